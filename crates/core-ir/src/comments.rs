@@ -1,0 +1,134 @@
+//! Hands a file's comments out to its nodes.
+//!
+//! A front end builds children before parents. Each list takes the comments that are still in the
+//! pool between its brackets, so a comment goes to the innermost list around it, and one that
+//! stands where no printer could put it back rises above the item that holds it. The file's own
+//! list comes last and takes whatever is left: no comment can be dropped.
+
+use std::collections::BTreeMap;
+
+use crate::{Comment, Commented, Expression, List, Span, Trivia};
+
+pub struct CommentPool<'source> {
+    source: &'source str,
+    /// Keyed by offset, then by line within a comment that spans several.
+    comments: BTreeMap<(u32, usize), Comment>,
+}
+
+impl<'source> CommentPool<'source> {
+    pub fn new(source: &'source str, comments: Vec<Comment>) -> Self {
+        let mut pool = Self { source, comments: BTreeMap::new() };
+        let mut previous = None;
+        for (position, mut comment) in comments.into_iter().enumerate() {
+            comment.blank_before =
+                previous != Some(comment.span) && pool.blank_before(comment.span.start);
+            previous = Some(comment.span);
+            pool.comments.insert((comment.span.start, position), comment);
+        }
+        pool
+    }
+
+    /// The white space directly before `offset`.
+    fn space_before(&self, offset: u32) -> &'source str {
+        let before = Span { start: 0, end: offset }.text(self.source);
+        before.get(before.trim_end().len()..).unwrap_or_default()
+    }
+
+    pub fn starts_line(&self, offset: u32) -> bool {
+        let space = self.space_before(offset);
+        space.contains('\n') || space.len() == offset as usize
+    }
+
+    pub fn blank_before(&self, offset: u32) -> bool {
+        self.space_before(offset).matches('\n').nth(1).is_some()
+    }
+
+    pub fn same_line(&self, start: u32, end: u32) -> bool {
+        !Span { start, end }.text(self.source).contains('\n')
+    }
+
+    /// The comments that start in `range` and have no owner yet.
+    pub fn peek(&self, range: Span) -> impl Iterator<Item = &Comment> {
+        let keys = (range.start, 0)..(range.end.max(range.start), 0);
+        self.comments.range(keys).map(|(_, comment)| comment)
+    }
+
+    pub fn take(&mut self, range: Span) -> Vec<Comment> {
+        self.take_where(range, |_| true)
+    }
+
+    pub fn take_where(&mut self, range: Span, wanted: impl Fn(&Comment) -> bool) -> Vec<Comment> {
+        let keys = (range.start, 0)..(range.end.max(range.start), 0);
+        self.comments
+            .extract_if(keys, |_, comment| wanted(comment))
+            .map(|(_, found)| found)
+            .collect()
+    }
+
+    /// Makes a list of `items`, in source order, with the comments that lie in `range`.
+    pub fn list<T: Commented>(&mut self, items: Vec<T>, range: Span) -> List<T> {
+        let mut list = List::from(items);
+        for item in &mut list.items {
+            let start = item.span().start;
+            item.trivia_mut().starts_line = self.starts_line(start);
+            item.trivia_mut().blank_before = self.blank_before(start);
+        }
+        let mut above: Vec<Vec<Comment>> = Vec::new();
+        for mut comment in self.take(range) {
+            let start = comment.span.start;
+            let next = list.items.partition_point(|item| item.span().end <= start);
+            let inside = list.items.get(next).is_some_and(|item| item.span().start <= start);
+            if !inside && !self.starts_line(start) && !comment.text.contains('\n') {
+                match next.checked_sub(1).and_then(|previous| list.items.get_mut(previous)) {
+                    Some(item) if self.same_line(item.span().end, start) => {
+                        item.trivia_mut().add_trailing(comment);
+                        continue;
+                    }
+                    None if list.opening.is_none() && above.is_empty() => {
+                        list.opening = Some(Box::new(comment));
+                        continue;
+                    }
+                    _ => {}
+                }
+            }
+            if let Some(item) = list.items.get_mut(next).filter(|_| inside) {
+                comment.blank_before = std::mem::take(&mut item.trivia_mut().blank_before);
+            }
+            above.resize_with(above.len().max(next + 1), Vec::new);
+            above[next].push(comment);
+        }
+        for (position, comments) in above.into_iter().enumerate() {
+            match list.items.get_mut(position) {
+                Some(item) => drop(item.trivia_mut().leading.splice(..0, comments)),
+                None => list.closing = comments,
+            }
+        }
+        list
+    }
+
+    /// Attaches the comments between two operands.
+    pub fn between(&mut self, left: &mut Expression, right: &mut Expression) {
+        let mut comments = self.take(left.span.until(right.span)).into_iter().peekable();
+        if let Some(comment) = comments.next_if(|comment| !self.starts_line(comment.span.start)) {
+            left.trivia.add_trailing(comment);
+        }
+        right.trivia.leading.splice(..0, comments);
+    }
+
+    /// Attaches the comments between a pair of parentheses to the expression inside.
+    pub fn around(&mut self, inner: &mut Expression, parentheses: Span) {
+        for comment in self.take(parentheses) {
+            if comment.span.start >= inner.span.end {
+                inner.trivia.add_trailing(comment);
+            } else {
+                inner.trivia.leading.push(comment);
+            }
+        }
+    }
+
+    /// The line break before the dot of a member access, if there is one, with its comments.
+    pub fn line_break(&mut self, gap: Span) -> Option<Box<Trivia>> {
+        (!self.same_line(gap.start, gap.end))
+            .then(|| Box::new(Trivia { leading: self.take(gap), ..Trivia::default() }))
+    }
+}

@@ -1,0 +1,285 @@
+use crate::{Block, Comment, Expression, List, Name, NodeId, Span, Trivia, Type};
+
+/// One source file. All but `preamble` and `class` is TypeScript only.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Comments above the class header, such as a licence.
+    pub preamble: Vec<Comment>,
+    pub class: Class,
+    pub habits: Habits,
+    pub imports: Vec<Import>,
+    /// `declare class Name {}`: classes that the engine gets from an extension.
+    pub externals: Vec<Name>,
+    /// Interfaces and type aliases, from anywhere in the file.
+    pub aliases: Vec<(Name, Type)>,
+    /// The file declares types and no class, so it has no GDScript.
+    pub types_only: bool,
+}
+
+/// What a TypeScript declaration without a type means, as set by `// @gd.typed`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Habits {
+    /// Variables and parameter defaults use `:=`.
+    pub variables: bool,
+    /// Constants use `:=`.
+    pub constants: bool,
+    /// Constructors and `Promise<void>` functions say `-> void`.
+    pub returns: bool,
+}
+
+impl Habits {
+    pub const ALL: Self = Self { variables: true, constants: true, returns: true };
+}
+
+/// One name of an `import { name as alias } from "specifier"`.
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub name: Name,
+    pub alias: Option<Name>,
+    pub specifier: String,
+    pub is_type_only: bool,
+    pub span: Span,
+}
+
+impl Import {
+    pub fn local_name(&self) -> &Name {
+        self.alias.as_ref().unwrap_or(&self.name)
+    }
+
+    /// The GDScript constant that a renaming import declares. An alias with a `$` only avoids a
+    /// clash in the TypeScript, and declares nothing.
+    pub fn constant(&self) -> Option<&Name> {
+        self.alias.as_ref().filter(|alias| !self.is_type_only && !alias.contains('$'))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Class {
+    pub name: Option<Name>,
+    pub base: Option<Base>,
+    pub is_abstract: bool,
+    /// The annotations of a file's class. An inner class has them on its `Member`.
+    pub annotations: Vec<Annotation>,
+    /// Comments about a file's class: below the header in GDScript, above it in TypeScript.
+    pub description: Vec<Comment>,
+    pub members: List<Member>,
+    /// The header.
+    pub span: Span,
+}
+
+/// `extends "path"`, `extends A.B` or `extends "path".A.B`.
+#[derive(Clone, Debug)]
+pub struct Base {
+    pub path: Option<String>,
+    pub names: Vec<Name>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub kind: MemberKind,
+    pub annotations: Vec<Annotation>,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub enum MemberKind {
+    Field(Field),
+    Constant(Variable),
+    Function(Function),
+    /// `parameters` is absent where the signal has no parentheses.
+    Signal {
+        name: Name,
+        parameters: Option<List<Parameter>>,
+    },
+    Enum {
+        name: Option<Name>,
+        enumerators: List<Enumerator>,
+    },
+    Class(Class),
+    /// An annotation that belongs to no member, such as `@export_group`.
+    Annotation(Annotation),
+    /// A string that stands alone, as a block comment.
+    Note(String),
+    /// GDScript that the user wrote into the TypeScript.
+    Verbatim(String),
+    /// TypeScript only: `// @gd.place: NAME`. The namespace's members, from that one on, go here.
+    Place(Name),
+}
+
+impl Member {
+    pub fn new(kind: MemberKind, span: Span) -> Self {
+        Self { kind, annotations: Vec::new(), span, trivia: Trivia::default() }
+    }
+
+    /// Whether TypeScript declares this in the namespace beside the class.
+    pub fn is_in_namespace(&self) -> bool {
+        matches!(
+            self.kind,
+            MemberKind::Constant(_) | MemberKind::Enum { .. } | MemberKind::Class(_)
+        )
+    }
+
+    /// The name that the member declares; for an enum without one, its first value's.
+    pub fn name(&self) -> Option<&Name> {
+        match &self.kind {
+            MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+                Some(&variable.name)
+            }
+            MemberKind::Function(Function { name, .. }) | MemberKind::Class(Class { name, .. }) => {
+                name.as_ref()
+            }
+            MemberKind::Signal { name, .. } => Some(name),
+            MemberKind::Enum { name, enumerators } => {
+                name.as_ref().or(enumerators.items.first().map(|first| &first.name))
+            }
+            MemberKind::Annotation(_)
+            | MemberKind::Note(_)
+            | MemberKind::Verbatim(_)
+            | MemberKind::Place(_) => None,
+        }
+    }
+}
+
+/// Anything that binds a name to a value: a field, constant, local, parameter or pattern binding.
+#[derive(Clone, Debug, Default)]
+pub struct Variable {
+    pub id: NodeId,
+    pub name: Name,
+    pub declared: Option<Type>,
+    /// `:=` in GDScript, `gd.infer(…)` in TypeScript.
+    pub is_inferred: bool,
+    pub value: Option<Expression>,
+    /// The name.
+    pub span: Span,
+}
+
+impl Variable {
+    pub fn new(name: impl Into<Name>, span: Span) -> Self {
+        Self { name: name.into(), span, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub variable: Variable,
+    pub is_static: bool,
+    pub accessors: List<Accessor>,
+}
+
+impl Field {
+    /// Whether TypeScript's own `get` and `set` can say all of it; if not, `gd.getset` does.
+    pub fn has_native_accessors(&self) -> bool {
+        let is_plain = |accessor: &Accessor| matches!(&accessor.body, AccessorBody::Inline(function) if !function.is_async);
+        self.variable.value.is_none()
+            && self.accessors.opening.is_none()
+            && self.accessors.closing.is_empty()
+            && self.accessors.items.first().is_some_and(|first| first.trivia.leading.is_empty())
+            && self.accessors.items.iter().all(is_plain)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Accessor {
+    pub is_setter: bool,
+    pub body: AccessorBody,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub enum AccessorBody {
+    Inline(Box<Function>),
+    /// `get = function`.
+    Named(Name),
+}
+
+/// A method, a lambda or an accessor's body.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: Option<Name>,
+    pub parameters: List<Parameter>,
+    pub returns: Option<Type>,
+    /// Absent for an abstract method.
+    pub body: Option<Block>,
+    pub is_static: bool,
+    /// TypeScript only.
+    pub is_async: bool,
+    /// TypeScript only: `gd.by_value(…)`. The lambda copies what it captures, as GDScript's do.
+    pub captures_by_value: bool,
+    pub span: Span,
+}
+
+impl Function {
+    /// Whether TypeScript writes this method as a `constructor`.
+    pub fn is_constructor(&self) -> bool {
+        self.is_special("_init") && !self.is_static
+    }
+
+    /// Whether TypeScript writes this method as a `static { }` block.
+    pub fn is_static_block(&self) -> bool {
+        let returns = |statement: &crate::Statement| {
+            matches!(statement.kind, crate::StatementKind::Return(_))
+        };
+        self.is_special("_static_init")
+            && self.is_static
+            && self.parameters.items.is_empty()
+            && !self.parameters.has_comments()
+            && self.body.as_ref().is_some_and(|body| !body.any_statement(true, &returns))
+    }
+
+    fn is_special(&self, name: &str) -> bool {
+        self.name.as_deref() == Some(name) && !self.is_async && self.body.is_some()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub variable: Variable,
+    pub is_rest: bool,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enumerator {
+    pub name: Name,
+    pub value: Option<Expression>,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    /// Without the `@`.
+    pub name: Name,
+    pub arguments: Option<List<Expression>>,
+    pub form: AnnotationForm,
+    /// A line break follows it.
+    pub own_line: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnnotationForm {
+    /// A GDScript annotation or a TypeScript decorator.
+    Native,
+    /// To be written as `// @gd.eval: @name(…)`, where TypeScript allows no decorator. Its
+    /// arguments stay GDScript, so visitors pass over them.
+    Directive,
+    /// Read from such a comment: all that followed the name.
+    Verbatim(String),
+}
+
+impl Annotation {
+    /// Whether the annotation marks a place and not the declaration below it.
+    pub fn stands_alone(&self) -> bool {
+        self.is_export_section()
+            || matches!(self.name.as_str(), "warning_ignore_start" | "warning_ignore_restore")
+    }
+
+    pub fn is_export_section(&self) -> bool {
+        matches!(self.name.as_str(), "export_category" | "export_group" | "export_subgroup")
+    }
+}

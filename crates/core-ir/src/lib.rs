@@ -1,0 +1,38 @@
+//! The one representation that both front ends build and both printers read.
+//!
+//! A tree has GDScript's meaning. Facts that change behaviour are fields. Surface hints (blank
+//! lines, a list broken over lines, redundant parentheses) exist for the printers, and [`compare`]
+//! ignores them. Nodes documented as *TypeScript only* appear between the TypeScript front end or
+//! printer and the `adapt` crate, and never in a GDScript tree.
+
+mod comments;
+mod compare;
+mod declaration;
+mod diagnostic;
+mod expression;
+pub mod names;
+mod span;
+mod statement;
+mod trivia;
+mod types;
+mod visit;
+
+pub use comments::CommentPool;
+pub use compare::{Difference, compare};
+pub use declaration::*;
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use expression::*;
+pub use span::Span;
+pub use statement::*;
+pub use trivia::{Comment, CommentKind, Commented, List, Trivia};
+pub use types::{Type, TypeKind};
+pub use visit::{NodeId, read, rewrite};
+
+/// An identifier, as written.
+pub type Name = smol_str::SmolStr;
+
+/// How deep brackets and blocks may nest. Every pass recurses, so the front ends enforce this.
+pub const MAX_NESTING: usize = 200;
+
+/// How many operators, calls and member accesses may stack up in one expression.
+pub const MAX_CHAIN: usize = 2_000;

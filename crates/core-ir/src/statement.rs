@@ -1,0 +1,193 @@
+use crate::{Annotation, BinaryOperator, Expression, List, Span, Trivia, Variable};
+
+/// `pass` is not stored: an empty block stands for it.
+pub type Block = List<Statement>;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub annotations: Vec<Annotation>,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Expression(Expression),
+    Assign {
+        target: Box<Expression>,
+        operator: Option<BinaryOperator>,
+        value: Box<Expression>,
+    },
+    Variable(Box<Variable>),
+    Constant(Box<Variable>),
+    If(Vec<Branch>),
+    While {
+        condition: Box<Expression>,
+        body: Block,
+    },
+    For {
+        variable: Box<Variable>,
+        iterable: Box<Expression>,
+        body: Block,
+    },
+    Match(Box<Match>),
+    Return(Option<Expression>),
+    /// Leaves the innermost loop, from inside a `match` too.
+    Break,
+    Continue,
+    /// Only where an annotation needs a statement to stand on.
+    Pass,
+    Breakpoint,
+    /// An annotation that belongs to no statement, such as `@warning_ignore_start`.
+    Annotation(Annotation),
+    /// A string that stands alone, as a block comment.
+    Note(String),
+    /// GDScript that the user wrote into the TypeScript.
+    Verbatim(String),
+    /// TypeScript only: braces that only open a scope.
+    Scope(Block),
+    /// TypeScript only: `for (;;)` or `do … while`.
+    Loop(Box<Loop>),
+    /// TypeScript only: `super(...gd.no_init(Base))`, which satisfies the checker and runs nothing.
+    SkipParentInit,
+}
+
+/// `if` or `elif`; `else` has no condition.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub condition: Option<Expression>,
+    pub body: Block,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub setup: Vec<Statement>,
+    pub condition: Option<Expression>,
+    pub step: Vec<Statement>,
+    pub body: Block,
+    /// `do … while`.
+    pub runs_once_first: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Match {
+    pub subject: Expression,
+    pub arms: List<Arm>,
+    /// TypeScript writes it as `gd.match(…)`, not as a `switch`.
+    pub is_helper: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub patterns: Vec<Pattern>,
+    pub guard: Option<Expression>,
+    pub body: Block,
+    pub annotations: Vec<Annotation>,
+    pub span: Span,
+    pub trivia: Trivia,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Value(Expression),
+    Wildcard,
+    Binding(Box<Variable>),
+    /// `is_open` stands for a closing `..`.
+    Array {
+        items: Vec<Pattern>,
+        is_open: bool,
+    },
+    Dictionary {
+        entries: Vec<(Expression, Pattern)>,
+        is_open: bool,
+    },
+}
+
+impl Statement {
+    pub fn new(kind: StatementKind, span: Span) -> Self {
+        Self { kind, annotations: Vec::new(), span, trivia: Trivia::default() }
+    }
+
+    /// Whether both languages can write this on the line of the `if` or the loop that holds it.
+    pub fn is_simple(&self) -> bool {
+        use StatementKind::{Assign, Break, Breakpoint, Continue, Expression, Return};
+        self.annotations.is_empty()
+            && matches!(
+                self.kind,
+                Expression(_) | Assign { .. } | Return(_) | Break | Continue | Breakpoint
+            )
+    }
+}
+
+impl Block {
+    /// The statement of a block that was written without lines or braces of its own.
+    pub fn inline_statement(&self) -> Option<&Statement> {
+        let is_bare = !self.expanded && self.opening.is_none() && self.closing.is_empty();
+        match self.items.as_slice() {
+            [only] if is_bare && only.is_simple() && only.trivia.leading.is_empty() => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Whether a statement here or in a nested block passes `test`. Lambdas are not entered, and
+    /// neither are loops unless `enter_loops` says so.
+    pub fn any_statement(&self, enter_loops: bool, test: &impl Fn(&Statement) -> bool) -> bool {
+        let inside = |block: &Self| block.any_statement(enter_loops, test);
+        self.items.iter().any(|statement| {
+            test(statement)
+                || match &statement.kind {
+                    StatementKind::If(branches) => {
+                        branches.iter().any(|branch| inside(&branch.body))
+                    }
+                    StatementKind::Match(choice) => {
+                        choice.arms.items.iter().any(|arm| inside(&arm.body))
+                    }
+                    StatementKind::Scope(body) => inside(body),
+                    StatementKind::While { body, .. } | StatementKind::For { body, .. } => {
+                        enter_loops && inside(body)
+                    }
+                    StatementKind::Loop(repeat) => enter_loops && inside(&repeat.body),
+                    _ => false,
+                }
+        })
+    }
+
+    pub fn returns_value(&self) -> bool {
+        self.any_statement(true, &|statement| {
+            matches!(statement.kind, StatementKind::Return(Some(_)))
+        })
+    }
+}
+
+impl Arm {
+    /// The variables that the arm's patterns bind, in order.
+    pub fn bindings(&self) -> Vec<&Variable> {
+        fn collect<'a>(pattern: &'a Pattern, found: &mut Vec<&'a Variable>) {
+            match pattern {
+                Pattern::Binding(variable) => found.push(variable),
+                Pattern::Array { items, .. } => items.iter().for_each(|item| collect(item, found)),
+                Pattern::Dictionary { entries, .. } => {
+                    entries.iter().for_each(|(_, value)| collect(value, found));
+                }
+                Pattern::Value(_) | Pattern::Wildcard => {}
+            }
+        }
+        let mut found = Vec::new();
+        self.patterns.iter().for_each(|pattern| collect(pattern, &mut found));
+        found
+    }
+
+    /// Whether this is a lone, unguarded `_`.
+    pub fn is_default(&self) -> bool {
+        self.guard.is_none() && matches!(self.patterns.as_slice(), [Pattern::Wildcard])
+    }
+
+    /// Whether `case` labels can say all that the arm tests.
+    pub fn is_plain(&self) -> bool {
+        self.guard.is_none()
+            && self.patterns.iter().all(|pattern| matches!(pattern, Pattern::Value(_)))
+    }
+}

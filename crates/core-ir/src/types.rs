@@ -1,0 +1,65 @@
+use crate::{Name, NodeId, Span};
+
+/// A type as it was written.
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub id: NodeId,
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+/// All but the first two are TypeScript only.
+#[derive(Clone, Debug)]
+pub enum TypeKind {
+    /// `int`, `Player.State`, `Array[Node]`. Built-in types go by GDScript's names.
+    Named {
+        path: Vec<Name>,
+        arguments: Vec<Type>,
+    },
+    Void,
+    Any,
+    Null,
+    /// `number`, which does not say whether it is an `int` or a `float`.
+    Number,
+    /// A number literal type, which has no GDScript annotation at all.
+    NumberLiteral,
+    Union(Vec<Type>),
+    Tuple(Vec<Type>),
+    /// An object type: its properties, and the type of any other key.
+    Structure {
+        properties: Vec<(Name, Type)>,
+        rest: Option<Box<Type>>,
+    },
+    /// Object types joined by `&` or by `extends`.
+    Intersection(Vec<Type>),
+    Function {
+        returns: Box<Type>,
+    },
+    Promise(Box<Type>),
+    /// `TSOnly<T>`: a type that stays out of the GDScript.
+    Erased(Box<Type>),
+    /// `gd.untyped(value)`: the value's own type, which stays out of the GDScript.
+    OfValue,
+    /// A type that inference does not model.
+    Opaque,
+}
+
+impl Type {
+    pub fn new(kind: TypeKind, span: Span) -> Self {
+        Self { id: NodeId::NONE, kind, span }
+    }
+
+    pub fn named(name: &str, span: Span) -> Self {
+        Self::new(TypeKind::Named { path: vec![name.into()], arguments: Vec::new() }, span)
+    }
+
+    pub fn array_of(element: Self) -> Self {
+        let span = element.span;
+        Self::new(TypeKind::Named { path: vec!["Array".into()], arguments: vec![element] }, span)
+    }
+
+    /// Whether this is the plain name, with no qualifier and no arguments.
+    pub fn is_named(&self, name: &str) -> bool {
+        matches!(&self.kind, TypeKind::Named { path, arguments } if *path == [name] && arguments.is_empty())
+    }
+}

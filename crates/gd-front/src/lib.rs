@@ -1,0 +1,44 @@
+//! Reads one GDScript text into the IR.
+//!
+//! tree-sitter's grammar misreads much valid GDScript, often without an error, so it never sees
+//! the source. `token` splits the source as Godot does; `normalise` writes the tokens out in a
+//! plain form that the grammar reads correctly; and `lower` builds the IR from that tree, grouping
+//! operators again by Godot's precedence.
+
+mod literal;
+mod lower;
+mod normalise;
+mod token;
+
+use gdts_core_ir::{Code, Diagnostic, Module, Span};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// Parses a script, or reports its first syntax error.
+pub fn parse(source: &str) -> std::result::Result<Module, Diagnostic> {
+    let (tokens, comments) = token::tokenise(source)?;
+    let normalised = normalise::normalise(source, &tokens)?;
+    let mut parser = tree_sitter::Parser::new();
+    let tree = parser
+        .set_language(&tree_sitter_gdscript::LANGUAGE.into())
+        .ok()
+        .and_then(|()| parser.parse(&normalised.text, None))
+        .ok_or_else(|| syntax_error(Span::default(), "the GDScript parser did not start"))?;
+    lower::module(source, &tokens, &normalised, comments, tree.root_node())
+}
+
+fn syntax_error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(
+        Code::Syntax,
+        span,
+        message,
+        "open the script in Godot and mend the error first",
+    )
+}
+
+fn unexpected(span: Span, source: &str) -> Diagnostic {
+    match span.text(source).lines().next() {
+        Some(text) => syntax_error(span, format!("unexpected `{text}`")),
+        None => syntax_error(span, "unexpected end of file"),
+    }
+}
