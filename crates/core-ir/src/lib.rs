@@ -5,6 +5,8 @@
 //! ignores them. Nodes documented as *TypeScript only* appear between the TypeScript front end or
 //! printer and the `adapt` crate, and never in a GDScript tree.
 
+mod awaiting;
+pub mod comment_text;
 mod comments;
 mod compare;
 mod declaration;

@@ -1,0 +1,256 @@
+//! A document algebra after Wadler's "A prettier printer", with Prettier's two additions: text
+//! that waits for the end of the line, and a choice among layouts.
+
+use std::rc::Rc;
+
+use smol_str::SmolStr;
+use unicode_width::UnicodeWidthStr;
+
+const INDENT: usize = 2;
+
+#[derive(Clone, Default)]
+pub struct Document {
+    node: Node,
+    /// Some line inside always breaks, so every group around this one breaks too.
+    must_break: bool,
+}
+
+#[derive(Clone, Default)]
+enum Node {
+    #[default]
+    Empty,
+    Text(SmolStr),
+    /// A line break, or this text where its group fits on one line.
+    Line(&'static str),
+    Sequence(Rc<[Document]>),
+    Indent(Rc<Document>),
+    Group(Rc<Document>),
+    IfBroken(&'static str),
+    Suffix(SmolStr),
+    /// The first layout if its first line fits, else the second.
+    Choice(Rc<[Document; 2]>),
+}
+
+/// Joins strings and documents.
+macro_rules! document {
+    ($($part:expr),* $(,)?) => {
+        $crate::document::Document::from_iter([$($crate::document::Document::from($part)),*])
+    };
+}
+pub(crate) use document;
+
+impl From<&str> for Document {
+    fn from(text: &str) -> Self {
+        Self::soft(Node::Text(text.into()))
+    }
+}
+
+impl From<String> for Document {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<&SmolStr> for Document {
+    fn from(text: &SmolStr) -> Self {
+        Self::soft(Node::Text(text.clone()))
+    }
+}
+
+impl<T: Into<Document>> From<Option<T>> for Document {
+    fn from(part: Option<T>) -> Self {
+        part.map(Into::into).unwrap_or_default()
+    }
+}
+
+impl FromIterator<Document> for Document {
+    fn from_iter<Parts: IntoIterator<Item = Self>>(parts: Parts) -> Self {
+        let parts: Rc<[Self]> = parts.into_iter().collect();
+        Self { must_break: parts.iter().any(|part| part.must_break), node: Node::Sequence(parts) }
+    }
+}
+
+impl Document {
+    fn soft(node: Node) -> Self {
+        Self { node, must_break: false }
+    }
+
+    /// A space or a line break.
+    pub fn line() -> Self {
+        Self::soft(Node::Line(" "))
+    }
+
+    /// Nothing or a line break.
+    pub fn soft_line() -> Self {
+        Self::soft(Node::Line(""))
+    }
+
+    pub fn hard_line() -> Self {
+        Self { node: Node::Line(""), must_break: true }
+    }
+
+    pub fn if_broken(text: &'static str) -> Self {
+        Self::soft(Node::IfBroken(text))
+    }
+
+    /// Text for the end of the current line, whatever is written before the line ends.
+    pub fn suffix(text: &str) -> Self {
+        Self::soft(Node::Suffix(text.into()))
+    }
+
+    pub fn join(parts: impl IntoIterator<Item = Self>, separator: impl Into<Self>) -> Self {
+        let separator = separator.into();
+        parts.into_iter().flat_map(|part| [separator.clone(), part]).skip(1).collect()
+    }
+
+    pub fn indent(self) -> Self {
+        Self { must_break: self.must_break, node: Node::Indent(Rc::new(self)) }
+    }
+
+    /// The lines directly inside all break, or none does.
+    pub fn group(self) -> Self {
+        Self { must_break: self.must_break, node: Node::Group(Rc::new(self)) }
+    }
+
+    pub fn broken(self) -> Self {
+        Self { must_break: true, ..self }
+    }
+
+    pub fn or_else(self, other: Self) -> Self {
+        Self { must_break: self.must_break, node: Node::Choice(Rc::new([self, other])) }
+    }
+
+    /// The document on one line, unless it holds a comment or is far too long for one.
+    pub fn unbroken(self) -> Self {
+        let mut text = String::new();
+        if self.must_break { self } else { self.write_flat(&mut text).map_or(self, |()| text.into()) }
+    }
+
+    fn write_flat(&self, text: &mut String) -> Option<()> {
+        match &self.node {
+            Node::Empty | Node::IfBroken(_) => {}
+            Node::Text(part) => *text += part,
+            Node::Line(part) => *text += part,
+            Node::Sequence(parts) => parts.iter().try_for_each(|part| part.write_flat(text))?,
+            Node::Indent(inner) | Node::Group(inner) => inner.write_flat(text)?,
+            Node::Choice(layouts) => layouts[0].write_flat(text)?,
+            Node::Suffix(_) => return None,
+        }
+        (text.len() < 200).then_some(())
+    }
+
+    pub fn must_break(&self) -> bool {
+        self.must_break
+    }
+
+    pub fn render(&self, width: usize) -> String {
+        let mut output = String::new();
+        let mut suffixes: Vec<&str> = Vec::new();
+        let mut column = 0;
+        let mut stack = vec![Command { document: self, indent: 0, is_flat: false }];
+        while let Some(command) = stack.pop() {
+            let with = |document| Command { document, ..command };
+            let room = width.saturating_sub(column);
+            let mut text = "";
+            match &command.document.node {
+                Node::Empty => {}
+                Node::Text(part) => text = part,
+                Node::IfBroken(part) => text = if command.is_flat { "" } else { part },
+                Node::Suffix(part) => suffixes.push(part),
+                Node::Line(part) if command.is_flat => text = part,
+                Node::Line(_) => {
+                    end_line(&mut output, &mut suffixes, command.indent);
+                    column = command.indent;
+                }
+                Node::Sequence(parts) => stack.extend(parts.iter().rev().map(with)),
+                Node::Indent(inner) => {
+                    stack.push(Command { indent: command.indent + INDENT, ..with(inner) });
+                }
+                Node::Group(inner) => {
+                    let flat = Command { is_flat: true, ..with(inner) };
+                    let is_flat = command.is_flat
+                        || !command.document.must_break && fits(flat, &stack, room);
+                    stack.push(Command { is_flat, ..flat });
+                }
+                Node::Choice(layouts) => {
+                    let is_first = command.is_flat || fits(with(&layouts[0]), &stack, room);
+                    stack.push(with(&layouts[usize::from(!is_first)]));
+                }
+            }
+            output += text;
+            column = text.rsplit_once('\n').map_or(column + text.width(), |(_, last)| last.width());
+        }
+        end_line(&mut output, &mut suffixes, 0);
+        output
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Command<'a> {
+    document: &'a Document,
+    indent: usize,
+    is_flat: bool,
+}
+
+fn end_line(output: &mut String, suffixes: &mut Vec<&str>, indent: usize) {
+    output.truncate(output.trim_end_matches(' ').len());
+    let line_break = || std::iter::once('\n').chain(std::iter::repeat_n(' ', indent));
+    for (position, suffix) in suffixes.drain(..).enumerate() {
+        if position == 0 {
+            output.push(' ');
+        } else {
+            output.extend(line_break());
+        }
+        *output += suffix;
+    }
+    output.extend(line_break());
+}
+
+/// Whether `next`, and what follows it up to the first line break, fits in `room` columns.
+fn fits(next: Command, rest: &[Command], mut room: usize) -> bool {
+    let mut rest = rest.iter().rev().copied();
+    let mut stack = vec![next];
+    while let Some(command) = stack.pop().or_else(|| rest.next()) {
+        let with = |document| Command { document, ..command };
+        let mut text = "";
+        match &command.document.node {
+            Node::Empty | Node::Suffix(_) => {}
+            Node::Text(part) => text = part,
+            Node::IfBroken(part) => text = if command.is_flat { "" } else { part },
+            Node::Line(part) if command.is_flat => text = part,
+            Node::Line(_) => return true,
+            Node::Sequence(parts) => stack.extend(parts.iter().rev().map(with)),
+            Node::Indent(inner) | Node::Group(inner) => stack.push(with(inner)),
+            Node::Choice(layouts) => stack.push(with(&layouts[usize::from(!command.is_flat)])),
+        }
+        let first_line = text.split('\n').next().unwrap_or_default();
+        match room.checked_sub(first_line.width()) {
+            None => return false,
+            Some(_) if first_line.len() < text.len() => return true,
+            Some(left) => room = left,
+        }
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn call() -> Document {
+        let arguments = document![Document::soft_line(), "one,", Document::line(), "two"];
+        document!["call(", arguments.indent(), Document::soft_line(), ")"].group()
+    }
+
+    #[test]
+    fn a_group_breaks_only_when_it_and_the_rest_of_its_line_do_not_fit() {
+        assert_eq!(document![call(), ";"].render(15), "call(one, two);\n");
+        assert_eq!(document![call(), ";"].render(14), "call(\n  one,\n  two\n);\n");
+    }
+
+    #[test]
+    fn each_suffix_ends_a_line() {
+        let suffixes = document!["a", Document::suffix("// 1"), Document::suffix("// 2"), ";"];
+        assert_eq!(suffixes.render(80), "a; // 1\n// 2\n");
+    }
+}

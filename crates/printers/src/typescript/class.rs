@@ -1,0 +1,245 @@
+//! Classes, the namespaces beside them, and their members.
+
+use gdts_core_ir::*;
+
+use super::lists::{self, Brackets};
+use super::{Context, comments, types};
+use crate::document::{Document, document};
+use crate::{gdscript, quoting};
+
+pub fn file_class(class: &Class) -> Document {
+    let description = Trivia { leading: class.description.clone(), ..Trivia::default() };
+    let annotations = Context::default().annotations(&class.annotations);
+    document![comments::leading(&description), annotations, class_and_namespace(class)]
+}
+
+fn class_and_namespace(class: &Class) -> Document {
+    let context = Context { base: class.base.as_ref(), ..Context::default() };
+    let mut anonymous_enums = 0;
+    let mut lines = |in_namespace: bool| -> Vec<Document> {
+        let members = class.members.items.iter().filter(|member| member.is_in_namespace() == in_namespace);
+        let line = |(position, member): (usize, &Member)| {
+            comments::line(&member.trivia, position == 0, context.member(member, &mut anonymous_enums))
+        };
+        members.enumerate().map(line).collect()
+    };
+    let (body, namespace) = (lines(false), lines(true));
+    let name = class.name.as_ref();
+    let keyword = if class.is_abstract { "export abstract class " } else { "export class " };
+    let namespace = (!namespace.is_empty()).then(|| {
+        let braces = comments::braces(&List::<Member>::default(), namespace);
+        document![comments::blank_line(), "export namespace ", name, " ", braces]
+    });
+    document![keyword, name, " extends ", context.base(), " ", comments::braces(&class.members, body), namespace]
+}
+
+/// A field or a method named `constructor` would be taken for the constructor.
+fn member_name(name: &str) -> &str {
+    if name == "constructor" { "[\"constructor\"]" } else { name }
+}
+
+pub fn directive(annotation: &Annotation) -> Document {
+    document!["// @gd.eval: ", gdscript::annotation(annotation)]
+}
+
+impl Context<'_> {
+    pub fn base(self) -> String {
+        let Some(base) = self.base else { return "RefCounted".into() };
+        let path = base.path.as_deref().map(|path| format!("preload({})", quoting::single_line(path)));
+        let parts: Vec<_> = path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
+        if parts == ["Object"] { "GodotObject".into() } else { parts.join(".") }
+    }
+
+    pub fn annotations(self, annotations: &[Annotation]) -> Document {
+        let print = |annotation: &Annotation| {
+            if annotation.form != AnnotationForm::Native {
+                return document![directive(annotation), Document::hard_line()];
+            }
+            let name = if annotation.name == "export" { "exports" } else { &annotation.name };
+            let arguments = annotation.arguments.as_ref().map(|arguments| self.arguments(arguments));
+            let gap = if annotation.own_line { Document::hard_line() } else { " ".into() };
+            document!["@", name, arguments, gap]
+        };
+        annotations.iter().map(print).collect()
+    }
+
+    fn member(self, member: &Member, anonymous_enums: &mut usize) -> Document {
+        let declaration = match &member.kind {
+            MemberKind::Field(field) => self.field(field),
+            MemberKind::Constant(variable) => {
+                document!["export const ", self.variable(variable, None), ";"]
+            }
+            MemberKind::Function(function) => self.method(function),
+            MemberKind::Signal { name, parameters } => {
+                let tuple = parameters.as_ref().map(|parameters| {
+                    document!["<", self.parameters(Brackets::Square, parameters), ">"]
+                });
+                document![member_name(name), " = gd.signal", tuple, "();"]
+            }
+            MemberKind::Enum { name: Some(name), enumerators } => self.enumeration(name, enumerators),
+            MemberKind::Enum { name: None, enumerators } => {
+                *anonymous_enums += 1;
+                self.anonymous_enum(&format!("$Anon{anonymous_enums}"), enumerators)
+            }
+            MemberKind::Class(class) => class_and_namespace(class),
+            MemberKind::Annotation(annotation) => directive(annotation),
+            MemberKind::Note(text) => comments::note(text).into(),
+            MemberKind::Verbatim(code) => document!["// @gd.eval: ", code.as_str()],
+            MemberKind::Place(name) => document!["// @gd.place: ", name],
+        };
+        document![self.annotations(&member.annotations), declaration]
+    }
+
+    fn enumeration(self, name: &str, enumerators: &List<Enumerator>) -> Document {
+        let parts = enumerators.items.iter().map(|enumerator| {
+            let value = enumerator.value.as_ref().map(|value| document![" = ", self.expression(value)]);
+            document![&enumerator.name, value]
+        });
+        let braces = if enumerators.expanded || enumerators.has_comments() || enumerators.items.is_empty() {
+            lists::list(Brackets::Curly, enumerators, parts.collect())
+        } else {
+            lists::fitted(Brackets::Curly, parts.collect()).broken()
+        };
+        document!["export enum ", name, " ", braces]
+    }
+
+    fn anonymous_enum(self, name: &str, enumerators: &List<Enumerator>) -> Document {
+        let bindings = enumerators.items.iter().map(|Enumerator { name, .. }| {
+            let binding = names::typescript_member_name(name);
+            document![name, (binding != *name).then(|| document![": ", &binding])]
+        });
+        let bindings = lists::fitted(Brackets::Curly, bindings.collect());
+        let enumeration = self.enumeration(name, enumerators);
+        document![enumeration, Document::hard_line(), "export const ", bindings, " = ", name, ";"]
+    }
+
+    fn field(self, field: &Field) -> Document {
+        let modifier = field.is_static.then_some("static ");
+        let variable = &field.variable;
+        let name = member_name(&variable.name);
+        if field.accessors.items.is_empty() {
+            let is_definite = !field.is_static && is_assigned_later(variable);
+            let head = document![modifier, name, is_definite.then_some("!"), annotation(variable)];
+            return document![self.initialized(head, variable, None), ";"];
+        }
+        if !field.has_native_accessors() {
+            return document![modifier, name, annotation(variable), " = ", self.getset(field), ";"];
+        }
+        let accessors = field.accessors.items.iter().enumerate().map(|(position, accessor)| {
+            let AccessorBody::Inline(function) = &accessor.body else { return Document::default() };
+            let signature = match function.parameters.items.first() {
+                Some(value) => document!["set ", name, "(", &value.variable.name, annotation(variable), ")"],
+                None => document!["get ", name, "()", annotation(variable)],
+            };
+            let whole = document![modifier, signature, " ", self.body(function)];
+            if position == 0 {
+                document![whole, comments::trailing(&accessor.trivia.trailing)]
+            } else {
+                comments::line(&accessor.trivia, false, whole)
+            }
+        });
+        accessors.collect()
+    }
+
+    fn getset(self, field: &Field) -> Document {
+        let plain = |line: Document| document![Document::hard_line(), line, ","];
+        let value = self.initial_value(&field.variable, None);
+        let mut lines: Vec<_> = value.map(|value| plain(document!["value: ", value])).into_iter().collect();
+        let key = |is_setter| if is_setter { "set: " } else { "get: " };
+        for accessor in &field.accessors.items {
+            let body = match &accessor.body {
+                AccessorBody::Inline(function) => self.lambda(function),
+                AccessorBody::Named(name) => document!["this.", name],
+            };
+            let line = document![key(accessor.is_setter), body, ","];
+            lines.push(comments::line(&accessor.trivia, lines.is_empty(), line));
+        }
+        if let [only] = field.accessors.items.as_slice() {
+            lines.push(plain(document![key(!only.is_setter), "null"]));
+        }
+        document!["gd.getset(", comments::braces(&field.accessors, lines), ")"]
+    }
+
+    fn method(self, function: &Function) -> Document {
+        if function.is_constructor() || function.is_static_block() {
+            let marker = function.returns.as_ref().map(|returns| {
+                document!["// @gd.returns: ", types::text(returns), Document::hard_line()]
+            });
+            let head = match function.is_static {
+                true => "static".into(),
+                false => document!["constructor", self.parameters(Brackets::Round, &function.parameters)],
+            };
+            return document![marker, head, " ", self.body(function)];
+        }
+        document![
+            function.is_static.then_some("static "),
+            function.body.is_none().then_some("abstract "),
+            function.is_async.then_some("async "),
+            function.name.as_deref().map(member_name),
+            self.signature(function),
+            if function.body.is_some() { document![" ", self.body(function)] } else { ";".into() },
+        ]
+    }
+
+    pub fn body(self, function: &Function) -> Document {
+        let inside = Self { base: self.base, ..Self::default() };
+        function.body.as_ref().map(|body| inside.block(body)).into()
+    }
+
+    pub fn signature(self, function: &Function) -> Document {
+        let returns = function.returns.as_ref().map(|returns| document![": ", types::text(returns)]);
+        document![self.parameters(Brackets::Round, &function.parameters), returns]
+    }
+
+    fn parameters(self, brackets: Brackets, parameters: &List<Parameter>) -> Document {
+        let parts = parameters.items.iter().map(|Parameter { variable, is_rest, .. }| {
+            let value = self.initial_value(variable, None).map(|value| document![" = ", value]);
+            document![is_rest.then_some("..."), &variable.name, annotation(variable), value]
+        });
+        if parameters.items.last().is_some_and(|last| last.is_rest) {
+            let without_last_comma = List { expanded: false, ..parameters.clone() };
+            return lists::list(brackets, &without_last_comma, parts.collect());
+        }
+        lists::list(brackets, parameters, parts.collect())
+    }
+
+    /// A local or a constant. `helper` goes around the value.
+    pub fn variable(self, variable: &Variable, helper: Option<&str>) -> Document {
+        let head = document![&variable.name, is_assigned_later(variable).then_some("!"), annotation(variable)];
+        self.initialized(head, variable, helper)
+    }
+
+    fn initialized(self, head: Document, variable: &Variable, helper: Option<&str>) -> Document {
+        match &variable.value {
+            Some(value) if helper.is_none() && marker(variable).is_none() => self.assignment(head, " =", value),
+            _ => document![head, self.initial_value(variable, helper).map(|value| document![" = ", value])],
+        }
+    }
+
+    fn initial_value(self, variable: &Variable, helper: Option<&str>) -> Option<Document> {
+        let value = variable.value.as_ref()?;
+        let mut helpers = marker(variable).into_iter().chain(helper);
+        Some(match helpers.next() {
+            Some(first) => helpers.fold(self.helper(first, &[value]), |inner, name| document![name, "(", inner, ")"]),
+            None => self.expression(value),
+        })
+    }
+}
+
+fn marker(variable: &Variable) -> Option<&'static str> {
+    match &variable.declared {
+        Some(Type { kind: TypeKind::OfValue, .. }) => Some("gd.untyped"),
+        _ => variable.is_inferred.then_some("gd.infer"),
+    }
+}
+
+fn annotation(variable: &Variable) -> Option<Document> {
+    let declared = variable.declared.as_ref().filter(|declared| !matches!(declared.kind, TypeKind::OfValue))?;
+    Some(document![": ", types::text(declared)])
+}
+
+/// GDScript starts such a variable at its type's default, which `tsc` cannot know.
+fn is_assigned_later(variable: &Variable) -> bool {
+    let needs_value = |declared: &Type| !matches!(declared.kind, TypeKind::Any) && !declared.is_named("Variant");
+    variable.value.is_none() && variable.declared.as_ref().is_some_and(needs_value)
+}

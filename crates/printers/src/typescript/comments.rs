@@ -1,0 +1,91 @@
+//! Comments, blank lines and the braces that hold lines.
+
+use gdts_core_ir::comment_text::{escape_block, escape_line};
+use gdts_core_ir::*;
+
+use crate::document::{Document, document};
+
+pub fn blank_line() -> Document {
+    document![Document::hard_line(), Document::hard_line()]
+}
+
+fn gap(is_blank: bool) -> Document {
+    if is_blank { blank_line() } else { Document::hard_line() }
+}
+
+/// A line of JSDoc, from its `*` on.
+fn starred(comment: &Comment) -> String {
+    escape_block(&format!("*{}", escape_line(comment.text.trim_end())))
+}
+
+fn text(comment: &Comment) -> String {
+    match comment.kind {
+        CommentKind::Documentation => format!("/*{} */", starred(comment)),
+        CommentKind::Block => note(&comment.text),
+        CommentKind::Directive => format!("// @gd.{}", comment.text),
+        CommentKind::Line => {
+            let is_region = comment.text.starts_with("region") || comment.text.starts_with("endregion");
+            format!("//{}{}", if is_region { "#" } else { "" }, escape_line(comment.text.trim_end()))
+        }
+    }
+}
+
+pub fn note(text: &str) -> String {
+    let before = if text.starts_with('\n') { "" } else { " " };
+    let after = if text.contains('\n') { "" } else { " " };
+    let text = if text.contains('\n') { text } else { text.trim() };
+    format!("/*{before}{}{after}*/", escape_block(text))
+}
+
+/// Comments on lines of their own, with no line break after the last.
+pub fn lines(comments: &[Comment]) -> Document {
+    let is_joined = |above: &Comment, below: &Comment| {
+        [above.kind, below.kind] == [CommentKind::Documentation; 2] && !below.blank_before
+    };
+    let parts = comments.chunk_by(is_joined).flat_map(|chunk| {
+        let comment = match chunk {
+            [only] => text(only).into(),
+            _ => {
+                let rows = chunk.iter().map(|row| document![Document::hard_line(), " ", starred(row)]);
+                document!["/**", rows.collect::<Document>(), Document::hard_line(), " */"]
+            }
+        };
+        [gap(chunk[0].blank_before), comment]
+    });
+    parts.skip(1).collect()
+}
+
+/// A node's comments, and the line break between them and the node.
+pub fn leading(trivia: &Trivia) -> Document {
+    (!trivia.leading.is_empty()).then(|| document![lines(&trivia.leading), gap(trivia.blank_before)]).into()
+}
+
+pub fn trailing(comment: &Option<Box<Comment>>) -> Document {
+    comment.as_ref().map(|comment| Document::suffix(&text(comment))).into()
+}
+
+/// Comments below the last item of a list.
+pub fn closing(comments: &[Comment], is_alone: bool) -> Document {
+    comments.first().map(|first| document![gap(first.blank_before && !is_alone), lines(comments)]).into()
+}
+
+/// A node on a new line, with its comments.
+pub fn line(trivia: &Trivia, is_first: bool, node: Document) -> Document {
+    document![gap(trivia.is_set_apart() && !is_first), leading(trivia), node, trailing(&trivia.trailing)]
+}
+
+/// Braces around `lines`, with the comments of the list that the lines come from.
+pub fn braces<T>(list: &List<T>, lines: Vec<Document>) -> Document {
+    if lines.is_empty() && list.opening.is_none() && list.closing.is_empty() {
+        return "{}".into();
+    }
+    let closing = closing(&list.closing, lines.is_empty());
+    let inside = lines.into_iter().chain([closing]).collect::<Document>().indent();
+    document!["{", trailing(&list.opening), inside, Document::hard_line(), "}"]
+}
+
+/// Braces around the items of a list, each on a line of its own.
+pub fn block<T: Commented>(list: &List<T>, print: impl Fn(&T) -> Document) -> Document {
+    let lines = list.items.iter().enumerate();
+    braces(list, lines.map(|(position, item)| line(item.trivia(), position == 0, print(item))).collect())
+}

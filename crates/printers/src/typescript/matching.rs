@@ -1,0 +1,117 @@
+//! `match`, in its three spellings: a plain `switch`, `gd.match`, and a `switch` on `gd.pattern`
+//! for arms that an arrow function could not hold.
+
+use gdts_core_ir::*;
+
+use super::expression::property_name;
+use super::lists::{self, Brackets};
+use super::{Context, comments};
+use crate::document::{Document, document};
+
+fn fits_in_arrow(arm: &Arm) -> bool {
+    let returns = |statement: &Statement| matches!(statement.kind, StatementKind::Return(_));
+    let jumps = |statement: &Statement| matches!(statement.kind, StatementKind::Break | StatementKind::Continue);
+    !arm.body.any_statement(true, &returns)
+        && !arm.body.any_statement(false, &jumps)
+        && !arm.body.awaits()
+        && !arm.guard.as_ref().is_some_and(Expression::awaits)
+}
+
+impl Context<'_> {
+    pub fn choice(self, choice: &Match) -> Document {
+        let arms = &choice.arms;
+        if choice.is_helper && arms.items.iter().all(fits_in_arrow) {
+            let parts = arms.items.iter().map(|arm| self.helper_arm(arm)).collect();
+            let rows = lists::rows(Brackets::Square, arms, parts, true);
+            return document!["gd.match(", self.expression(&choice.subject), ", ", rows, ");"];
+        }
+        let inside = Self { in_switch: true, ..self };
+        let last = arms.items.last();
+        let cases = comments::block(arms, |arm| {
+            let is_default = arm.is_default() && last.is_some_and(|last| std::ptr::eq(last, arm));
+            let labels = if is_default { "default:".into() } else { self.labels(arm, choice.is_helper) };
+            document![self.annotations(&arm.annotations), inside.case(labels, &arm.body)]
+        });
+        let switch = document![self.head("switch", &choice.subject), " ", cases];
+        let mut bindings: Vec<_> = arms.items.iter().flat_map(Arm::bindings).map(|bound| &bound.name).collect();
+        bindings.sort();
+        bindings.dedup();
+        if bindings.is_empty() {
+            return switch;
+        }
+        let declared = Document::join(bindings.into_iter().map(|name| document![name, ": any"]), ", ");
+        let lines = document![Document::hard_line(), "let ", declared, ";", Document::hard_line(), switch];
+        document!["{", lines.indent(), Document::hard_line(), "}"]
+    }
+
+    fn case(self, labels: Document, body: &Block) -> Document {
+        if body.inline_statement().is_none() {
+            return self.clause(labels, body);
+        }
+        document![labels, self.clause(Document::default().broken(), body)]
+    }
+
+    fn labels(self, arm: &Arm, is_helper: bool) -> Document {
+        let mut patterns: Vec<_> = arm.patterns.iter().map(|pattern| self.pattern(pattern, true)).collect();
+        if is_helper {
+            if patterns.len() > 1 {
+                patterns = vec![document!["gd.any_of", lists::fitted(Brackets::Round, patterns)]];
+            }
+            patterns.extend(arm.guard.iter().map(|guard| self.expression(guard)));
+            patterns = vec![document!["gd.pattern", lists::fitted(Brackets::Round, patterns)]];
+        }
+        Document::join(patterns.into_iter().map(|label| document!["case ", label, ":"]), Document::hard_line())
+    }
+
+    fn helper_arm(self, arm: &Arm) -> Document {
+        let mut patterns: Vec<_> = arm.patterns.iter().map(|pattern| self.pattern(pattern, false)).collect();
+        let tested = match patterns.len() {
+            1 => document!["match: ", patterns.pop()],
+            _ => document!["matchMany: ", lists::fitted(Brackets::Square, patterns)],
+        };
+        let guard = arm.guard.as_ref().map(|guard| document!["when: ", self.expression(guard)]);
+        let body = match arm.body.inline_statement() {
+            Some(only) if !matches!(only.kind, StatementKind::Breakpoint) && !only.trivia.has_comments() => {
+                self.concise(only)
+            }
+            _ => document![" ", self.block(&arm.body)],
+        };
+        let properties = [Some(tested), guard, Some(document!["do: () =>", body])];
+        let object = lists::fitted(Brackets::Curly, properties.into_iter().flatten().collect());
+        let bindings = arm.bindings();
+        let entry = if bindings.is_empty() {
+            object
+        } else {
+            let names = Document::join(bindings.iter().map(|bound| (&bound.name).into()), ", ");
+            document!["(", names, ") => (", object, ")"]
+        };
+        document![self.annotations(&arm.annotations), entry]
+    }
+
+    fn pattern(self, pattern: &Pattern, in_switch: bool) -> Document {
+        let enclosed = |brackets, mut parts: Vec<Document>, empty: &str, is_open: bool| {
+            parts.extend(is_open.then(|| document!["...", empty]));
+            if parts.is_empty() { empty.into() } else { lists::fitted(brackets, parts) }
+        };
+        match pattern {
+            Pattern::Value(value) => self.expression(value),
+            Pattern::Wildcard => "undefined".into(),
+            Pattern::Binding(bound) if in_switch => document!["gd.bind(", &bound.name, ")"],
+            Pattern::Binding(bound) => (&bound.name).into(),
+            Pattern::Array { items, is_open } => {
+                let parts = items.iter().map(|item| self.pattern(item, in_switch));
+                enclosed(Brackets::Square, parts.collect(), "[]", *is_open)
+            }
+            Pattern::Dictionary { entries, is_open } => {
+                let parts = entries.iter().map(|(key, value)| {
+                    let key = match key.as_string() {
+                        Some(name) => property_name(name).into(),
+                        None => document!["[", self.expression(key), "]"],
+                    };
+                    document![key, ": ", self.pattern(value, in_switch)]
+                });
+                enclosed(Brackets::Curly, parts.collect(), "{}", *is_open)
+            }
+        }
+    }
+}

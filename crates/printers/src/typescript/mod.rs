@@ -1,0 +1,66 @@
+//! The TypeScript printer, which lays code out as Prettier does by default.
+//!
+//! It departs from Prettier where the layout carries a hint for the way back: a list ends in a
+//! comma only if its author expanded it, and the rows of an expanded array stay as they were.
+
+mod class;
+mod comments;
+mod expression;
+mod lists;
+mod matching;
+mod statement;
+mod types;
+
+use gdts_core_ir::{Habits, Import, Module};
+
+use crate::document::{Document, document};
+use crate::quoting;
+
+const WIDTH: usize = 80;
+
+/// Where in the file a node stands.
+#[derive(Clone, Copy, Default)]
+struct Context<'a> {
+    /// The base of the class around the node.
+    base: Option<&'a gdts_core_ir::Base>,
+    /// How many of the loops around the node have a label.
+    labels: usize,
+    /// A plain `break` here would leave a `switch`, not the loop.
+    in_switch: bool,
+}
+
+pub fn print(module: &Module) -> String {
+    let externals = module.externals.iter().map(|name| document!["declare class ", name, " {}"]);
+    let sections = [
+        (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
+        pragma(module.habits),
+        (!module.imports.is_empty()).then(|| imports(&module.imports)),
+        (!module.externals.is_empty()).then(|| Document::join(externals, Document::hard_line())),
+        Some(class::file_class(&module.class)),
+    ];
+    Document::join(sections.into_iter().flatten(), comments::blank_line()).render(WIDTH)
+}
+
+fn pragma(habits: Habits) -> Option<Document> {
+    let words = [(habits.variables, "variables"), (habits.constants, "constants"), (habits.returns, "returns")];
+    let words: Vec<_> = words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect();
+    match words.len() {
+        0 => None,
+        _ if habits == Habits::ALL => Some("// @gd.typed".into()),
+        _ => Some(format!("// @gd.typed: {}", words.join(", ")).into()),
+    }
+}
+
+fn imports(imports: &[Import]) -> Document {
+    let same_line = |left: &Import, right: &Import| {
+        left.specifier == right.specifier && left.is_type_only == right.is_type_only
+    };
+    let lines = imports.chunk_by(same_line).map(|line| {
+        let names = line.iter().map(|import| {
+            document![&import.name, import.alias.as_ref().map(|alias| document![" as ", alias])]
+        });
+        let keyword = if line[0].is_type_only { "import type { " } else { "import { " };
+        document![keyword, Document::join(names, ", "), " } from ", quoting::single_line(&line[0].specifier), ";"]
+    });
+    Document::join(lines, Document::hard_line())
+}
