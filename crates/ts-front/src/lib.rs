@@ -1,1 +1,120 @@
+//! Reads one TypeScript text into the IR.
+//!
+//! Every spelling that needs no types is read here, so the result is the tree that the TypeScript
+//! printer would have been given. What GDScript cannot say is reported, and reading goes on.
 
+mod class;
+mod comments;
+mod directives;
+mod expression;
+mod file;
+mod function;
+mod helpers;
+mod matching;
+mod nesting;
+mod statement;
+mod types;
+
+use gdts_core_ir::{Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span};
+use swc_common::comments::SingleThreadedComments;
+use swc_common::input::StringInput;
+use swc_common::{BytePos, Spanned};
+use swc_ecma_parser::{Parser, Syntax, TsSyntax};
+
+pub struct Parsed {
+    /// Absent after a syntax error. With any other error it still serves the files that import it.
+    pub module: Option<Module>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn parse(source: &str) -> Parsed {
+    let failed = |diagnostic| Parsed { module: None, diagnostics: vec![diagnostic] };
+    if let Some(span) = nesting::too_deep(source) {
+        return failed(Diagnostic::too_deep(span));
+    }
+    let comments = SingleThreadedComments::default();
+    // swc keeps position 0 for nodes without one.
+    let end = Span::new(0, source.len() + 1).end;
+    let input = StringInput::new(source, BytePos(1), BytePos(end));
+    let syntax = Syntax::Typescript(TsSyntax { decorators: true, ..TsSyntax::default() });
+    let mut parser = Parser::new(syntax, input, Some(&comments));
+    let parsed = parser.parse_module();
+    let tree = match (parsed, parser.take_errors().into_iter().next()) {
+        (Ok(tree), None) => tree,
+        (_, Some(error)) | (Err(error), None) => {
+            let hint = "mend the TypeScript first; `tsc` or an editor says more";
+            return failed(Diagnostic::new(Code::Syntax, span(&error), error.kind().msg(), hint));
+        }
+    };
+    drop(parser);
+    let mut reader = Reader {
+        source,
+        comments: CommentPool::new(source, comments::collect(comments)),
+        diagnostics: Vec::new(),
+        module: Module::default(),
+        jumps: Jumps::default(),
+        depth: 0,
+    };
+    reader.file(&tree.body);
+    reader.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    Parsed { module: Some(reader.module), diagnostics: reader.diagnostics }
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    comments: CommentPool<'a>,
+    diagnostics: Vec<Diagnostic>,
+    module: Module,
+    jumps: Jumps,
+    /// How many expressions stand around the one being read.
+    depth: usize,
+}
+
+/// Where a `break` would go.
+#[derive(Clone, Default)]
+struct Jumps {
+    /// The label of the innermost loop.
+    label: Option<Name>,
+    in_switch: bool,
+}
+
+fn span(node: &impl Spanned) -> Span {
+    let whole = node.span();
+    Span { start: whole.lo.0.saturating_sub(1), end: whole.hi.0.saturating_sub(1) }
+}
+
+impl<'a> Reader<'a> {
+    fn report(&mut self, code: Code, span: Span, message: impl Into<String>, hint: &str) {
+        self.diagnostics.push(Diagnostic::new(code, span, message, hint));
+    }
+
+    fn unsupported(&mut self, node: &impl Spanned, what: &str, hint: &str) {
+        self.report(Code::Unsupported, span(node), format!("GDScript has no {what}"), hint);
+    }
+
+    fn after(&self, offset: u32) -> &'a str {
+        self.source.get(offset as usize..).unwrap_or_default()
+    }
+
+    /// Where the first token at or after `offset` starts.
+    fn next_token(&self, offset: u32) -> u32 {
+        let mut rest = self.after(offset).trim_start();
+        while let Some(length) = comments::length(rest) {
+            rest = rest[length..].trim_start();
+        }
+        Span::new(0, self.source.len() - rest.len()).end
+    }
+
+    fn is_followed_by(&self, offset: u32, symbol: char) -> bool {
+        self.after(self.next_token(offset)).starts_with(symbol)
+    }
+
+    /// A list between brackets. Only a comma after its last item asks for it to stay expanded,
+    /// since a formatter also breaks a list for being long.
+    fn bracketed<T: Commented>(&mut self, items: Vec<T>, range: Span) -> List<T> {
+        let mut list = self.comments.list(items, range);
+        list.expanded = list.items.iter().any(|item| item.trivia().starts_line)
+            && list.items.last().is_some_and(|last| self.is_followed_by(last.span().end, ','));
+        list
+    }
+}

@@ -1,0 +1,253 @@
+//! Expressions.
+
+use gdts_core_ir::*;
+use swc_ecma_ast::{self as ast, Expr};
+
+use crate::{Reader, span};
+
+impl Reader<'_> {
+    /// A whole expression, whose own parentheses group nothing.
+    pub fn expression(&mut self, written: &Expr) -> Expression {
+        Expression { parenthesized: false, ..self.operand(written) }
+    }
+
+    fn operand(&mut self, written: &Expr) -> Expression {
+        let whole = span(written);
+        if self.depth > 2 * MAX_CHAIN {
+            self.diagnostics.push(Diagnostic::too_deep(whole));
+            return Expression::default();
+        }
+        self.depth += 1;
+        let read = match written {
+            Expr::Paren(inner) => {
+                let mut inner = self.operand(&inner.expr);
+                self.comments.around(&mut inner, whole);
+                Expression { parenthesized: inner.is_operation(), span: whole, ..inner }
+            }
+            _ => Expression::new(self.kind(written).unwrap_or_default(), whole),
+        };
+        self.depth -= 1;
+        read
+    }
+
+    fn boxed(&mut self, written: &Expr) -> Box<Expression> {
+        Box::new(self.expression(written))
+    }
+
+    /// `None` after an error.
+    fn kind(&mut self, written: &Expr) -> Option<ExpressionKind> {
+        let (what, hint) = match written {
+            Expr::Ident(name) if name.sym == "undefined" => ("`undefined`", "use `null`"),
+            Expr::Ident(name) if name.sym == "gd" => ("value for `gd`", "call one of its helpers"),
+            Expr::Ident(name) if name.sym == "GodotObject" => return Some(ExpressionKind::Name("Object".into())),
+            Expr::Ident(name) => return Some(ExpressionKind::Name(name.sym.as_str().into())),
+            Expr::This(_) => return Some(ExpressionKind::This),
+            Expr::Lit(ast::Lit::Null(_)) => return Some(ExpressionKind::Null),
+            Expr::Lit(ast::Lit::Bool(value)) => return Some(ExpressionKind::Bool(value.value)),
+            Expr::Lit(ast::Lit::Num(value)) => return Some(number(value)),
+            Expr::Lit(ast::Lit::Str(value)) => return Some(Expression::string(self.string(value), Span::default()).kind),
+            Expr::Tpl(template) => return Some(self.template(template)),
+            Expr::Array(array) => return Some(self.array(array)),
+            Expr::Object(object) => return Some(ExpressionKind::Dictionary { entries: self.entries(object), lua_style: false }),
+            Expr::Member(member) => return self.member_access(member),
+            Expr::Call(call) => return self.helper(call).or_else(|| self.call(call)),
+            Expr::New(construction) => {
+                let callee = self.expression(&construction.callee).member("new");
+                let range = Span { start: callee.span.end, ..span(construction) };
+                let arguments = self.arguments(construction.args.as_deref().unwrap_or_default(), range);
+                return Some(ExpressionKind::Call { callee: Box::new(callee), arguments });
+            }
+            Expr::Unary(unary) => return self.unary(unary),
+            Expr::Bin(binary) => return self.binary(binary),
+            Expr::Cond(choice) => {
+                let [condition, then, otherwise] = [&choice.test, &choice.cons, &choice.alt].map(|part| Box::new(self.operand(part)));
+                return Some(ExpressionKind::Conditional { condition, then, otherwise });
+            }
+            Expr::Await(awaited) => return Some(ExpressionKind::Await(self.boxed(&awaited.arg))),
+            Expr::Arrow(arrow) => return Some(ExpressionKind::Lambda(Box::new(self.arrow(arrow)))),
+            Expr::Fn(function) => {
+                let start = span(function).start;
+                let read = self.function(&function.function, function.ident.as_ref().map_or(Span { start, end: start }, span));
+                let name = function.ident.as_ref().map(|name| name.sym.as_str().into());
+                return Some(ExpressionKind::Lambda(Box::new(Function { name, ..read })));
+            }
+            Expr::TsAs(ast::TsAsExpr { expr, type_ann, .. }) | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, type_ann, .. }) => {
+                return Some(self.expression(expr).asserted(Some(self.written_type(type_ann))).kind);
+            }
+            Expr::TsNonNull(inner) => return Some(self.expression(&inner.expr).asserted(None).kind),
+            Expr::TsSatisfies(ast::TsSatisfiesExpr { expr, .. })
+            | Expr::TsConstAssertion(ast::TsConstAssertion { expr, .. })
+            | Expr::TsInstantiation(ast::TsInstantiation { expr, .. }) => return Some(self.expression(expr).kind),
+            Expr::Assign(_) | Expr::Update(_) => ("assignment that gives a value", "assign in a statement of its own"),
+            Expr::Seq(_) => ("comma operator", "write one statement for each part"),
+            Expr::OptChain(_) => ("`?.`", "test for `null` first, or use `.get(key)` on a dictionary"),
+            Expr::SuperProp(_) => ("`super` before anything but a call", "write `this.name`, which is the same storage"),
+            Expr::Lit(ast::Lit::Regex(_)) => ("regular expression literals", "use `RegEx.create_from_string`"),
+            Expr::Lit(ast::Lit::BigInt(_)) => ("`bigint`", "drop the `n`: an `int` has 64 bits"),
+            _ => ("such expression", "the dialect's reference lists what converts"),
+        };
+        self.unsupported(written, what, hint);
+        None
+    }
+
+    pub fn string(&mut self, literal: &ast::Str) -> String {
+        self.well_formed(literal.value.as_str(), span(literal))
+    }
+
+    fn well_formed(&mut self, text: Option<&str>, span: Span) -> String {
+        if text.is_none() {
+            self.report(Code::Unsupported, span, "GDScript has no half of a surrogate pair", "write the whole character");
+        }
+        text.unwrap_or_default().to_owned()
+    }
+
+    fn template(&mut self, template: &ast::Tpl) -> ExpressionKind {
+        let mut parts = Vec::new();
+        for (position, text) in template.quasis.iter().enumerate() {
+            let value = self.well_formed(text.cooked.as_ref().and_then(|cooked| cooked.as_str()), span(text));
+            if template.exprs.is_empty() {
+                return ExpressionKind::Text { value, kind: TextKind::String, multiline: text.raw.contains('\n') };
+            }
+            parts.push(Expression::string(value, span(text)));
+            parts.extend(template.exprs.get(position).map(|value| self.expression(value)));
+        }
+        ExpressionKind::Template(parts)
+    }
+
+    fn item(&mut self, item: &ast::ExprOrSpread) -> Expression {
+        if item.spread.is_some() {
+            self.unsupported(item, "spread", "use `callv` for a call, and `append_array` for an array");
+        }
+        self.expression(&item.expr)
+    }
+
+    pub fn arguments(&mut self, arguments: &[ast::ExprOrSpread], range: Span) -> List<Expression> {
+        let items = arguments.iter().map(|argument| self.item(argument)).collect();
+        self.bracketed(items, range)
+    }
+
+    fn array(&mut self, array: &ast::ArrayLit) -> ExpressionKind {
+        if array.elems.iter().any(Option::is_none) {
+            self.unsupported(array, "holes in an array", "write `null`");
+        }
+        let items = array.elems.iter().flatten().map(|item| self.item(item)).collect();
+        ExpressionKind::Array(self.bracketed(items, span(array)))
+    }
+
+    pub fn entries(&mut self, object: &ast::ObjectLit) -> List<Entry> {
+        let mut entries = Vec::new();
+        for property in &object.props {
+            let (key, value) = match property.as_prop().map(|property| &**property) {
+                Some(ast::Prop::KeyValue(entry)) => (self.key(&entry.key), self.expression(&entry.value)),
+                Some(ast::Prop::Shorthand(name)) => (Expression::string(name.sym.as_str(), span(name)), self.expression(&name.clone().into())),
+                Some(_) => {
+                    self.unsupported(property, "methods or accessors in a dictionary", "write `name: () => …`");
+                    continue;
+                }
+                None => {
+                    self.unsupported(property, "spread", "use `merged`");
+                    continue;
+                }
+            };
+            entries.push(Entry { span: span(property).to(value.span), key, value, trivia: Trivia::default() });
+        }
+        self.bracketed(entries, span(object))
+    }
+
+    pub fn key(&mut self, key: &ast::PropName) -> Expression {
+        match key {
+            ast::PropName::Ident(name) => Expression::string(name.sym.as_str(), span(name)),
+            ast::PropName::Str(name) => Expression::string(self.string(name), span(name)),
+            ast::PropName::Num(value) => Expression::new(number(value), span(value)),
+            ast::PropName::Computed(computed) => self.expression(&computed.expr),
+            ast::PropName::BigInt(value) => self.expression(&ast::Lit::BigInt(value.clone()).into()),
+        }
+    }
+
+    fn member_access(&mut self, member: &ast::MemberExpr) -> Option<ExpressionKind> {
+        let object = self.boxed(&member.obj);
+        match &member.prop {
+            ast::MemberProp::Ident(name) => {
+                let line_break = self.comments.line_break(object.span.until(span(name)));
+                Some(ExpressionKind::Member { object, name: name.sym.as_str().into(), line_break })
+            }
+            ast::MemberProp::Computed(index) => Some(ExpressionKind::Index { object, index: self.boxed(&index.expr) }),
+            ast::MemberProp::PrivateName(name) => {
+                self.unsupported(name, "`#private` members", "use a plain member, with `private` if you like");
+                None
+            }
+        }
+    }
+
+    fn call(&mut self, call: &ast::CallExpr) -> Option<ExpressionKind> {
+        let range = Span { start: span(&call.callee).end, ..span(call) };
+        let method = match &call.callee {
+            ast::Callee::Super(_) => None,
+            ast::Callee::Expr(callee) => match callee.as_super_prop().and_then(|parent| parent.prop.as_ident()) {
+                Some(name) => Some(name.sym.as_str().into()),
+                None => return Some(ExpressionKind::Call { callee: self.boxed(callee), arguments: self.arguments(&call.args, range) }),
+            },
+            ast::Callee::Import(_) => {
+                self.unsupported(call, "`import()`", "use `load`");
+                return None;
+            }
+        };
+        Some(ExpressionKind::Super { method, arguments: Box::new(self.arguments(&call.args, range)) })
+    }
+
+    fn unary(&mut self, unary: &ast::UnaryExpr) -> Option<ExpressionKind> {
+        let operator = match unary.op {
+            ast::UnaryOp::Bang => UnaryOperator::Not,
+            ast::UnaryOp::Minus => UnaryOperator::Negate,
+            ast::UnaryOp::Plus => UnaryOperator::Plus,
+            ast::UnaryOp::Tilde => UnaryOperator::Complement,
+            other => {
+                let hint = match other {
+                    ast::UnaryOp::TypeOf => "use `gd.is` or `gd.typeof`",
+                    ast::UnaryOp::Delete => "call `erase` on the dictionary",
+                    _ => "drop it",
+                };
+                self.unsupported(unary, &format!("`{other}` operator"), hint);
+                return None;
+            }
+        };
+        Some(Expression::unary(operator, self.expression(&unary.arg), Span::default()).kind)
+    }
+
+    fn binary(&mut self, binary: &ast::BinExpr) -> Option<ExpressionKind> {
+        if binary.op == ast::BinaryOp::InstanceOf {
+            let (value, target) = (self.boxed(&binary.left), Box::new(self.type_value(&binary.right)?));
+            return Some(ExpressionKind::Test { value, target, spelling: Spelling::Operator });
+        }
+        let Some(operator) = BinaryOperator::from_symbol(binary.op.as_str()) else {
+            let hint = if binary.op == ast::BinaryOp::NullishCoalescing { "write `a !== null ? a : b`" } else { "mask the value and use `>>`" };
+            self.unsupported(binary, &format!("`{}`", binary.op), hint);
+            return None;
+        };
+        let (mut left, mut right) = (self.operand(&binary.left), self.operand(&binary.right));
+        // Prettier writes `(a * b) / c`, so those parentheses are not the author's.
+        if let ExpressionKind::Binary { operator: inner, .. } = left.kind {
+            left.parenthesized &= inner == operator || [inner, operator].map(BinaryOperator::precedence) != [Precedence::Product; 2];
+        }
+        self.comments.between(&mut left, &mut right);
+        Some(Expression::binary(operator, left, right, Spelling::Operator).kind)
+    }
+}
+
+/// From the source digits, since swc's `f64` cannot hold every `int`.
+fn number(literal: &ast::Number) -> ExpressionKind {
+    let raw = literal.raw.as_deref().unwrap_or_default();
+    let (prefix, rest) = raw.split_at_checked(2).unwrap_or((raw, ""));
+    let digits = match prefix.to_ascii_lowercase().as_str() {
+        radix @ ("0x" | "0b") => format!("{radix}{rest}"),
+        "0o" => u128::from_str_radix(&rest.replace('_', ""), 8).map_or_else(|_| literal.value.to_string(), |value| value.to_string()),
+        _ if raw.contains(['.', 'e', 'E']) => {
+            let spelled = raw.to_ascii_lowercase().replace(".e", ".0e").replace("e+", "e");
+            let pad = |is_bare| if is_bare { "0" } else { "" };
+            let digits = format!("{}{spelled}{}", pad(spelled.starts_with('.')), pad(spelled.ends_with('.')));
+            return ExpressionKind::Number { digits: digits.into(), is_float: true };
+        }
+        _ => raw.to_owned(),
+    };
+    ExpressionKind::Number { digits: digits.into(), is_float: false }
+}

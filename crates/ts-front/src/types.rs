@@ -1,0 +1,148 @@
+//! Type annotations, interfaces and aliases.
+
+use gdts_core_ir::*;
+use swc_ecma_ast::{self as ast, TsKeywordTypeKind as Keyword, TsType};
+
+use crate::{Reader, span};
+
+fn path(name: &ast::TsEntityName) -> Vec<Name> {
+    match name {
+        ast::TsEntityName::Ident(name) => vec![name.sym.as_str().into()],
+        ast::TsEntityName::TsQualifiedName(name) => {
+            path(&name.left).into_iter().chain([name.right.sym.as_str().into()]).collect()
+        }
+    }
+}
+
+fn named(name: &str) -> TypeKind {
+    Type::named(name, Span::default()).kind
+}
+
+impl Reader<'_> {
+    pub fn written_type(&mut self, written: &TsType) -> Type {
+        let kind = match written {
+            TsType::TsKeywordType(keyword) => match keyword.kind {
+                Keyword::TsAnyKeyword | Keyword::TsUnknownKeyword => TypeKind::Any,
+                Keyword::TsNumberKeyword => TypeKind::Number,
+                Keyword::TsBooleanKeyword => named("bool"),
+                Keyword::TsStringKeyword => named("String"),
+                Keyword::TsVoidKeyword => TypeKind::Void,
+                Keyword::TsNullKeyword => TypeKind::Null,
+                Keyword::TsObjectKeyword => TypeKind::Structure { properties: Vec::new(), rest: None },
+                Keyword::TsUndefinedKeyword => {
+                    self.unsupported(written, "`undefined`", "use `null`");
+                    TypeKind::Null
+                }
+                _ => TypeKind::Opaque,
+            },
+            TsType::TsTypeRef(reference) => {
+                let arguments = self.type_arguments(reference.type_params.as_deref());
+                reference_type(path(&reference.type_name), arguments)
+            }
+            TsType::TsArrayType(array) => Type::array_of(self.written_type(&array.elem_type)).kind,
+            TsType::TsTupleType(tuple) => TypeKind::Tuple(tuple.elem_types.iter().map(|element| self.written_type(&element.ty)).collect()),
+            TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsUnionType(union)) => TypeKind::Union(self.types(&union.types)),
+            TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsIntersectionType(all)) => {
+                TypeKind::Intersection(self.types(&all.types))
+            }
+            TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(function)) => {
+                TypeKind::Function { returns: Box::new(self.written_type(&function.type_ann.type_ann)) }
+            }
+            TsType::TsTypeLit(literal) => self.structure(&literal.members),
+            TsType::TsMappedType(mapped) => {
+                let rest = mapped.type_ann.as_ref().map(|rest| Box::new(self.written_type(rest)));
+                TypeKind::Structure { properties: Vec::new(), rest }
+            }
+            TsType::TsParenthesizedType(inner) => self.written_type(&inner.type_ann).kind,
+            TsType::TsOptionalType(inner) => self.optional_type(&inner.type_ann, true).kind,
+            TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::KeyOf => named("String"),
+            TsType::TsTypeOperator(operator) => self.written_type(&operator.type_ann).kind,
+            TsType::TsTypePredicate(predicate) if predicate.asserts => TypeKind::Void,
+            TsType::TsTypePredicate(_) => named("bool"),
+            TsType::TsLitType(literal) => match literal.lit {
+                ast::TsLit::Str(_) | ast::TsLit::Tpl(_) => named("String"),
+                ast::TsLit::Bool(_) => named("bool"),
+                _ => TypeKind::NumberLiteral,
+            },
+            _ => TypeKind::Opaque,
+        };
+        Type::new(kind, span(written))
+    }
+
+    /// What may be missing reads as `null`.
+    pub fn optional_type(&mut self, written: &TsType, is_optional: bool) -> Type {
+        let (present, span) = (self.written_type(written), span(written));
+        if is_optional { Type::new(TypeKind::Union(vec![present, Type::new(TypeKind::Null, span)]), span) } else { present }
+    }
+
+    fn types(&mut self, written: &[Box<TsType>]) -> Vec<Type> {
+        written.iter().map(|part| self.written_type(part)).collect()
+    }
+
+    pub fn type_arguments(&mut self, arguments: Option<&ast::TsTypeParamInstantiation>) -> Vec<Type> {
+        arguments.map(|arguments| self.types(&arguments.params)).unwrap_or_default()
+    }
+
+    fn structure(&mut self, members: &[ast::TsTypeElement]) -> TypeKind {
+        let (mut properties, mut rest) = (Vec::new(), None);
+        for member in members {
+            let mut read = |written: &Option<Box<ast::TsTypeAnn>>, is_optional| match written {
+                Some(written) => self.optional_type(&written.type_ann, is_optional),
+                None => Type::new(TypeKind::Any, span(member)),
+            };
+            let (key, written) = match member {
+                ast::TsTypeElement::TsPropertySignature(property) => (&property.key, read(&property.type_ann, property.optional)),
+                ast::TsTypeElement::TsMethodSignature(method) => {
+                    let returns = Box::new(read(&method.type_ann, false));
+                    (&method.key, Type::new(TypeKind::Function { returns }, span(method)))
+                }
+                ast::TsTypeElement::TsIndexSignature(index) => {
+                    rest = Some(Box::new(read(&index.type_ann, false)));
+                    continue;
+                }
+                ast::TsTypeElement::TsCallSignatureDecl(call) => {
+                    return TypeKind::Function { returns: Box::new(read(&call.type_ann, false)) };
+                }
+                _ => continue,
+            };
+            match &**key {
+                ast::Expr::Ident(name) => properties.push((name.sym.as_str().into(), written)),
+                ast::Expr::Lit(ast::Lit::Str(name)) => properties.push((self.string(name).into(), written)),
+                _ => {}
+            }
+        }
+        TypeKind::Structure { properties, rest }
+    }
+
+    /// Records an interface or an alias. Neither has any GDScript.
+    pub fn type_declaration(&mut self, declaration: &ast::Decl) {
+        let (name, meaning) = match declaration {
+            ast::Decl::TsTypeAlias(alias) => (&alias.id, self.written_type(&alias.type_ann)),
+            ast::Decl::TsInterface(interface) => {
+                let own = Type::new(self.structure(&interface.body.body), span(interface));
+                let bases = interface.extends.iter().filter_map(|base| base.expr.as_ident());
+                let parts = std::iter::once(own).chain(bases.map(|base| Type::named(&base.sym, span(base))));
+                (&interface.id, Type::new(TypeKind::Intersection(parts.collect()), span(interface)))
+            }
+            _ => return,
+        };
+        self.module.aliases.push((name.sym.as_str().into(), meaning));
+    }
+}
+
+fn reference_type(path: Vec<Name>, mut arguments: Vec<Type>) -> TypeKind {
+    let name = if path.len() == 1 { path[0].as_str() } else { "" };
+    match (name, arguments.pop()) {
+        ("GodotObject", None) => named("Object"),
+        ("Object", None) => TypeKind::Structure { properties: Vec::new(), rest: None },
+        ("Promise", Some(inner)) => TypeKind::Promise(Box::new(inner)),
+        ("TSOnly", Some(inner)) => TypeKind::Erased(Box::new(inner)),
+        ("Partial" | "Readonly" | "Required", Some(inner)) => inner.kind,
+        ("ReadonlyArray", Some(element)) => Type::array_of(element).kind,
+        ("Record", Some(value)) => TypeKind::Structure { properties: Vec::new(), rest: Some(Box::new(value)) },
+        (_, last) => {
+            arguments.extend(last);
+            TypeKind::Named { path, arguments }
+        }
+    }
+}
