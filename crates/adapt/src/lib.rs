@@ -1,1 +1,127 @@
+//! The rewrites between GDScript's meaning and TypeScript's. Each module holds one rule, in both
+//! directions.
+//!
+//! Raising has two steps. [`raise`] turns a GDScript tree into a TypeScript one. [`protect`] then
+//! looks at that tree with the very facts that [`lower`] will have, and marks each place where
+//! lowering would otherwise take GDScript's meaning for TypeScript's.
 
+mod annotations;
+mod calls;
+mod captures;
+mod constructors;
+mod declarations;
+mod dictionaries;
+mod locals;
+mod logic;
+mod loops;
+mod matching;
+mod operators;
+mod order;
+mod references;
+mod style;
+mod types;
+mod walk;
+
+use gdts_core_ir::{Code, Diagnostic, Module, Span};
+use gdts_project::Style;
+use gdts_sema::{Facts, FileId, Language, Program};
+
+pub use references::Usage;
+pub use style::simplify;
+
+/// One file, what is known about it, and what has been found wrong with it.
+struct Context<'p, 'a> {
+    program: &'p Program<'a>,
+    file: FileId,
+    facts: &'p Facts,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'p, 'a> Context<'p, 'a> {
+    fn new(program: &'p Program<'a>, file: FileId, facts: &'p Facts) -> Self {
+        Self { program, file, facts, diagnostics: Vec::new() }
+    }
+
+    fn report(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
+        self.diagnostics.push(Diagnostic::new(code, span, message, hint));
+    }
+
+    fn finish(mut self, mut module: Module) -> (Module, Vec<Diagnostic>) {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.diagnostics.dedup();
+        module.number_nodes();
+        (module, self.diagnostics)
+    }
+}
+
+/// `facts` are those of the file's GDScript tree, and `usage` covers the whole program.
+pub fn raise(
+    program: &Program,
+    file: FileId,
+    facts: &Facts,
+    usage: &Usage,
+) -> (Module, Vec<Diagnostic>) {
+    let mut module = program.file(file).module.clone();
+    let mut context = Context::new(program, file, facts);
+    module.habits = declarations::habits(&mut module);
+    annotations::raise(&mut module);
+    references::raise(&mut context, &mut module, usage);
+    locals::raise(&context, &mut module);
+    declarations::raise(&context, &mut module);
+    constructors::raise(&context, &mut module);
+    order::raise(&mut module);
+    context.finish(module)
+}
+
+/// In `program`, the file and all that are migrated with it have their raised trees.
+pub fn protect(program: &Program, file: FileId) -> Module {
+    let mut module = program.file(file).module.clone();
+    let facts = program.analyze(file, &module, Language::TypeScript);
+    let context = Context::new(program, file, &facts);
+    dictionaries::protect(&context, &mut module);
+    calls::protect(&context, &mut module);
+    module.number_nodes();
+
+    let facts = program.analyze(file, &module, Language::TypeScript);
+    let context = Context::new(program, file, &facts);
+    captures::protect(&context, &mut module);
+    matching::protect(&context, &mut module);
+    declarations::protect(&context, &mut module);
+    operators::protect(&context, &mut module);
+    logic::protect(&context, &mut module);
+    module
+}
+
+/// The GDScript tree of a TypeScript file. It is only right if no diagnostic is an error.
+pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diagnostic>) {
+    let mut module = program.file(file).module.clone();
+    let facts = program.analyze(file, &module, Language::TypeScript);
+    let mut context = Context::new(program, file, &facts);
+    let shared = captures::shared(&context, &module);
+    constructors::lower(&context, &mut module);
+    matching::lower(&mut context, &mut module);
+    logic::lower(&mut context, &mut module);
+    calls::lower(&context, &mut module);
+    dictionaries::lower(&mut context, &mut module);
+    operators::lower(&mut context, &mut module, style);
+    declarations::lower(&mut context, &mut module);
+    annotations::lower(&mut module);
+    order::lower(&mut context, &mut module, style);
+    references::lower(&mut context, &mut module, style);
+    types::drop_assertions(&mut module);
+    loops::lower(&context, &mut module);
+    captures::lower(&context, &mut module, &shared);
+    locals::lower(&context, &mut module);
+    let (mut module, diagnostics) = context.finish(module);
+    match style {
+        Style::Explicit => style::spell_out(&mut module),
+        Style::Idiomatic => simplify(program, file, &mut module),
+    }
+    (module, diagnostics)
+}

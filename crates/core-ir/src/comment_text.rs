@@ -5,7 +5,8 @@
 //! escaped, so that it can be undone exactly.
 
 /// Characters that end a line in TypeScript and not in GDScript.
-const LINE_ENDS: [(char, &str); 3] = [('\r', "u000D"), ('\u{2028}', "u2028"), ('\u{2029}', "u2029")];
+const LINE_ENDS: [(char, &str); 3] =
+    [('\r', "u000D"), ('\u{2028}', "u2028"), ('\u{2029}', "u2029")];
 
 pub fn escape_line(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());

@@ -111,6 +111,23 @@ impl Statement {
         Self { kind, annotations: Vec::new(), span, trivia: Trivia::default() }
     }
 
+    /// The blocks directly inside.
+    pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
+        match &mut self.kind {
+            StatementKind::If(branches) => {
+                branches.iter_mut().map(|branch| &mut branch.body).collect()
+            }
+            StatementKind::Match(choice) => {
+                choice.arms.items.iter_mut().map(|arm| &mut arm.body).collect()
+            }
+            StatementKind::While { body, .. }
+            | StatementKind::For { body, .. }
+            | StatementKind::Scope(body) => vec![body],
+            StatementKind::Loop(repeat) => vec![&mut repeat.body],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether both languages can write this on the line of the `if` or the loop that holds it.
     pub fn is_simple(&self) -> bool {
         use StatementKind::{Assign, Break, Breakpoint, Continue, Expression, Return};

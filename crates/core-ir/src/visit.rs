@@ -12,15 +12,11 @@ pub struct NodeId(u32);
 impl NodeId {
     /// The id of a node that was made after the last numbering.
     pub const NONE: Self = Self(0);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
 }
 
 impl Module {
-    /// Gives every expression, variable and type a new id, and returns a bound on their indices.
-    pub fn number_nodes(&mut self) -> usize {
+    /// Gives every expression, variable and type a new id.
+    pub fn number_nodes(&mut self) {
         struct Numbering(u32);
         impl Numbering {
             fn next(&mut self) -> NodeId {
@@ -42,9 +38,7 @@ impl Module {
                 rewrite::walk_type(self, written);
             }
         }
-        let mut numbering = Numbering(0);
-        rewrite::walk_class(&mut numbering, &mut self.class);
-        numbering.next().index()
+        rewrite::walk_class(&mut Numbering(0), &mut self.class);
     }
 }
 

@@ -123,7 +123,11 @@ impl Document {
     /// The document on one line, unless it holds a comment or is far too long for one.
     pub fn unbroken(self) -> Self {
         let mut text = String::new();
-        if self.must_break { self } else { self.write_flat(&mut text).map_or(self, |()| text.into()) }
+        if self.must_break {
+            self
+        } else {
+            self.write_flat(&mut text).map_or(self, |()| text.into())
+        }
     }
 
     fn write_flat(&self, text: &mut String) -> Option<()> {
@@ -168,8 +172,8 @@ impl Document {
                 }
                 Node::Group(inner) => {
                     let flat = Command { is_flat: true, ..with(inner) };
-                    let is_flat = command.is_flat
-                        || !command.document.must_break && fits(flat, &stack, room);
+                    let is_flat =
+                        command.is_flat || !command.document.must_break && fits(flat, &stack, room);
                     stack.push(Command { is_flat, ..flat });
                 }
                 Node::Choice(layouts) => {

@@ -9,14 +9,21 @@ pub fn single_line(value: &str) -> String {
 }
 
 pub fn triple_quoted(value: &str) -> String {
-    enclose(value, "\"\"\"", true, |rest| matches!(rest, "\"" | "\"\"") || rest.starts_with("\"\"\""))
+    enclose(value, "\"\"\"", true, |rest| {
+        matches!(rest, "\"" | "\"\"") || rest.starts_with("\"\"\"")
+    })
 }
 
 pub fn template(value: &str, delimiter: &str) -> String {
     enclose(value, delimiter, true, |rest| rest.starts_with('`') || rest.starts_with("${"))
 }
 
-fn enclose(value: &str, quote: &str, keeps_lines: bool, is_special: impl Fn(&str) -> bool) -> String {
+fn enclose(
+    value: &str,
+    quote: &str,
+    keeps_lines: bool,
+    is_special: impl Fn(&str) -> bool,
+) -> String {
     let mut literal = quote.to_owned();
     for (offset, character) in value.char_indices() {
         match character {
@@ -25,7 +32,9 @@ fn enclose(value: &str, quote: &str, keeps_lines: bool, is_special: impl Fn(&str
             '\t' => literal += "\\t",
             '\r' => literal += "\\r",
             '\\' => literal += "\\\\",
-            _ if is_invisible(character) => drop(write!(literal, "\\u{:04x}", u32::from(character))),
+            _ if is_invisible(character) => {
+                drop(write!(literal, "\\u{:04x}", u32::from(character)))
+            }
             _ if is_special(&value[offset..]) => literal.extend(['\\', character]),
             _ => literal.push(character),
         }
@@ -36,6 +45,9 @@ fn enclose(value: &str, quote: &str, keeps_lines: bool, is_special: impl Fn(&str
 /// Godot refuses the marks of text direction in a literal, and the rest would mislead a reader.
 fn is_invisible(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{a0}' | '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(
+            character,
+            '\u{a0}' | '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}'
+        )
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
 }

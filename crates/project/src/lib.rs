@@ -1,1 +1,11 @@
+//! What gdts knows of a project beside its code: the configuration, Godot's own files, and where
+//! each script has its twin. Nothing here touches the disk.
 
+mod configuration;
+pub mod header;
+pub mod paths;
+pub mod resource;
+mod settings;
+
+pub use configuration::{Configuration, ConfigurationError, Style};
+pub use settings::Settings;

@@ -1,1 +1,22 @@
+//! Name resolution and type inference, for trees of either language.
+//!
+//! A [`Program`] indexes the classes of every file. Against it, [`Program::analyze`] finds the
+//! [`Facts`] of one tree. A variable that GDScript leaves untyped has the type of its first value,
+//! as it has for `tsc`.
 
+mod annotations;
+mod body;
+mod facts;
+mod index;
+mod infer;
+mod lookup;
+mod members;
+mod operators;
+mod ty;
+
+pub use facts::{Fact, Facts, Place};
+pub use index::{
+    ClassId, ClassInfo, File, FileId, Language, MemberId, MemberInfo, Parent, Program, Role,
+};
+pub use lookup::{Found, Symbol};
+pub use ty::{EnumId, Structure, Ty};

@@ -28,7 +28,12 @@ impl Reader<'_> {
 
     fn base(&mut self, written: Option<&ast::Expr>, name: Span) -> Base {
         let Some(written) = written else {
-            self.report(Code::InvalidBase, name, "this class has no base", "write `extends RefCounted`, or the class that it extends");
+            self.report(
+                Code::InvalidBase,
+                name,
+                "this class has no base",
+                "write `extends RefCounted`, or the class that it extends",
+            );
             return Base { path: None, names: vec!["RefCounted".into()], span: name };
         };
         let mut base = Base { path: None, names: Vec::new(), span: span(written) };
@@ -37,14 +42,27 @@ impl Reader<'_> {
             base.names.insert(0, name);
             part = *object;
         }
-        match (part.as_name().map(Name::as_str), part.argument_of("preload").and_then(Expression::as_string)) {
+        match (
+            part.as_name().map(Name::as_str),
+            part.argument_of("preload").and_then(Expression::as_string),
+        ) {
             (Some("Object"), _) => {
-                self.report(Code::InvalidBase, base.span, "`Object` is TypeScript's own name", "write `extends GodotObject`");
+                self.report(
+                    Code::InvalidBase,
+                    base.span,
+                    "`Object` is TypeScript's own name",
+                    "write `extends GodotObject`",
+                );
             }
             (Some("GodotObject"), _) => base.names.insert(0, "Object".into()),
             (Some(name), _) => base.names.insert(0, name.into()),
             (_, Some(path)) => base.path = Some(path.to_owned()),
-            _ => self.report(Code::InvalidBase, base.span, "GDScript cannot extend this", "name a class, or write `preload(\"res://…\")`"),
+            _ => self.report(
+                Code::InvalidBase,
+                base.span,
+                "GDScript cannot extend this",
+                "name a class, or write `preload(\"res://…\")`",
+            ),
         }
         base
     }
@@ -53,17 +71,29 @@ impl Reader<'_> {
         let mut annotations = Vec::new();
         for decorator in decorators {
             let (callee, call) = match &*decorator.expr {
-                ast::Expr::Call(call) => (call.callee.as_expr().map(|callee| &**callee), Some(call)),
+                ast::Expr::Call(call) => {
+                    (call.callee.as_expr().map(|callee| &**callee), Some(call))
+                }
                 plain => (Some(plain), None),
             };
             let Some(name) = callee.and_then(ast::Expr::as_ident) else {
-                self.unsupported(decorator, "such annotation", "use the bare name of one of Godot's annotations");
+                self.unsupported(
+                    decorator,
+                    "such annotation",
+                    "use the bare name of one of Godot's annotations",
+                );
                 continue;
             };
             let whole = span(decorator);
             annotations.push(Annotation {
-                name: if name.sym == "exports" { "export".into() } else { name.sym.as_str().into() },
-                arguments: call.map(|call| self.arguments(&call.args, Span { start: span(name).end, ..whole })),
+                name: if name.sym == "exports" {
+                    "export".into()
+                } else {
+                    name.sym.as_str().into()
+                },
+                arguments: call.map(|call| {
+                    self.arguments(&call.args, Span { start: span(name).end, ..whole })
+                }),
                 form: AnnotationForm::Native,
                 own_line: !self.comments.same_line(whole.end, self.next_token(whole.end)),
                 span: whole,
@@ -76,7 +106,12 @@ impl Reader<'_> {
     pub fn refuse_decorator(&mut self, declaration: Span) {
         if declaration.text(self.source).starts_with('@') {
             let sign = Span { end: declaration.start + 1, ..declaration };
-            self.report(Code::Unsupported, sign, "TypeScript allows no decorator here", "write the annotation as `// @gd.eval: @name(…)`");
+            self.report(
+                Code::Unsupported,
+                sign,
+                "TypeScript allows no decorator here",
+                "write the annotation as `// @gd.eval: @name(…)`",
+            );
         }
     }
 
@@ -91,24 +126,49 @@ impl Reader<'_> {
 
     fn check_member_name(&mut self, name: &Name, span: Span) {
         if !names::is_gdscript_identifier(name) {
-            self.report(Code::InvalidName, span, "GDScript cannot give a member this name", "use letters, digits and `_`");
+            self.report(
+                Code::InvalidName,
+                span,
+                "GDScript cannot give a member this name",
+                "use letters, digits and `_`",
+            );
         }
     }
 
     fn member(&mut self, member: &ast::ClassMember, members: &mut Vec<Member>) {
         let whole = span(member);
         let (kind, decorators) = match member {
-            ast::ClassMember::ClassProp(property) if property.declare || property.is_abstract => return self.erase(whole),
-            ast::ClassMember::ClassProp(property) => (self.property(property), property.decorators.as_slice()),
+            ast::ClassMember::ClassProp(property) if property.declare || property.is_abstract => {
+                return self.erase(whole);
+            }
+            ast::ClassMember::ClassProp(property) => {
+                (self.property(property), property.decorators.as_slice())
+            }
             // An overload's signature.
-            ast::ClassMember::Method(method) if method.function.body.is_none() && !method.is_abstract => return self.erase(whole),
-            ast::ClassMember::Constructor(constructor) if constructor.body.is_none() => return self.erase(whole),
+            ast::ClassMember::Method(method)
+                if method.function.body.is_none() && !method.is_abstract =>
+            {
+                return self.erase(whole);
+            }
+            ast::ClassMember::Constructor(constructor) if constructor.body.is_none() => {
+                return self.erase(whole);
+            }
             ast::ClassMember::Method(method) => {
                 let name = self.member_name(&method.key);
-                let function = Function { is_static: method.is_static, ..self.function(&method.function, span(&method.key)) };
+                let function = Function {
+                    is_static: method.is_static,
+                    ..self.function(&method.function, span(&method.key))
+                };
                 let kind = match method.kind {
-                    ast::MethodKind::Method => MemberKind::Function(Function { name: Some(name), ..function }),
-                    kind => MemberKind::Field(accessor(name, function, kind == ast::MethodKind::Setter, whole)),
+                    ast::MethodKind::Method => {
+                        MemberKind::Function(Function { name: Some(name), ..function })
+                    }
+                    kind => MemberKind::Field(accessor(
+                        name,
+                        function,
+                        kind == ast::MethodKind::Setter,
+                        whole,
+                    )),
                 };
                 (kind, method.function.decorators.as_slice())
             }
@@ -120,13 +180,29 @@ impl Reader<'_> {
                 let body = Some(self.function_body(&block.body.stmts, span(&block.body)));
                 let name = Some("_static_init".into());
                 let span = Span { end: whole.start + "static".len() as u32, ..whole };
-                (MemberKind::Function(Function { name, body, is_static: true, span, ..Function::default() }), [].as_slice())
+                (
+                    MemberKind::Function(Function {
+                        name,
+                        body,
+                        is_static: true,
+                        span,
+                        ..Function::default()
+                    }),
+                    [].as_slice(),
+                )
             }
             ast::ClassMember::Empty(_) | ast::ClassMember::TsIndexSignature(_) => return,
-            _ => return self.unsupported(member, "`#private` members or `accessor` fields", "use a plain member, with `private` if you like"),
+            _ => {
+                return self.unsupported(
+                    member,
+                    "`#private` members or `accessor` fields",
+                    "use a plain member, with `private` if you like",
+                );
+            }
         };
         let annotations = self.decorators(decorators);
-        let start = annotations.first().map_or(whole.start, |first| first.span.start.min(whole.start));
+        let start =
+            annotations.first().map_or(whole.start, |first| first.span.start.min(whole.start));
         let member = Member { annotations, ..Member::new(kind, Span { start, ..whole }) };
         if let Some(member) = self.join_accessor(member, members) {
             members.push(member);
@@ -137,12 +213,15 @@ impl Reader<'_> {
     fn join_accessor(&mut self, second: Member, members: &mut [Member]) -> Option<Member> {
         let is_accessor = |member: &Member| matches!(&member.kind, MemberKind::Field(field) if field.accessors.items.len() == 1);
         let is_partner = |first: &Member| is_accessor(first) && first.name() == second.name();
-        let Some(position) = is_accessor(&second).then(|| members.iter().rposition(is_partner)).flatten() else {
+        let Some(position) =
+            is_accessor(&second).then(|| members.iter().rposition(is_partner)).flatten()
+        else {
             return Some(second);
         };
         let is_adjacent = position + 1 == members.len();
         let first = &mut members[position];
-        if let (MemberKind::Field(field), MemberKind::Field(other)) = (&mut first.kind, second.kind) {
+        if let (MemberKind::Field(field), MemberKind::Field(other)) = (&mut first.kind, second.kind)
+        {
             field.accessors.items.extend(other.accessors.items);
             if is_adjacent {
                 let accessors = std::mem::take(&mut field.accessors.items);
@@ -158,10 +237,15 @@ impl Reader<'_> {
     fn property(&mut self, property: &ast::ClassProp) -> MemberKind {
         let name = self.member_name(&property.key);
         let mut variable = Variable::new(name, span(&property.key));
-        variable.declared = property.type_ann.as_ref().map(|written| self.optional_type(&written.type_ann, property.is_optional));
+        variable.declared = property
+            .type_ann
+            .as_ref()
+            .map(|written| self.optional_type(&written.type_ann, property.is_optional));
         let mut accessors = List::default();
         match property.value.as_deref().map(|value| (value, helper_call(value))) {
-            Some((_, Some(("signal", call)))) => return MemberKind::Signal { name: variable.name, parameters: self.signal(call) },
+            Some((_, Some(("signal", call)))) => {
+                return MemberKind::Signal { name: variable.name, parameters: self.signal(call) };
+            }
             Some((_, Some(("getset", call)))) => accessors = self.getset(call, &mut variable),
             Some((value, _)) => self.initialize(&mut variable, value),
             None => {}
@@ -172,10 +256,16 @@ impl Reader<'_> {
 
 /// The type moves to the field, as a GDScript accessor states none.
 fn accessor(name: Name, mut function: Function, is_setter: bool, span: Span) -> Field {
-    let value = function.parameters.items.first_mut().and_then(|value| value.variable.declared.take());
+    let value =
+        function.parameters.items.first_mut().and_then(|value| value.variable.declared.take());
     let declared = function.returns.take().or(value);
     let variable = Variable { declared, ..Variable::new(name, function.span) };
     let is_static = std::mem::take(&mut function.is_static);
-    let accessor = Accessor { is_setter, body: AccessorBody::Inline(Box::new(function)), span, trivia: Trivia::default() };
+    let accessor = Accessor {
+        is_setter,
+        body: AccessorBody::Inline(Box::new(function)),
+        span,
+        trivia: Trivia::default(),
+    };
     Field { variable, is_static, accessors: vec![accessor].into() }
 }

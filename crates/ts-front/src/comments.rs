@@ -15,7 +15,8 @@ pub fn length(text: &str) -> Option<usize> {
 /// In source order, with one comment for each line of JSDoc.
 pub fn collect(comments: SingleThreadedComments) -> Vec<Comment> {
     let (leading, trailing) = comments.take_all();
-    let mut all: Vec<_> = leading.take().into_values().chain(trailing.take().into_values()).flatten().collect();
+    let mut all: Vec<_> =
+        leading.take().into_values().chain(trailing.take().into_values()).flatten().collect();
     all.sort_by_key(|comment| comment.span.lo);
     all.dedup_by_key(|comment| comment.span.lo);
     let split = |comment: &swc::Comment| {
@@ -32,12 +33,15 @@ fn read(comment: &swc::Comment) -> (CommentKind, Vec<String>) {
         if let Some(instruction) = text.trim_start().strip_prefix("@gd.") {
             return (CommentKind::Directive, vec![instruction.trim_end().to_owned()]);
         }
-        let region = text.strip_prefix('#').filter(|rest| rest.starts_with("region") || rest.starts_with("endregion"));
+        let region = text
+            .strip_prefix('#')
+            .filter(|rest| rest.starts_with("region") || rest.starts_with("endregion"));
         return (CommentKind::Line, vec![unescape_line(region.unwrap_or(text).trim_end())]);
     }
     let text = unescape_block(text).replace("\r\n", "\n");
     if !text.starts_with('*') {
-        let text = if text.contains('\n') { text.strip_prefix(' ').unwrap_or(&text) } else { text.trim() };
+        let text =
+            if text.contains('\n') { text.strip_prefix(' ').unwrap_or(&text) } else { text.trim() };
         return (CommentKind::Block, vec![text.to_owned()]);
     }
     let mut lines: Vec<_> = text.split('\n').map(str::trim).collect();
@@ -45,6 +49,7 @@ fn read(comment: &swc::Comment) -> (CommentKind, Vec<String>) {
         lines.pop_if(|last| last.is_empty());
         lines.drain(..usize::from(lines.len() > 1 && lines[0] == "*"));
     }
-    let line = |line: &str| line.strip_prefix('*').map_or_else(|| format!(" {line}"), unescape_line);
+    let line =
+        |line: &str| line.strip_prefix('*').map_or_else(|| format!(" {line}"), unescape_line);
     (CommentKind::Documentation, lines.into_iter().map(line).collect())
 }

@@ -39,7 +39,11 @@ impl Line for Member {
 
     fn constructor(&mut self) -> Option<&mut Function> {
         match &mut self.kind {
-            MemberKind::Function(function) if function.is_constructor() || function.is_static_block() => Some(function),
+            MemberKind::Function(function)
+                if function.is_constructor() || function.is_static_block() =>
+            {
+                Some(function)
+            }
             _ => None,
         }
     }
@@ -87,8 +91,15 @@ fn evaluated(code: &str, span: Span) -> Lifted {
     let annotation = code.strip_prefix('@').and_then(|code| {
         let (name, rest) = code.split_at(code.find('(').unwrap_or(code.len()));
         let form = AnnotationForm::Verbatim(rest.to_owned());
-        let is_alone = names::is_gdscript_identifier(name) && (rest.is_empty() || rest.ends_with(')'));
-        is_alone.then(|| Annotation { name: name.into(), arguments: None, form, own_line: true, span })
+        let is_alone =
+            names::is_gdscript_identifier(name) && (rest.is_empty() || rest.ends_with(')'));
+        is_alone.then(|| Annotation {
+            name: name.into(),
+            arguments: None,
+            form,
+            own_line: true,
+            span,
+        })
     });
     annotation.map_or_else(|| Lifted::Verbatim(code.to_owned()), Lifted::Annotation)
 }
@@ -112,14 +123,22 @@ impl Reader<'_> {
     }
 
     /// Adds to `lines` what the comments above `owner` stand for, and returns those that are left.
-    fn lift<T: Line>(&mut self, comments: Vec<Comment>, mut owner: Option<&mut T>, lines: &mut Vec<T>) -> Vec<Comment> {
+    fn lift<T: Line>(
+        &mut self,
+        comments: Vec<Comment>,
+        mut owner: Option<&mut T>,
+        lines: &mut Vec<T>,
+    ) -> Vec<Comment> {
         let mut left = Vec::new();
         let mut annotations = Vec::new();
         let mut inherits_blank = false;
         for mut comment in comments {
             comment.blank_before |= std::mem::take(&mut inherits_blank);
             let lifted = match read(&comment) {
-                Some(Lifted::Annotation(annotation)) if owner.is_some() && (!annotation.stands_alone() || !annotations.is_empty()) => {
+                Some(Lifted::Annotation(annotation))
+                    if owner.is_some()
+                        && (!annotation.stands_alone() || !annotations.is_empty()) =>
+                {
                     annotations.push(annotation);
                     inherits_blank = comment.blank_before;
                     continue;
@@ -157,7 +176,11 @@ impl Reader<'_> {
     /// Reads `// @gd.typed` and `// @gd.typed: variables, constants, returns`.
     pub fn habits(&mut self, directive: &Comment) {
         let Some(words) = directive.text.strip_prefix("typed:") else {
-            return if directive.text == "typed" { self.module.habits = Habits::ALL } else { self.misplaced(directive) };
+            return if directive.text == "typed" {
+                self.module.habits = Habits::ALL
+            } else {
+                self.misplaced(directive)
+            };
         };
         for word in words.split(',') {
             match word.trim() {
@@ -166,7 +189,12 @@ impl Reader<'_> {
                 "returns" => self.module.habits.returns = true,
                 word => {
                     let hint = "list any of `variables`, `constants` and `returns`";
-                    self.report(Code::InvalidHelper, directive.span, format!("`@gd.typed` does not know `{word}`"), hint);
+                    self.report(
+                        Code::InvalidHelper,
+                        directive.span,
+                        format!("`@gd.typed` does not know `{word}`"),
+                        hint,
+                    );
                 }
             }
         }

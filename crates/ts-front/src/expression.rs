@@ -3,6 +3,7 @@
 use gdts_core_ir::*;
 use swc_ecma_ast::{self as ast, Expr};
 
+use crate::helpers::helper_name;
 use crate::{Reader, span};
 
 impl Reader<'_> {
@@ -39,50 +40,83 @@ impl Reader<'_> {
         let (what, hint) = match written {
             Expr::Ident(name) if name.sym == "undefined" => ("`undefined`", "use `null`"),
             Expr::Ident(name) if name.sym == "gd" => ("value for `gd`", "call one of its helpers"),
-            Expr::Ident(name) if name.sym == "GodotObject" => return Some(ExpressionKind::Name("Object".into())),
+            Expr::Ident(name) if name.sym == "GodotObject" => {
+                return Some(ExpressionKind::Name("Object".into()));
+            }
             Expr::Ident(name) => return Some(ExpressionKind::Name(name.sym.as_str().into())),
             Expr::This(_) => return Some(ExpressionKind::This),
             Expr::Lit(ast::Lit::Null(_)) => return Some(ExpressionKind::Null),
             Expr::Lit(ast::Lit::Bool(value)) => return Some(ExpressionKind::Bool(value.value)),
             Expr::Lit(ast::Lit::Num(value)) => return Some(number(value)),
-            Expr::Lit(ast::Lit::Str(value)) => return Some(Expression::string(self.string(value), Span::default()).kind),
+            Expr::Lit(ast::Lit::Str(value)) => {
+                return Some(Expression::string(self.string(value), Span::default()).kind);
+            }
             Expr::Tpl(template) => return Some(self.template(template)),
             Expr::Array(array) => return Some(self.array(array)),
-            Expr::Object(object) => return Some(ExpressionKind::Dictionary { entries: self.entries(object), lua_style: false }),
+            Expr::Object(object) => {
+                return Some(ExpressionKind::Dictionary {
+                    entries: self.entries(object),
+                    lua_style: false,
+                });
+            }
+            Expr::Member(_) if helper_name(written) == Some("typeof") => {
+                return Some(ExpressionKind::Name("typeof".into()));
+            }
             Expr::Member(member) => return self.member_access(member),
             Expr::Call(call) => return self.helper(call).or_else(|| self.call(call)),
             Expr::New(construction) => {
                 let callee = self.expression(&construction.callee).member("new");
                 let range = Span { start: callee.span.end, ..span(construction) };
-                let arguments = self.arguments(construction.args.as_deref().unwrap_or_default(), range);
+                let arguments =
+                    self.arguments(construction.args.as_deref().unwrap_or_default(), range);
                 return Some(ExpressionKind::Call { callee: Box::new(callee), arguments });
             }
             Expr::Unary(unary) => return self.unary(unary),
             Expr::Bin(binary) => return self.binary(binary),
             Expr::Cond(choice) => {
-                let [condition, then, otherwise] = [&choice.test, &choice.cons, &choice.alt].map(|part| Box::new(self.operand(part)));
+                let [condition, then, otherwise] = [&choice.test, &choice.cons, &choice.alt]
+                    .map(|part| Box::new(self.operand(part)));
                 return Some(ExpressionKind::Conditional { condition, then, otherwise });
             }
             Expr::Await(awaited) => return Some(ExpressionKind::Await(self.boxed(&awaited.arg))),
             Expr::Arrow(arrow) => return Some(ExpressionKind::Lambda(Box::new(self.arrow(arrow)))),
             Expr::Fn(function) => {
                 let start = span(function).start;
-                let read = self.function(&function.function, function.ident.as_ref().map_or(Span { start, end: start }, span));
+                let read = self.function(
+                    &function.function,
+                    function.ident.as_ref().map_or(Span { start, end: start }, span),
+                );
                 let name = function.ident.as_ref().map(|name| name.sym.as_str().into());
                 return Some(ExpressionKind::Lambda(Box::new(Function { name, ..read })));
             }
-            Expr::TsAs(ast::TsAsExpr { expr, type_ann, .. }) | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, type_ann, .. }) => {
-                return Some(self.expression(expr).asserted(Some(self.written_type(type_ann))).kind);
+            Expr::TsAs(ast::TsAsExpr { expr, type_ann, .. })
+            | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, type_ann, .. }) => {
+                return Some(
+                    self.expression(expr).asserted(Some(self.written_type(type_ann))).kind,
+                );
             }
-            Expr::TsNonNull(inner) => return Some(self.expression(&inner.expr).asserted(None).kind),
+            Expr::TsNonNull(inner) => {
+                return Some(self.expression(&inner.expr).asserted(None).kind);
+            }
             Expr::TsSatisfies(ast::TsSatisfiesExpr { expr, .. })
             | Expr::TsConstAssertion(ast::TsConstAssertion { expr, .. })
-            | Expr::TsInstantiation(ast::TsInstantiation { expr, .. }) => return Some(self.expression(expr).kind),
-            Expr::Assign(_) | Expr::Update(_) => ("assignment that gives a value", "assign in a statement of its own"),
+            | Expr::TsInstantiation(ast::TsInstantiation { expr, .. }) => {
+                return Some(self.expression(expr).kind);
+            }
+            Expr::Assign(_) | Expr::Update(_) => {
+                ("assignment that gives a value", "assign in a statement of its own")
+            }
             Expr::Seq(_) => ("comma operator", "write one statement for each part"),
-            Expr::OptChain(_) => ("`?.`", "test for `null` first, or use `.get(key)` on a dictionary"),
-            Expr::SuperProp(_) => ("`super` before anything but a call", "write `this.name`, which is the same storage"),
-            Expr::Lit(ast::Lit::Regex(_)) => ("regular expression literals", "use `RegEx.create_from_string`"),
+            Expr::OptChain(_) => {
+                ("`?.`", "test for `null` first, or use `.get(key)` on a dictionary")
+            }
+            Expr::SuperProp(_) => (
+                "`super` before anything but a call",
+                "write `this.name`, which is the same storage",
+            ),
+            Expr::Lit(ast::Lit::Regex(_)) => {
+                ("regular expression literals", "use `RegEx.create_from_string`")
+            }
             Expr::Lit(ast::Lit::BigInt(_)) => ("`bigint`", "drop the `n`: an `int` has 64 bits"),
             _ => ("such expression", "the dialect's reference lists what converts"),
         };
@@ -96,7 +130,12 @@ impl Reader<'_> {
 
     fn well_formed(&mut self, text: Option<&str>, span: Span) -> String {
         if text.is_none() {
-            self.report(Code::Unsupported, span, "GDScript has no half of a surrogate pair", "write the whole character");
+            self.report(
+                Code::Unsupported,
+                span,
+                "GDScript has no half of a surrogate pair",
+                "write the whole character",
+            );
         }
         text.unwrap_or_default().to_owned()
     }
@@ -104,9 +143,14 @@ impl Reader<'_> {
     fn template(&mut self, template: &ast::Tpl) -> ExpressionKind {
         let mut parts = Vec::new();
         for (position, text) in template.quasis.iter().enumerate() {
-            let value = self.well_formed(text.cooked.as_ref().and_then(|cooked| cooked.as_str()), span(text));
+            let value = self
+                .well_formed(text.cooked.as_ref().and_then(|cooked| cooked.as_str()), span(text));
             if template.exprs.is_empty() {
-                return ExpressionKind::Text { value, kind: TextKind::String, multiline: text.raw.contains('\n') };
+                return ExpressionKind::Text {
+                    value,
+                    kind: TextKind::String,
+                    multiline: text.raw.contains('\n'),
+                };
             }
             parts.push(Expression::string(value, span(text)));
             parts.extend(template.exprs.get(position).map(|value| self.expression(value)));
@@ -116,7 +160,11 @@ impl Reader<'_> {
 
     fn item(&mut self, item: &ast::ExprOrSpread) -> Expression {
         if item.spread.is_some() {
-            self.unsupported(item, "spread", "use `callv` for a call, and `append_array` for an array");
+            self.unsupported(
+                item,
+                "spread",
+                "use `callv` for a call, and `append_array` for an array",
+            );
         }
         self.expression(&item.expr)
     }
@@ -138,10 +186,19 @@ impl Reader<'_> {
         let mut entries = Vec::new();
         for property in &object.props {
             let (key, value) = match property.as_prop().map(|property| &**property) {
-                Some(ast::Prop::KeyValue(entry)) => (self.key(&entry.key), self.expression(&entry.value)),
-                Some(ast::Prop::Shorthand(name)) => (Expression::string(name.sym.as_str(), span(name)), self.expression(&name.clone().into())),
+                Some(ast::Prop::KeyValue(entry)) => {
+                    (self.key(&entry.key), self.expression(&entry.value))
+                }
+                Some(ast::Prop::Shorthand(name)) => (
+                    Expression::string(name.sym.as_str(), span(name)),
+                    self.expression(&name.clone().into()),
+                ),
                 Some(_) => {
-                    self.unsupported(property, "methods or accessors in a dictionary", "write `name: () => …`");
+                    self.unsupported(
+                        property,
+                        "methods or accessors in a dictionary",
+                        "write `name: () => …`",
+                    );
                     continue;
                 }
                 None => {
@@ -149,7 +206,12 @@ impl Reader<'_> {
                     continue;
                 }
             };
-            entries.push(Entry { span: span(property).to(value.span), key, value, trivia: Trivia::default() });
+            entries.push(Entry {
+                span: span(property).to(value.span),
+                key,
+                value,
+                trivia: Trivia::default(),
+            });
         }
         self.bracketed(entries, span(object))
     }
@@ -160,7 +222,9 @@ impl Reader<'_> {
             ast::PropName::Str(name) => Expression::string(self.string(name), span(name)),
             ast::PropName::Num(value) => Expression::new(number(value), span(value)),
             ast::PropName::Computed(computed) => self.expression(&computed.expr),
-            ast::PropName::BigInt(value) => self.expression(&ast::Lit::BigInt(value.clone()).into()),
+            ast::PropName::BigInt(value) => {
+                self.expression(&ast::Lit::BigInt(value.clone()).into())
+            }
         }
     }
 
@@ -171,9 +235,15 @@ impl Reader<'_> {
                 let line_break = self.comments.line_break(object.span.until(span(name)));
                 Some(ExpressionKind::Member { object, name: name.sym.as_str().into(), line_break })
             }
-            ast::MemberProp::Computed(index) => Some(ExpressionKind::Index { object, index: self.boxed(&index.expr) }),
+            ast::MemberProp::Computed(index) => {
+                Some(ExpressionKind::Index { object, index: self.boxed(&index.expr) })
+            }
             ast::MemberProp::PrivateName(name) => {
-                self.unsupported(name, "`#private` members", "use a plain member, with `private` if you like");
+                self.unsupported(
+                    name,
+                    "`#private` members",
+                    "use a plain member, with `private` if you like",
+                );
                 None
             }
         }
@@ -183,16 +253,26 @@ impl Reader<'_> {
         let range = Span { start: span(&call.callee).end, ..span(call) };
         let method = match &call.callee {
             ast::Callee::Super(_) => None,
-            ast::Callee::Expr(callee) => match callee.as_super_prop().and_then(|parent| parent.prop.as_ident()) {
-                Some(name) => Some(name.sym.as_str().into()),
-                None => return Some(ExpressionKind::Call { callee: self.boxed(callee), arguments: self.arguments(&call.args, range) }),
-            },
+            ast::Callee::Expr(callee) => {
+                match callee.as_super_prop().and_then(|parent| parent.prop.as_ident()) {
+                    Some(name) => Some(name.sym.as_str().into()),
+                    None => {
+                        return Some(ExpressionKind::Call {
+                            callee: self.boxed(callee),
+                            arguments: self.arguments(&call.args, range),
+                        });
+                    }
+                }
+            }
             ast::Callee::Import(_) => {
                 self.unsupported(call, "`import()`", "use `load`");
                 return None;
             }
         };
-        Some(ExpressionKind::Super { method, arguments: Box::new(self.arguments(&call.args, range)) })
+        Some(ExpressionKind::Super {
+            method,
+            arguments: Box::new(self.arguments(&call.args, range)),
+        })
     }
 
     fn unary(&mut self, unary: &ast::UnaryExpr) -> Option<ExpressionKind> {
@@ -216,18 +296,24 @@ impl Reader<'_> {
 
     fn binary(&mut self, binary: &ast::BinExpr) -> Option<ExpressionKind> {
         if binary.op == ast::BinaryOp::InstanceOf {
-            let (value, target) = (self.boxed(&binary.left), Box::new(self.type_value(&binary.right)?));
+            let (value, target) =
+                (self.boxed(&binary.left), Box::new(self.type_value(&binary.right)?));
             return Some(ExpressionKind::Test { value, target, spelling: Spelling::Operator });
         }
         let Some(operator) = BinaryOperator::from_symbol(binary.op.as_str()) else {
-            let hint = if binary.op == ast::BinaryOp::NullishCoalescing { "write `a !== null ? a : b`" } else { "mask the value and use `>>`" };
+            let hint = if binary.op == ast::BinaryOp::NullishCoalescing {
+                "write `a !== null ? a : b`"
+            } else {
+                "mask the value and use `>>`"
+            };
             self.unsupported(binary, &format!("`{}`", binary.op), hint);
             return None;
         };
         let (mut left, mut right) = (self.operand(&binary.left), self.operand(&binary.right));
         // Prettier writes `(a * b) / c`, so those parentheses are not the author's.
         if let ExpressionKind::Binary { operator: inner, .. } = left.kind {
-            left.parenthesized &= inner == operator || [inner, operator].map(BinaryOperator::precedence) != [Precedence::Product; 2];
+            left.parenthesized &= inner == operator
+                || [inner, operator].map(BinaryOperator::precedence) != [Precedence::Product; 2];
         }
         self.comments.between(&mut left, &mut right);
         Some(Expression::binary(operator, left, right, Spelling::Operator).kind)
@@ -240,11 +326,16 @@ fn number(literal: &ast::Number) -> ExpressionKind {
     let (prefix, rest) = raw.split_at_checked(2).unwrap_or((raw, ""));
     let digits = match prefix.to_ascii_lowercase().as_str() {
         radix @ ("0x" | "0b") => format!("{radix}{rest}"),
-        "0o" => u128::from_str_radix(&rest.replace('_', ""), 8).map_or_else(|_| literal.value.to_string(), |value| value.to_string()),
+        "0o" => u128::from_str_radix(&rest.replace('_', ""), 8)
+            .map_or_else(|_| literal.value.to_string(), |value| value.to_string()),
         _ if raw.contains(['.', 'e', 'E']) => {
             let spelled = raw.to_ascii_lowercase().replace(".e", ".0e").replace("e+", "e");
             let pad = |is_bare| if is_bare { "0" } else { "" };
-            let digits = format!("{}{spelled}{}", pad(spelled.starts_with('.')), pad(spelled.ends_with('.')));
+            let digits = format!(
+                "{}{spelled}{}",
+                pad(spelled.starts_with('.')),
+                pad(spelled.ends_with('.'))
+            );
             return ExpressionKind::Number { digits: digits.into(), is_float: true };
         }
         _ => raw.to_owned(),

@@ -21,7 +21,9 @@ impl Reader<'_> {
         let above = Span { start: 0, end: first };
         let touching = self.touching(first);
         let mut annotations = Vec::new();
-        for directive in self.comments.take_where(above, |comment| comment.kind == CommentKind::Directive) {
+        for directive in
+            self.comments.take_where(above, |comment| comment.kind == CommentKind::Directive)
+        {
             match directives::read(&directive) {
                 Some(Lifted::Annotation(annotation)) => annotations.push(annotation),
                 _ => self.habits(&directive),
@@ -34,10 +36,18 @@ impl Reader<'_> {
             let hint = "move it to a file of its own, or into the namespace as an inner class";
             self.report(Code::Unsupported, member.span, "a script holds one class", hint);
         }
-        let Some(Member { kind: MemberKind::Class(mut class), annotations: decorators, mut trivia, .. }) = merged.items.pop() else {
+        let Some(Member {
+            kind: MemberKind::Class(mut class),
+            annotations: decorators,
+            mut trivia,
+            ..
+        }) = merged.items.pop()
+        else {
             return;
         };
-        for comment in trivia.leading.extract_if(.., |comment| comment.kind == CommentKind::Directive) {
+        for comment in
+            trivia.leading.extract_if(.., |comment| comment.kind == CommentKind::Directive)
+        {
             match directives::read(&comment) {
                 Some(Lifted::Annotation(annotation)) => annotations.push(annotation),
                 _ => self.habits(&comment),
@@ -45,40 +55,63 @@ impl Reader<'_> {
         }
         class.annotations = annotations.into_iter().chain(decorators).collect();
         class.description = trivia.leading;
-        class.members.closing.extend(trivia.trailing.map(|comment| *comment).into_iter().chain(merged.closing));
+        class
+            .members
+            .closing
+            .extend(trivia.trailing.map(|comment| *comment).into_iter().chain(merged.closing));
         self.module.class = class;
     }
 
     /// Where the comments start that stand directly above `offset`, with no blank line in between.
     fn touching(&self, offset: u32) -> u32 {
-        let above: Vec<_> = self.comments.peek(Span { start: 0, end: offset }).map(|comment| comment.span).collect();
-        above.into_iter().rev().try_fold(offset, |start, comment| {
-            let is_touching = comment.start == start
-                || comment.until(Span { start, end: start }).text(self.source).trim().is_empty()
-                    && !self.comments.blank_before(start)
-                    && self.comments.starts_line(comment.start);
-            if is_touching { Ok(comment.start) } else { Err(start) }
-        }).unwrap_or_else(|start| start)
+        let above: Vec<_> = self
+            .comments
+            .peek(Span { start: 0, end: offset })
+            .map(|comment| comment.span)
+            .collect();
+        above
+            .into_iter()
+            .rev()
+            .try_fold(offset, |start, comment| {
+                let is_touching = comment.start == start
+                    || comment
+                        .until(Span { start, end: start })
+                        .text(self.source)
+                        .trim()
+                        .is_empty()
+                        && !self.comments.blank_before(start)
+                        && self.comments.starts_line(comment.start);
+                if is_touching { Ok(comment.start) } else { Err(start) }
+            })
+            .unwrap_or_else(|start| start)
     }
 
     /// Drops the comments in and directly above a declaration that has no GDScript.
     pub fn erase(&mut self, whole: Span) {
         let start = self.touching(whole.start);
-        self.comments.take_where(Span { start, ..whole }, |comment| comment.kind != CommentKind::Directive);
+        self.comments
+            .take_where(Span { start, ..whole }, |comment| comment.kind != CommentKind::Directive);
     }
 
-    fn declarations(&mut self, items: &[ast::ModuleItem], start: u32, is_file: bool) -> Declarations {
+    fn declarations(
+        &mut self,
+        items: &[ast::ModuleItem],
+        start: u32,
+        is_file: bool,
+    ) -> Declarations {
         let mut found = Vec::new();
         let mut previous_end = start;
         for item in items {
-            let whole = Span { start: self.next_token(previous_end).min(span(item).start), ..span(item) };
+            let whole =
+                Span { start: self.next_token(previous_end).min(span(item).start), ..span(item) };
             previous_end = whole.end;
             match item {
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::Import(import)) => self.import(import),
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportDecl(export)) => {
                     self.declaration(&export.decl, whole, is_file, &mut found);
                 }
-                ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportNamed(export)) if export.type_only || export.specifiers.is_empty() => {}
+                ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportNamed(export))
+                    if export.type_only || export.specifiers.is_empty() => {}
                 ast::ModuleItem::Stmt(ast::Stmt::Empty(_)) => {}
                 ast::ModuleItem::Stmt(ast::Stmt::Decl(declaration)) => {
                     let count = found.len();
@@ -89,17 +122,31 @@ impl Reader<'_> {
                     }
                 }
                 ast::ModuleItem::Stmt(statement) => {
-                    self.unsupported(statement, "statements outside a function", "move it into a method or a `static` block");
+                    self.unsupported(
+                        statement,
+                        "statements outside a function",
+                        "move it into a method or a `static` block",
+                    );
                 }
                 ast::ModuleItem::ModuleDecl(export) => {
-                    self.unsupported(export, "such export", "declare the script's class with `export class`");
+                    self.unsupported(
+                        export,
+                        "such export",
+                        "declare the script's class with `export class`",
+                    );
                 }
             }
         }
         found
     }
 
-    fn declaration(&mut self, declaration: &ast::Decl, whole: Span, is_file: bool, found: &mut Declarations) {
+    fn declaration(
+        &mut self,
+        declaration: &ast::Decl,
+        whole: Span,
+        is_file: bool,
+        found: &mut Declarations,
+    ) {
         if !matches!(declaration, ast::Decl::Class(_)) {
             self.refuse_decorator(whole);
         }
@@ -110,9 +157,14 @@ impl Reader<'_> {
             }
             ast::Decl::Class(class) => {
                 let annotations = self.decorators(&class.class.decorators);
-                found.push(Member { annotations, ..Member::new(MemberKind::Class(self.class(class)), whole) });
+                found.push(Member {
+                    annotations,
+                    ..Member::new(MemberKind::Class(self.class(class)), whole)
+                });
             }
-            ast::Decl::TsModule(namespace) if !namespace.declare => found.extend(self.namespace(namespace, whole)),
+            ast::Decl::TsModule(namespace) if !namespace.declare => {
+                found.extend(self.namespace(namespace, whole))
+            }
             ast::Decl::Var(constants) if constants.declare => self.erase(whole),
             ast::Decl::Fn(function) if function.declare || !is_file => self.erase(whole),
             ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_) | ast::Decl::TsModule(_) => {
@@ -123,7 +175,9 @@ impl Reader<'_> {
                 let hint = "move a constant or an enum into the namespace of the class, and anything else into the class";
                 self.unsupported(declaration, "declarations outside a class", hint);
             }
-            ast::Decl::TsEnum(enumeration) => found.push(Member::new(self.enumeration(enumeration), whole)),
+            ast::Decl::TsEnum(enumeration) => {
+                found.push(Member::new(self.enumeration(enumeration), whole))
+            }
             ast::Decl::Var(constants) if constants.kind == ast::VarDeclKind::Const => {
                 for declarator in &constants.decls {
                     let source = declarator.init.as_deref().and_then(ast::Expr::as_ident);
@@ -138,19 +192,35 @@ impl Reader<'_> {
                     found.push(Member::new(MemberKind::Constant(variable), own));
                 }
             }
-            _ => self.unsupported(declaration, "variables in a namespace", "make it a `const`, or a `static` field of the class"),
+            _ => self.unsupported(
+                declaration,
+                "variables in a namespace",
+                "make it a `const`, or a `static` field of the class",
+            ),
         }
     }
 
     fn namespace(&mut self, namespace: &ast::TsModuleDecl, whole: Span) -> Option<Member> {
-        let (ast::TsModuleName::Ident(name), Some(ast::TsNamespaceBody::TsModuleBlock(body))) = (&namespace.id, &namespace.body) else {
-            self.unsupported(namespace, "such namespace", "write `export namespace Name { … }`, with the name of the class");
+        let (ast::TsModuleName::Ident(name), Some(ast::TsNamespaceBody::TsModuleBlock(body))) =
+            (&namespace.id, &namespace.body)
+        else {
+            self.unsupported(
+                namespace,
+                "such namespace",
+                "write `export namespace Name { … }`, with the name of the class",
+            );
             return None;
         };
-        let declarations = self.declarations(&body.body, self.next_token(span(name).end) + 1, false);
+        let declarations =
+            self.declarations(&body.body, self.next_token(span(name).end) + 1, false);
         let declarations = self.lines(declarations, span(body));
         let members = self.merge(declarations);
-        let class = Class { name: Some(name.sym.as_str().into()), members, span: span(name), ..Class::default() };
+        let class = Class {
+            name: Some(name.sym.as_str().into()),
+            members,
+            span: span(name),
+            ..Class::default()
+        };
         Some(Member::new(MemberKind::Class(class), whole))
     }
 
@@ -166,12 +236,21 @@ impl Reader<'_> {
             });
             let Some(class) = class else {
                 if !members.items.is_empty() {
-                    self.report(Code::Unsupported, span, "this namespace has no class of its name", "give the namespace the name of the class beside it");
+                    self.report(
+                        Code::Unsupported,
+                        span,
+                        "this namespace has no class of its name",
+                        "give the namespace the name of the class beside it",
+                    );
                 }
                 continue;
             };
-            let above = trivia.take_comments().into_iter().chain(members.opening.map(|comment| *comment));
-            let first = members.items.first_mut().map_or(&mut members.closing, |first| &mut first.trivia.leading);
+            let above =
+                trivia.take_comments().into_iter().chain(members.opening.map(|comment| *comment));
+            let first = members
+                .items
+                .first_mut()
+                .map_or(&mut members.closing, |first| &mut first.trivia.leading);
             first.splice(..0, above);
             class.members.items.splice(..0, members.items);
             class.members.closing.extend(members.closing);
@@ -187,29 +266,57 @@ impl Reader<'_> {
                 ast::TsEnumMemberId::Str(name) => self.string(name).into(),
             };
             let value = member.init.as_ref().map(|value| self.expression(value));
-            if let Some(text) = value.as_ref().filter(|value| matches!(value.kind, ExpressionKind::Text { .. } | ExpressionKind::Template(_))) {
-                self.report(Code::Unsupported, text.span, "the values of a GDScript enum are integers", "use constants for strings");
+            if let Some(text) = value.as_ref().filter(|value| {
+                matches!(value.kind, ExpressionKind::Text { .. } | ExpressionKind::Template(_))
+            }) {
+                self.report(
+                    Code::Unsupported,
+                    text.span,
+                    "the values of a GDScript enum are integers",
+                    "use constants for strings",
+                );
             }
-            enumerators.push(Enumerator { name, value, span: span(member), trivia: Trivia::default() });
+            enumerators.push(Enumerator {
+                name,
+                value,
+                span: span(member),
+                trivia: Trivia::default(),
+            });
         }
-        let name = Some(enumeration.id.sym.as_str()).filter(|name| !name.starts_with(ANONYMOUS_ENUM));
-        MemberKind::Enum { name: name.map(Name::from), enumerators: self.bracketed(enumerators, span(enumeration)) }
+        let name =
+            Some(enumeration.id.sym.as_str()).filter(|name| !name.starts_with(ANONYMOUS_ENUM));
+        MemberKind::Enum {
+            name: name.map(Name::from),
+            enumerators: self.bracketed(enumerators, span(enumeration)),
+        }
     }
 
     fn import(&mut self, import: &ast::ImportDecl) {
         let specifier = self.string(&import.src);
         for imported in &import.specifiers {
             let ast::ImportSpecifier::Named(named) = imported else {
-                self.unsupported(imported, "default or namespace imports", "import the class by name: `import { Name } from \"…\"`");
+                self.unsupported(
+                    imported,
+                    "default or namespace imports",
+                    "import the class by name: `import { Name } from \"…\"`",
+                );
                 continue;
             };
             let local = Name::from(named.local.sym.as_str());
             let (name, alias) = match &named.imported {
-                Some(name) if name.atom().as_str() != local => (name.atom().as_str().into(), Some(local)),
+                Some(name) if name.atom().as_str() != local => {
+                    (name.atom().as_str().into(), Some(local))
+                }
                 _ => (local, None),
             };
             let is_type_only = import.type_only || named.is_type_only;
-            self.module.imports.push(Import { name, alias, specifier: specifier.clone(), is_type_only, span: span(named) });
+            self.module.imports.push(Import {
+                name,
+                alias,
+                specifier: specifier.clone(),
+                is_type_only,
+                span: span(named),
+            });
         }
     }
 }

@@ -12,10 +12,15 @@ impl Reader<'_> {
             self.report(Code::Unsupported, name, "GDScript has no generators", "return an array");
         }
         let body = function.body.as_ref();
-        let head = Span { start: name.end, end: body.map_or(span(function).end, |body| span(body).start) };
+        let head =
+            Span { start: name.end, end: body.map_or(span(function).end, |body| span(body).start) };
         Function {
-            parameters: self.parameters(function.params.iter().map(|parameter| &parameter.pat), head),
-            returns: function.return_type.as_ref().map(|returns| self.written_type(&returns.type_ann)),
+            parameters: self
+                .parameters(function.params.iter().map(|parameter| &parameter.pat), head),
+            returns: function
+                .return_type
+                .as_ref()
+                .map(|returns| self.written_type(&returns.type_ann)),
             body: body.map(|body| self.function_body(&body.stmts, span(body))),
             is_async: function.is_async,
             span: name,
@@ -25,9 +30,14 @@ impl Reader<'_> {
 
     pub fn constructor(&mut self, constructor: &ast::Constructor) -> Function {
         for property in constructor.params.iter().filter(|parameter| parameter.is_ts_param_prop()) {
-            self.unsupported(property, "parameter properties", "declare a field, and assign it in the constructor");
+            self.unsupported(
+                property,
+                "parameter properties",
+                "declare a field, and assign it in the constructor",
+            );
         }
-        let patterns = constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat));
+        let patterns =
+            constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat));
         let (name, body) = (span(&constructor.key), constructor.body.as_ref());
         Function {
             name: Some("_init".into()),
@@ -71,7 +81,11 @@ impl Reader<'_> {
         body
     }
 
-    fn parameters<'tree>(&mut self, patterns: impl Iterator<Item = &'tree ast::Pat>, range: Span) -> List<Parameter> {
+    fn parameters<'tree>(
+        &mut self,
+        patterns: impl Iterator<Item = &'tree ast::Pat>,
+        range: Span,
+    ) -> List<Parameter> {
         let mut parameters = Vec::new();
         for pattern in patterns {
             let mut variable = match pattern {
@@ -87,10 +101,19 @@ impl Reader<'_> {
                 whole.end = span(written).end;
             }
             if pattern.as_ident().is_some_and(|name| name.optional) {
-                self.unsupported(pattern, "`undefined` for a missing argument", "give it a default: `name: T | null = null`");
+                self.unsupported(
+                    pattern,
+                    "`undefined` for a missing argument",
+                    "give it a default: `name: T | null = null`",
+                );
             }
             if variable.name != "this" {
-                parameters.push(Parameter { variable, is_rest: pattern.is_rest(), span: whole, trivia: Trivia::default() });
+                parameters.push(Parameter {
+                    variable,
+                    is_rest: pattern.is_rest(),
+                    span: whole,
+                    trivia: Trivia::default(),
+                });
             }
         }
         self.bracketed(parameters, range)
@@ -102,8 +125,12 @@ impl Reader<'_> {
             return Variable::new("", span(pattern));
         };
         let start = span(binding).start;
-        let mut variable = Variable::new(binding.sym.as_str(), Span::new(start as usize, start as usize + binding.sym.len()));
-        variable.declared = binding.type_ann.as_ref().map(|written| self.written_type(&written.type_ann));
+        let mut variable = Variable::new(
+            binding.sym.as_str(),
+            Span::new(start as usize, start as usize + binding.sym.len()),
+        );
+        variable.declared =
+            binding.type_ann.as_ref().map(|written| self.written_type(&written.type_ann));
         if let Some(value) = value {
             self.initialize(&mut variable, value);
         }

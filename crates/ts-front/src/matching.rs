@@ -8,7 +8,10 @@ use crate::{Reader, span};
 
 /// Whether a block only declares the names that its `switch` binds with `gd.bind`.
 pub fn is_pattern_switch(block: &ast::BlockStmt) -> bool {
-    let [Stmt::Decl(ast::Decl::Var(variables)), Stmt::Switch(switch)] = block.stmts.as_slice() else { return false };
+    let [Stmt::Decl(ast::Decl::Var(variables)), Stmt::Switch(switch)] = block.stmts.as_slice()
+    else {
+        return false;
+    };
     let labels: Vec<_> = switch.cases.iter().filter_map(|case| case.test.as_deref()).collect();
     variables.decls.iter().all(|declarator| {
         let name = declarator.name.as_ident().filter(|_| declarator.init.is_none());
@@ -22,7 +25,8 @@ fn binds(pattern: &Expr, name: &str) -> bool {
         (_, Some((_, call))) => call.args.iter().any(|argument| binds(&argument.expr, name)),
         (Expr::Array(array), _) => array.elems.iter().flatten().any(|item| binds(&item.expr, name)),
         (Expr::Object(object), _) => {
-            let mut entries = object.props.iter().filter_map(|entry| entry.as_prop()?.as_key_value());
+            let mut entries =
+                object.props.iter().filter_map(|entry| entry.as_prop()?.as_key_value());
             entries.any(|entry| binds(&entry.value, name))
         }
         _ => false,
@@ -30,7 +34,14 @@ fn binds(pattern: &Expr, name: &str) -> bool {
 }
 
 fn empty_arm(span: Span) -> Arm {
-    Arm { patterns: Vec::new(), guard: None, body: Block::default(), annotations: Vec::new(), span, trivia: Trivia::default() }
+    Arm {
+        patterns: Vec::new(),
+        guard: None,
+        body: Block::default(),
+        annotations: Vec::new(),
+        span,
+        trivia: Trivia::default(),
+    }
 }
 
 impl Reader<'_> {
@@ -53,7 +64,10 @@ impl Reader<'_> {
             if stack.iter().any(|case| case.test.is_none()) {
                 arm.patterns.clear();
             }
-            arm.body = self.clause(&last.cons, last.test.as_ref().map_or(span(last).start, |label| span(label).end));
+            arm.body = self.clause(
+                &last.cons,
+                last.test.as_ref().map_or(span(last).start, |label| span(label).end),
+            );
             arms.push(arm);
         }
         self.jumps.in_switch = was_in_switch;
@@ -68,13 +82,19 @@ impl Reader<'_> {
 
     /// `gd.pattern(pattern)` or `gd.pattern(pattern, guard)`.
     fn pattern_label(&mut self, call: &ast::CallExpr, is_alone: bool, arm: &mut Arm) {
-        let (tested, guard) = match call.args.as_slice() {
-            [tested] => (&*tested.expr, None),
-            [tested, guard] if is_alone => (&*tested.expr, Some(&guard.expr)),
-            _ => return self.invalid_helper(call, "`case gd.pattern(pattern, guard):`, with no other label stacked on a guard"),
-        };
+        let (tested, guard) =
+            match call.args.as_slice() {
+                [tested] => (&*tested.expr, None),
+                [tested, guard] if is_alone => (&*tested.expr, Some(&guard.expr)),
+                _ => return self.invalid_helper(
+                    call,
+                    "`case gd.pattern(pattern, guard):`, with no other label stacked on a guard",
+                ),
+            };
         match helper_call(tested) {
-            Some(("any_of", all)) => arm.patterns.extend(all.args.iter().map(|one| self.pattern(&one.expr, &[]))),
+            Some(("any_of", all)) => {
+                arm.patterns.extend(all.args.iter().map(|one| self.pattern(&one.expr, &[])))
+            }
             _ => arm.patterns.push(self.pattern(tested, &[])),
         }
         arm.guard = guard.map(|guard| self.expression(guard));
@@ -82,7 +102,9 @@ impl Reader<'_> {
 
     pub fn helper_match(&mut self, call: &ast::CallExpr) -> StatementKind {
         const FORM: &str = "`gd.match(value, [{ match: pattern, do: () => { … } }])`";
-        let Some([subject, entries]) = self.helper_arguments(call) else { return StatementKind::Pass };
+        let Some([subject, entries]) = self.helper_arguments(call) else {
+            return StatementKind::Pass;
+        };
         let subject = self.expression(subject);
         let Expr::Array(entries) = entries else {
             self.invalid_helper(entries, FORM);
@@ -127,19 +149,34 @@ impl Reader<'_> {
 
     fn arm_body(&mut self, arrow: &ast::ArrowExpr) -> Block {
         let body = match &*arrow.body {
-            ast::ArrowFunctionBody::FunctionBody(body) => self.function_body(&body.stmts, span(body)),
-            ast::ArrowFunctionBody::Expr(effect) => vec![Statement::new(self.effect(effect), span(effect))].into(),
+            ast::ArrowFunctionBody::FunctionBody(body) => {
+                self.function_body(&body.stmts, span(body))
+            }
+            ast::ArrowFunctionBody::Expr(effect) => {
+                vec![Statement::new(self.effect(effect), span(effect))].into()
+            }
         };
-        if arrow.is_async || body.any_statement(true, &|statement| matches!(statement.kind, StatementKind::Return(_))) {
+        if arrow.is_async
+            || body.any_statement(true, &|statement| {
+                matches!(statement.kind, StatementKind::Return(_))
+            })
+        {
             let message = "in GDScript, a `return` or an `await` in this branch would be that of the function around it";
-            self.report(Code::InvalidHelper, span(arrow), message, "use a `switch` with `case gd.pattern(…):`");
+            self.report(
+                Code::InvalidHelper,
+                span(arrow),
+                message,
+                "use a `switch` with `case gd.pattern(…):`",
+            );
         }
         body
     }
 
     /// `bound` are the names that stand for bindings.
     fn pattern(&mut self, pattern: &Expr, bound: &[&str]) -> Pattern {
-        let binding = |name: &ast::Ident| Pattern::Binding(Box::new(Variable::new(name.sym.as_str(), span(name))));
+        let binding = |name: &ast::Ident| {
+            Pattern::Binding(Box::new(Variable::new(name.sym.as_str(), span(name))))
+        };
         match (pattern, helper_call(pattern)) {
             (_, Some(("bind", call))) => match self.helper_arguments(call) {
                 Some([Expr::Ident(name)]) => binding(name),
@@ -156,20 +193,31 @@ impl Reader<'_> {
                 if let Some(early) = items.iter().find(|item| item.spread.is_some()) {
                     self.invalid_helper(early, "`[first, second, ...[]]`, with the spread last");
                 }
-                Pattern::Array { items: items.iter().map(|item| self.pattern(&item.expr, bound)).collect(), is_open }
+                Pattern::Array {
+                    items: items.iter().map(|item| self.pattern(&item.expr, bound)).collect(),
+                    is_open,
+                }
             }
             (Expr::Object(object), _) => {
                 let mut entries = Vec::new();
                 for property in object.props.iter().filter_map(ast::PropOrSpread::as_prop) {
                     match &**property {
-                        ast::Prop::KeyValue(entry) => entries.push((self.key(&entry.key), self.pattern(&entry.value, bound))),
+                        ast::Prop::KeyValue(entry) => {
+                            entries.push((self.key(&entry.key), self.pattern(&entry.value, bound)))
+                        }
                         ast::Prop::Shorthand(name) => {
-                            entries.push((Expression::string(name.sym.as_str(), span(name)), self.pattern(&name.clone().into(), bound)));
+                            entries.push((
+                                Expression::string(name.sym.as_str(), span(name)),
+                                self.pattern(&name.clone().into(), bound),
+                            ));
                         }
                         _ => self.invalid_helper(property, "`{ key: pattern }`"),
                     }
                 }
-                Pattern::Dictionary { entries, is_open: object.props.iter().any(ast::PropOrSpread::is_spread) }
+                Pattern::Dictionary {
+                    entries,
+                    is_open: object.props.iter().any(ast::PropOrSpread::is_spread),
+                }
             }
             _ => Pattern::Value(self.expression(pattern)),
         }

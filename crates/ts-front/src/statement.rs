@@ -13,7 +13,9 @@ impl Reader<'_> {
             self.statement(statement, &mut read);
         }
         let mut block = List { expanded: true, ..self.lines(read, braces) };
-        let is_empty = |statement: &Statement| matches!(statement.kind, StatementKind::Pass) && statement.annotations.is_empty();
+        let is_empty = |statement: &Statement| {
+            matches!(statement.kind, StatementKind::Pass) && statement.annotations.is_empty()
+        };
         while let Some(position) = block.items.iter().rposition(is_empty) {
             block.remove(position);
         }
@@ -29,8 +31,17 @@ impl Reader<'_> {
         }
         let end = statements.last().map_or(start, |last| span(last).end);
         let rest_of_line = self.after(end).split('\n').next().unwrap_or_default();
-        let comment = if rest_of_line.trim_start().starts_with("//") || self.next_token(end) > end + rest_of_line.len() as u32 { rest_of_line.len() } else { 0 };
-        List { expanded: false, ..self.braced(statements, Span::new(start as usize, end as usize + comment)) }
+        let comment = if rest_of_line.trim_start().starts_with("//")
+            || self.next_token(end) > end + rest_of_line.len() as u32
+        {
+            rest_of_line.len()
+        } else {
+            0
+        };
+        List {
+            expanded: false,
+            ..self.braced(statements, Span::new(start as usize, end as usize + comment))
+        }
     }
 
     /// An expression in the parentheses after a keyword, and where they end.
@@ -51,23 +62,39 @@ impl Reader<'_> {
                 return self.erase(whole);
             }
             Stmt::Block(block) => match block.stmts.last() {
-                Some(Stmt::Switch(switch)) if crate::matching::is_pattern_switch(block) => self.switch(switch),
+                Some(Stmt::Switch(switch)) if crate::matching::is_pattern_switch(block) => {
+                    self.switch(switch)
+                }
                 _ => StatementKind::Scope(self.braced(&block.stmts, whole)),
             },
             Stmt::Switch(switch) if switch.cases.is_empty() => return,
             Stmt::Switch(switch) => self.switch(switch),
             Stmt::If(first) => self.branches(first),
-            Stmt::Return(value) => StatementKind::Return(value.arg.as_ref().map(|value| self.expression(value))),
+            Stmt::Return(value) => {
+                StatementKind::Return(value.arg.as_ref().map(|value| self.expression(value)))
+            }
             Stmt::Break(jump) => self.jump(StatementKind::Break, jump.label.as_ref(), whole),
             Stmt::Continue(jump) => self.jump(StatementKind::Continue, jump.label.as_ref(), whole),
             Stmt::Empty(_) => StatementKind::Pass,
             Stmt::Debugger(_) => StatementKind::Breakpoint,
             Stmt::Labeled(labelled) => self.repeat(&labelled.body, Some(&labelled.label)),
-            Stmt::While(_) | Stmt::DoWhile(_) | Stmt::For(_) | Stmt::ForOf(_) | Stmt::ForIn(_) => self.repeat(statement, None),
-            Stmt::Throw(_) | Stmt::Try(_) => {
-                return self.unsupported(statement, "exceptions", "return an error value, or call `push_error`");
+            Stmt::While(_) | Stmt::DoWhile(_) | Stmt::For(_) | Stmt::ForOf(_) | Stmt::ForIn(_) => {
+                self.repeat(statement, None)
             }
-            _ => return self.unsupported(statement, "such declaration in a function", "make it a member of the class, or an arrow function"),
+            Stmt::Throw(_) | Stmt::Try(_) => {
+                return self.unsupported(
+                    statement,
+                    "exceptions",
+                    "return an error value, or call `push_error`",
+                );
+            }
+            _ => {
+                return self.unsupported(
+                    statement,
+                    "such declaration in a function",
+                    "make it a member of the class, or an arrow function",
+                );
+            }
         };
         read.push(Statement::new(kind, whole));
     }
@@ -75,7 +102,12 @@ impl Reader<'_> {
     fn variables(&mut self, variables: &ast::VarDecl, read: &mut Vec<Statement>) {
         if variables.kind == ast::VarDeclKind::Var {
             let message = "a GDScript variable lives in its block, not in the whole function";
-            self.report(Code::FunctionScopedVariable, span(variables), message, "use `let` or `const`");
+            self.report(
+                Code::FunctionScopedVariable,
+                span(variables),
+                message,
+                "use `let` or `const`",
+            );
         }
         for declarator in &variables.decls {
             let value = declarator.init.as_deref();
@@ -84,7 +116,10 @@ impl Reader<'_> {
                 Some(("const", _)) => StatementKind::Constant(variable),
                 _ => StatementKind::Variable(variable),
             };
-            read.push(Statement::new(kind, if variables.decls.len() == 1 { span(variables) } else { span(declarator) }));
+            read.push(Statement::new(
+                kind,
+                if variables.decls.len() == 1 { span(variables) } else { span(declarator) },
+            ));
         }
     }
 
@@ -96,11 +131,20 @@ impl Reader<'_> {
             (ast::Expr::Assign(assignment), _) => self.assignment(assignment),
             (ast::Expr::Update(update), _) => StatementKind::Assign {
                 target: Box::new(self.expression(&update.arg)),
-                operator: Some(if update.op == ast::UpdateOp::PlusPlus { BinaryOperator::Add } else { BinaryOperator::Subtract }),
-                value: Box::new(Expression::new(ExpressionKind::Number { digits: "1".into(), is_float: false }, span(update))),
+                operator: Some(if update.op == ast::UpdateOp::PlusPlus {
+                    BinaryOperator::Add
+                } else {
+                    BinaryOperator::Subtract
+                }),
+                value: Box::new(Expression::new(
+                    ExpressionKind::Number { digits: "1".into(), is_float: false },
+                    span(update),
+                )),
             },
             _ => match self.expression(effect) {
-                Expression { kind: ExpressionKind::Verbatim(code), .. } => StatementKind::Verbatim(code),
+                Expression { kind: ExpressionKind::Verbatim(code), .. } => {
+                    StatementKind::Verbatim(code)
+                }
                 value => StatementKind::Expression(value),
             },
         }
@@ -112,12 +156,23 @@ impl Reader<'_> {
             return StatementKind::Pass;
         };
         let symbol = assignment.op.as_str();
-        let operator = symbol.strip_suffix('=').and_then(BinaryOperator::from_symbol).filter(|operator| !operator.is_logical());
+        let operator = symbol
+            .strip_suffix('=')
+            .and_then(BinaryOperator::from_symbol)
+            .filter(|operator| !operator.is_logical());
         if operator.is_none() && symbol != "=" {
-            self.unsupported(assignment, &format!("`{symbol}`"), "write the test and the assignment out");
+            self.unsupported(
+                assignment,
+                &format!("`{symbol}`"),
+                "write the test and the assignment out",
+            );
         }
         let target = Box::new(self.expression(&Box::<ast::Expr>::from(target.clone())));
-        StatementKind::Assign { target, operator, value: Box::new(self.expression(&assignment.right)) }
+        StatementKind::Assign {
+            target,
+            operator,
+            value: Box::new(self.expression(&assignment.right)),
+        }
     }
 
     fn branches(&mut self, first: &ast::IfStmt) -> StatementKind {
@@ -131,7 +186,10 @@ impl Reader<'_> {
             branches.push(Branch { condition: Some(condition), body, span: whole, trivia });
             let Some(otherwise) = &current.alt else { break };
             let keyword = self.next_token(whole.end);
-            trivia = Trivia { leading: self.comments.take(Span { start: whole.end, end: keyword }), ..Trivia::default() };
+            trivia = Trivia {
+                leading: self.comments.take(Span { start: whole.end, end: keyword }),
+                ..Trivia::default()
+            };
             if let Stmt::If(next) = &**otherwise {
                 current = next;
             } else {
@@ -143,14 +201,28 @@ impl Reader<'_> {
         StatementKind::If(branches)
     }
 
-    fn jump(&mut self, kind: StatementKind, label: Option<&ast::Ident>, whole: Span) -> StatementKind {
+    fn jump(
+        &mut self,
+        kind: StatementKind,
+        label: Option<&ast::Ident>,
+        whole: Span,
+    ) -> StatementKind {
         match label {
             Some(label) if self.jumps.label.as_deref() != Some(&label.sym) => {
-                self.unsupported(label, "jump out of more than the innermost loop", "use an early `return`, or a flag that the outer loop tests");
+                self.unsupported(
+                    label,
+                    "jump out of more than the innermost loop",
+                    "use an early `return`, or a flag that the outer loop tests",
+                );
             }
             None if self.jumps.in_switch && matches!(kind, StatementKind::Break) => {
                 let hint = "remove it, since a case never falls through; to leave a loop, label the loop and write `break label`";
-                self.report(Code::SwitchBreak, whole, "GDScript has no `break` out of a `match`", hint);
+                self.report(
+                    Code::SwitchBreak,
+                    whole,
+                    "GDScript has no `break` out of a `match`",
+                    hint,
+                );
             }
             _ => {}
         }
@@ -158,13 +230,17 @@ impl Reader<'_> {
     }
 
     fn repeat(&mut self, statement: &Stmt, label: Option<&ast::Ident>) -> StatementKind {
-        let inside = Jumps { label: label.map(|label| label.sym.as_str().into()), in_switch: false };
+        let inside =
+            Jumps { label: label.map(|label| label.sym.as_str().into()), in_switch: false };
         let outside = std::mem::replace(&mut self.jumps, inside);
         let start = span(statement).start;
         let kind = match statement {
             Stmt::While(repeat) => {
                 let (condition, start) = self.head(start, &repeat.test);
-                StatementKind::While { condition: Box::new(condition), body: self.clause(std::slice::from_ref(&repeat.body), start) }
+                StatementKind::While {
+                    condition: Box::new(condition),
+                    body: self.clause(std::slice::from_ref(&repeat.body), start),
+                }
             }
             Stmt::ForOf(repeat) => self.for_of(repeat),
             Stmt::For(repeat) => self.counting_loop(repeat),
@@ -176,7 +252,11 @@ impl Reader<'_> {
                 runs_once_first: true,
             })),
             Stmt::ForIn(repeat) => {
-                self.unsupported(&repeat.left, "`for … in` over keys", "use `for … of`, with `.keys()` for a dictionary");
+                self.unsupported(
+                    &repeat.left,
+                    "`for … in` over keys",
+                    "use `for … of`, with `.keys()` for a dictionary",
+                );
                 StatementKind::Pass
             }
             _ => {
@@ -189,7 +269,12 @@ impl Reader<'_> {
     }
 
     fn for_of(&mut self, repeat: &ast::ForOfStmt) -> StatementKind {
-        let Some([declarator]) = repeat.left.as_var_decl().filter(|_| !repeat.is_await).map(|variables| variables.decls.as_slice()) else {
+        let Some([declarator]) = repeat
+            .left
+            .as_var_decl()
+            .filter(|_| !repeat.is_await)
+            .map(|variables| variables.decls.as_slice())
+        else {
             self.unsupported(&repeat.left, "such loop", "write `for (let name of values)`");
             return StatementKind::Pass;
         };
@@ -226,7 +311,10 @@ impl Reader<'_> {
 
     /// In the head of a `for`, commas only separate statements.
     fn effects(&mut self, effects: &ast::Expr) -> Vec<Statement> {
-        let parts = effects.as_seq().map_or_else(|| vec![effects], |sequence| sequence.exprs.iter().map(|part| &**part).collect());
+        let parts = effects.as_seq().map_or_else(
+            || vec![effects],
+            |sequence| sequence.exprs.iter().map(|part| &**part).collect(),
+        );
         parts.into_iter().map(|part| Statement::new(self.effect(part), span(part))).collect()
     }
 }

@@ -28,7 +28,9 @@ impl Reader<'_> {
                 Keyword::TsStringKeyword => named("String"),
                 Keyword::TsVoidKeyword => TypeKind::Void,
                 Keyword::TsNullKeyword => TypeKind::Null,
-                Keyword::TsObjectKeyword => TypeKind::Structure { properties: Vec::new(), rest: None },
+                Keyword::TsObjectKeyword => {
+                    TypeKind::Structure { properties: Vec::new(), rest: None }
+                }
                 Keyword::TsUndefinedKeyword => {
                     self.unsupported(written, "`undefined`", "use `null`");
                     TypeKind::Null
@@ -40,13 +42,19 @@ impl Reader<'_> {
                 reference_type(path(&reference.type_name), arguments)
             }
             TsType::TsArrayType(array) => Type::array_of(self.written_type(&array.elem_type)).kind,
-            TsType::TsTupleType(tuple) => TypeKind::Tuple(tuple.elem_types.iter().map(|element| self.written_type(&element.ty)).collect()),
-            TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsUnionType(union)) => TypeKind::Union(self.types(&union.types)),
-            TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsIntersectionType(all)) => {
-                TypeKind::Intersection(self.types(&all.types))
-            }
+            TsType::TsTupleType(tuple) => TypeKind::Tuple(
+                tuple.elem_types.iter().map(|element| self.written_type(&element.ty)).collect(),
+            ),
+            TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsUnionType(
+                union,
+            )) => TypeKind::Union(self.types(&union.types)),
+            TsType::TsUnionOrIntersectionType(
+                ast::TsUnionOrIntersectionType::TsIntersectionType(all),
+            ) => TypeKind::Intersection(self.types(&all.types)),
             TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(function)) => {
-                TypeKind::Function { returns: Box::new(self.written_type(&function.type_ann.type_ann)) }
+                TypeKind::Function {
+                    returns: Box::new(self.written_type(&function.type_ann.type_ann)),
+                }
             }
             TsType::TsTypeLit(literal) => self.structure(&literal.members),
             TsType::TsMappedType(mapped) => {
@@ -55,7 +63,9 @@ impl Reader<'_> {
             }
             TsType::TsParenthesizedType(inner) => self.written_type(&inner.type_ann).kind,
             TsType::TsOptionalType(inner) => self.optional_type(&inner.type_ann, true).kind,
-            TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::KeyOf => named("String"),
+            TsType::TsTypeOperator(operator) if operator.op == ast::TsTypeOperatorOp::KeyOf => {
+                named("String")
+            }
             TsType::TsTypeOperator(operator) => self.written_type(&operator.type_ann).kind,
             TsType::TsTypePredicate(predicate) if predicate.asserts => TypeKind::Void,
             TsType::TsTypePredicate(_) => named("bool"),
@@ -72,14 +82,21 @@ impl Reader<'_> {
     /// What may be missing reads as `null`.
     pub fn optional_type(&mut self, written: &TsType, is_optional: bool) -> Type {
         let (present, span) = (self.written_type(written), span(written));
-        if is_optional { Type::new(TypeKind::Union(vec![present, Type::new(TypeKind::Null, span)]), span) } else { present }
+        if is_optional {
+            Type::new(TypeKind::Union(vec![present, Type::new(TypeKind::Null, span)]), span)
+        } else {
+            present
+        }
     }
 
     fn types(&mut self, written: &[Box<TsType>]) -> Vec<Type> {
         written.iter().map(|part| self.written_type(part)).collect()
     }
 
-    pub fn type_arguments(&mut self, arguments: Option<&ast::TsTypeParamInstantiation>) -> Vec<Type> {
+    pub fn type_arguments(
+        &mut self,
+        arguments: Option<&ast::TsTypeParamInstantiation>,
+    ) -> Vec<Type> {
         arguments.map(|arguments| self.types(&arguments.params)).unwrap_or_default()
     }
 
@@ -91,7 +108,9 @@ impl Reader<'_> {
                 None => Type::new(TypeKind::Any, span(member)),
             };
             let (key, written) = match member {
-                ast::TsTypeElement::TsPropertySignature(property) => (&property.key, read(&property.type_ann, property.optional)),
+                ast::TsTypeElement::TsPropertySignature(property) => {
+                    (&property.key, read(&property.type_ann, property.optional))
+                }
                 ast::TsTypeElement::TsMethodSignature(method) => {
                     let returns = Box::new(read(&method.type_ann, false));
                     (&method.key, Type::new(TypeKind::Function { returns }, span(method)))
@@ -107,7 +126,9 @@ impl Reader<'_> {
             };
             match &**key {
                 ast::Expr::Ident(name) => properties.push((name.sym.as_str().into(), written)),
-                ast::Expr::Lit(ast::Lit::Str(name)) => properties.push((self.string(name).into(), written)),
+                ast::Expr::Lit(ast::Lit::Str(name)) => {
+                    properties.push((self.string(name).into(), written))
+                }
                 _ => {}
             }
         }
@@ -121,7 +142,8 @@ impl Reader<'_> {
             ast::Decl::TsInterface(interface) => {
                 let own = Type::new(self.structure(&interface.body.body), span(interface));
                 let bases = interface.extends.iter().filter_map(|base| base.expr.as_ident());
-                let parts = std::iter::once(own).chain(bases.map(|base| Type::named(&base.sym, span(base))));
+                let parts = std::iter::once(own)
+                    .chain(bases.map(|base| Type::named(&base.sym, span(base))));
                 (&interface.id, Type::new(TypeKind::Intersection(parts.collect()), span(interface)))
             }
             _ => return,
@@ -139,7 +161,9 @@ fn reference_type(path: Vec<Name>, mut arguments: Vec<Type>) -> TypeKind {
         ("TSOnly", Some(inner)) => TypeKind::Erased(Box::new(inner)),
         ("Partial" | "Readonly" | "Required", Some(inner)) => inner.kind,
         ("ReadonlyArray", Some(element)) => Type::array_of(element).kind,
-        ("Record", Some(value)) => TypeKind::Structure { properties: Vec::new(), rest: Some(Box::new(value)) },
+        ("Record", Some(value)) => {
+            TypeKind::Structure { properties: Vec::new(), rest: Some(Box::new(value)) }
+        }
         (_, last) => {
             arguments.extend(last);
             TypeKind::Named { path, arguments }

@@ -38,7 +38,8 @@ impl Writer {
 
     fn base(&mut self, base: &Base) {
         let path = base.path.as_deref().map(quoting::single_line);
-        let parts: Vec<_> = path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
+        let parts: Vec<_> =
+            path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
         self.write("extends ");
         self.write(&parts.join("."));
     }
@@ -46,7 +47,10 @@ impl Writer {
     /// `gap` blank lines stand around each method and inner class.
     fn members(&mut self, members: &List<Member>, gap: usize) {
         let is_large = |member: &Member| {
-            matches!(member.kind, MemberKind::Function(Function { body: Some(_), .. }) | MemberKind::Class(_))
+            matches!(
+                member.kind,
+                MemberKind::Function(Function { body: Some(_), .. }) | MemberKind::Class(_)
+            )
         };
         let mut follows_large = false;
         for (position, member) in members.items.iter().enumerate() {
@@ -204,7 +208,11 @@ impl Writer {
 
     pub fn written_type(&mut self, written: &Type) {
         let TypeKind::Named { path, arguments } = &written.kind else {
-            return self.write(if matches!(written.kind, TypeKind::Void) { "void" } else { "Variant" });
+            return self.write(if matches!(written.kind, TypeKind::Void) {
+                "void"
+            } else {
+                "Variant"
+            });
         };
         self.write(&path.join("."));
         if !arguments.is_empty() {

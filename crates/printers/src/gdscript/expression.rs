@@ -133,7 +133,9 @@ impl Writer {
         match &expression.kind {
             ExpressionKind::Null => self.write("null"),
             ExpressionKind::Bool(value) => self.write(if *value { "true" } else { "false" }),
-            ExpressionKind::Number { digits: text, .. } | ExpressionKind::Name(text) => self.write(text),
+            ExpressionKind::Number { digits: text, .. } | ExpressionKind::Name(text) => {
+                self.write(text)
+            }
             ExpressionKind::Text { value, kind, multiline } => {
                 self.write(match kind {
                     TextKind::String => "",
@@ -141,7 +143,11 @@ impl Writer {
                     TextKind::Path => "^",
                 });
                 let is_triple = *multiline && !self.is_single_line;
-                self.write(&if is_triple { quoting::triple_quoted(value) } else { quoting::single_line(value) });
+                self.write(&if is_triple {
+                    quoting::triple_quoted(value)
+                } else {
+                    quoting::single_line(value)
+                });
             }
             ExpressionKind::This => self.write("self"),
             ExpressionKind::GetNode(path) => self.write(&node_path(path)),
@@ -198,8 +204,12 @@ impl Writer {
                 self.write("await ");
                 self.operand(awaited, Precedence::Await);
             }
-            ExpressionKind::Array(elements) => self.list(["[", "]"], elements, Rows::Kept, Self::item),
-            ExpressionKind::Dictionary { entries, lua_style } => self.dictionary(entries, *lua_style),
+            ExpressionKind::Array(elements) => {
+                self.list(["[", "]"], elements, Rows::Kept, Self::item)
+            }
+            ExpressionKind::Dictionary { entries, lua_style } => {
+                self.dictionary(entries, *lua_style)
+            }
             ExpressionKind::Lambda(function) => self.lambda(function),
             ExpressionKind::Verbatim(code) => self.verbatim(code),
             // Lowering leaves neither of these in a tree.
@@ -224,23 +234,34 @@ impl Writer {
 
     fn unary(&mut self, operator: UnaryOperator, operand: &Expression) {
         match (operator, &operand.kind) {
-            (UnaryOperator::Not, ExpressionKind::Test { value, target, .. }) if is_bare_test(operand) => {
+            (UnaryOperator::Not, ExpressionKind::Test { value, target, .. })
+                if is_bare_test(operand) =>
+            {
                 self.test(value, " is not ", target);
             }
             (UnaryOperator::Not, kind) => {
                 let is_plain = matches!(
                     kind,
-                    ExpressionKind::Binary { operator: BinaryOperator::In, .. } | ExpressionKind::Unary { .. }
+                    ExpressionKind::Binary { operator: BinaryOperator::In, .. }
+                        | ExpressionKind::Unary { .. }
                 );
                 self.write("not ");
                 self.operand(operand, if is_plain { Precedence::Not } else { Precedence::Sign });
             }
             (_, kind) => {
                 // A sign that touches a digit is part of the number.
-                let first = std::iter::successors(Some(operand), |inner| leftmost(inner)).skip(1).last();
-                let would_join = first.is_some_and(|first| matches!(first.kind, ExpressionKind::Number { .. }));
+                let first =
+                    std::iter::successors(Some(operand), |inner| leftmost(inner)).skip(1).last();
+                let would_join =
+                    first.is_some_and(|first| matches!(first.kind, ExpressionKind::Number { .. }));
                 self.write(operator.symbol());
-                if would_join || precedence(operand) < Precedence::Await && !matches!(kind, ExpressionKind::Unary { operator: UnaryOperator::Complement, .. }) {
+                if would_join
+                    || precedence(operand) < Precedence::Await
+                        && !matches!(
+                            kind,
+                            ExpressionKind::Unary { operator: UnaryOperator::Complement, .. }
+                        )
+                {
                     self.postfix_operand(operand, true);
                 } else {
                     self.expression(operand);
@@ -249,7 +270,13 @@ impl Writer {
         }
     }
 
-    fn binary(&mut self, operator: BinaryOperator, left: &Expression, right: &Expression, is_spread: bool) {
+    fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: &Expression,
+        right: &Expression,
+        is_spread: bool,
+    ) {
         let level = operator.precedence();
         if precedence(left) == level && !left.parenthesized {
             self.comments_above(&left.trivia.leading);
@@ -275,8 +302,13 @@ impl Writer {
         self.list(["{ ", " }"], entries, Rows::Kept, |writer, entry| {
             match &entry.key.kind {
                 ExpressionKind::Text { value, .. } if lua_style => {
-                    let is_name = names::is_gdscript_identifier(value) && !names::is_gdscript_keyword(value);
-                    writer.write(&if is_name { value.clone() } else { quoting::single_line(value) });
+                    let is_name =
+                        names::is_gdscript_identifier(value) && !names::is_gdscript_keyword(value);
+                    writer.write(&if is_name {
+                        value.clone()
+                    } else {
+                        quoting::single_line(value)
+                    });
                 }
                 _ => writer.operand(&entry.key, Precedence::Conditional),
             }
@@ -294,7 +326,8 @@ impl Writer {
         let is_inline = body.inline_statement().is_some()
             || body.items.is_empty() && !body.expanded && !body.has_comments();
         if !is_inline {
-            let takes_comma = body.items.last().is_none_or(|last| last.is_simple() && !ends_in_lambda(last));
+            let takes_comma =
+                body.items.last().is_none_or(|last| last.is_simple() && !ends_in_lambda(last));
             self.after_body = Some(Body { indent: self.indent + 1, takes_comma });
         }
     }

@@ -23,7 +23,13 @@ impl Writer {
         }
     }
 
-    pub fn list<T: Commented>(&mut self, [open, close]: [&str; 2], list: &List<T>, rows: Rows, write: impl Fn(&mut Self, &T)) {
+    pub fn list<T: Commented>(
+        &mut self,
+        [open, close]: [&str; 2],
+        list: &List<T>,
+        rows: Rows,
+        write: impl Fn(&mut Self, &T),
+    ) {
         let has_comments = list.has_comments();
         if list.items.is_empty() && !has_comments {
             return self.bracketed(open.trim(), close.trim(), |_| {});
@@ -38,7 +44,9 @@ impl Writer {
                 let room = writer.room();
                 let is_one_row = rows == Rows::OneOrEach
                     && !has_comments
-                    && writer.measure(room, |trial| trial.separated(&list.items, &write)).is_some_and(|width| width <= room);
+                    && writer
+                        .measure(room, |trial| trial.separated(&list.items, &write))
+                        .is_some_and(|width| width <= room);
                 if is_one_row {
                     writer.separated(&list.items, &write);
                 } else {

@@ -17,9 +17,14 @@ fn class_and_namespace(class: &Class) -> Document {
     let context = Context { base: class.base.as_ref(), ..Context::default() };
     let mut anonymous_enums = 0;
     let mut lines = |in_namespace: bool| -> Vec<Document> {
-        let members = class.members.items.iter().filter(|member| member.is_in_namespace() == in_namespace);
+        let members =
+            class.members.items.iter().filter(|member| member.is_in_namespace() == in_namespace);
         let line = |(position, member): (usize, &Member)| {
-            comments::line(&member.trivia, position == 0, context.member(member, &mut anonymous_enums))
+            comments::line(
+                &member.trivia,
+                position == 0,
+                context.member(member, &mut anonymous_enums),
+            )
         };
         members.enumerate().map(line).collect()
     };
@@ -30,7 +35,15 @@ fn class_and_namespace(class: &Class) -> Document {
         let braces = comments::braces(&List::<Member>::default(), namespace);
         document![comments::blank_line(), "export namespace ", name, " ", braces]
     });
-    document![keyword, name, " extends ", context.base(), " ", comments::braces(&class.members, body), namespace]
+    document![
+        keyword,
+        name,
+        " extends ",
+        context.base(),
+        " ",
+        comments::braces(&class.members, body),
+        namespace
+    ]
 }
 
 /// A field or a method named `constructor` would be taken for the constructor.
@@ -45,8 +58,10 @@ pub fn directive(annotation: &Annotation) -> Document {
 impl Context<'_> {
     pub fn base(self) -> String {
         let Some(base) = self.base else { return "RefCounted".into() };
-        let path = base.path.as_deref().map(|path| format!("preload({})", quoting::single_line(path)));
-        let parts: Vec<_> = path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
+        let path =
+            base.path.as_deref().map(|path| format!("preload({})", quoting::single_line(path)));
+        let parts: Vec<_> =
+            path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
         if parts == ["Object"] { "GodotObject".into() } else { parts.join(".") }
     }
 
@@ -56,7 +71,8 @@ impl Context<'_> {
                 return document![directive(annotation), Document::hard_line()];
             }
             let name = if annotation.name == "export" { "exports" } else { &annotation.name };
-            let arguments = annotation.arguments.as_ref().map(|arguments| self.arguments(arguments));
+            let arguments =
+                annotation.arguments.as_ref().map(|arguments| self.arguments(arguments));
             let gap = if annotation.own_line { Document::hard_line() } else { " ".into() };
             document!["@", name, arguments, gap]
         };
@@ -76,7 +92,9 @@ impl Context<'_> {
                 });
                 document![member_name(name), " = gd.signal", tuple, "();"]
             }
-            MemberKind::Enum { name: Some(name), enumerators } => self.enumeration(name, enumerators),
+            MemberKind::Enum { name: Some(name), enumerators } => {
+                self.enumeration(name, enumerators)
+            }
             MemberKind::Enum { name: None, enumerators } => {
                 *anonymous_enums += 1;
                 self.anonymous_enum(&format!("$Anon{anonymous_enums}"), enumerators)
@@ -92,14 +110,16 @@ impl Context<'_> {
 
     fn enumeration(self, name: &str, enumerators: &List<Enumerator>) -> Document {
         let parts = enumerators.items.iter().map(|enumerator| {
-            let value = enumerator.value.as_ref().map(|value| document![" = ", self.expression(value)]);
+            let value =
+                enumerator.value.as_ref().map(|value| document![" = ", self.expression(value)]);
             document![&enumerator.name, value]
         });
-        let braces = if enumerators.expanded || enumerators.has_comments() || enumerators.items.is_empty() {
-            lists::list(Brackets::Curly, enumerators, parts.collect())
-        } else {
-            lists::fitted(Brackets::Curly, parts.collect()).broken()
-        };
+        let braces =
+            if enumerators.expanded || enumerators.has_comments() || enumerators.items.is_empty() {
+                lists::list(Brackets::Curly, enumerators, parts.collect())
+            } else {
+                lists::fitted(Brackets::Curly, parts.collect()).broken()
+            };
         document!["export enum ", name, " ", braces]
     }
 
@@ -128,7 +148,9 @@ impl Context<'_> {
         let accessors = field.accessors.items.iter().enumerate().map(|(position, accessor)| {
             let AccessorBody::Inline(function) = &accessor.body else { return Document::default() };
             let signature = match function.parameters.items.first() {
-                Some(value) => document!["set ", name, "(", &value.variable.name, annotation(variable), ")"],
+                Some(value) => {
+                    document!["set ", name, "(", &value.variable.name, annotation(variable), ")"]
+                }
                 None => document!["get ", name, "()", annotation(variable)],
             };
             let whole = document![modifier, signature, " ", self.body(function)];
@@ -144,7 +166,8 @@ impl Context<'_> {
     fn getset(self, field: &Field) -> Document {
         let plain = |line: Document| document![Document::hard_line(), line, ","];
         let value = self.initial_value(&field.variable, None);
-        let mut lines: Vec<_> = value.map(|value| plain(document!["value: ", value])).into_iter().collect();
+        let mut lines: Vec<_> =
+            value.map(|value| plain(document!["value: ", value])).into_iter().collect();
         let key = |is_setter| if is_setter { "set: " } else { "get: " };
         for accessor in &field.accessors.items {
             let body = match &accessor.body {
@@ -167,7 +190,9 @@ impl Context<'_> {
             });
             let head = match function.is_static {
                 true => "static".into(),
-                false => document!["constructor", self.parameters(Brackets::Round, &function.parameters)],
+                false => {
+                    document!["constructor", self.parameters(Brackets::Round, &function.parameters)]
+                }
             };
             return document![marker, head, " ", self.body(function)];
         }
@@ -187,7 +212,8 @@ impl Context<'_> {
     }
 
     pub fn signature(self, function: &Function) -> Document {
-        let returns = function.returns.as_ref().map(|returns| document![": ", types::text(returns)]);
+        let returns =
+            function.returns.as_ref().map(|returns| document![": ", types::text(returns)]);
         document![self.parameters(Brackets::Round, &function.parameters), returns]
     }
 
@@ -205,14 +231,23 @@ impl Context<'_> {
 
     /// A local or a constant. `helper` goes around the value.
     pub fn variable(self, variable: &Variable, helper: Option<&str>) -> Document {
-        let head = document![&variable.name, is_assigned_later(variable).then_some("!"), annotation(variable)];
+        let head = document![
+            &variable.name,
+            is_assigned_later(variable).then_some("!"),
+            annotation(variable)
+        ];
         self.initialized(head, variable, helper)
     }
 
     fn initialized(self, head: Document, variable: &Variable, helper: Option<&str>) -> Document {
         match &variable.value {
-            Some(value) if helper.is_none() && marker(variable).is_none() => self.assignment(head, " =", value),
-            _ => document![head, self.initial_value(variable, helper).map(|value| document![" = ", value])],
+            Some(value) if helper.is_none() && marker(variable).is_none() => {
+                self.assignment(head, " =", value)
+            }
+            _ => document![
+                head,
+                self.initial_value(variable, helper).map(|value| document![" = ", value])
+            ],
         }
     }
 
@@ -220,7 +255,8 @@ impl Context<'_> {
         let value = variable.value.as_ref()?;
         let mut helpers = marker(variable).into_iter().chain(helper);
         Some(match helpers.next() {
-            Some(first) => helpers.fold(self.helper(first, &[value]), |inner, name| document![name, "(", inner, ")"]),
+            Some(first) => helpers
+                .fold(self.helper(first, &[value]), |inner, name| document![name, "(", inner, ")"]),
             None => self.expression(value),
         })
     }
@@ -234,12 +270,16 @@ fn marker(variable: &Variable) -> Option<&'static str> {
 }
 
 fn annotation(variable: &Variable) -> Option<Document> {
-    let declared = variable.declared.as_ref().filter(|declared| !matches!(declared.kind, TypeKind::OfValue))?;
+    let declared = variable
+        .declared
+        .as_ref()
+        .filter(|declared| !matches!(declared.kind, TypeKind::OfValue))?;
     Some(document![": ", types::text(declared)])
 }
 
 /// GDScript starts such a variable at its type's default, which `tsc` cannot know.
 fn is_assigned_later(variable: &Variable) -> bool {
-    let needs_value = |declared: &Type| !matches!(declared.kind, TypeKind::Any) && !declared.is_named("Variant");
+    let needs_value =
+        |declared: &Type| !matches!(declared.kind, TypeKind::Any) && !declared.is_named("Variant");
     variable.value.is_none() && variable.declared.as_ref().is_some_and(needs_value)
 }

@@ -24,8 +24,13 @@ fn text(comment: &Comment) -> String {
         CommentKind::Block => note(&comment.text),
         CommentKind::Directive => format!("// @gd.{}", comment.text),
         CommentKind::Line => {
-            let is_region = comment.text.starts_with("region") || comment.text.starts_with("endregion");
-            format!("//{}{}", if is_region { "#" } else { "" }, escape_line(comment.text.trim_end()))
+            let is_region =
+                comment.text.starts_with("region") || comment.text.starts_with("endregion");
+            format!(
+                "//{}{}",
+                if is_region { "#" } else { "" },
+                escape_line(comment.text.trim_end())
+            )
         }
     }
 }
@@ -46,7 +51,8 @@ pub fn lines(comments: &[Comment]) -> Document {
         let comment = match chunk {
             [only] => text(only).into(),
             _ => {
-                let rows = chunk.iter().map(|row| document![Document::hard_line(), " ", starred(row)]);
+                let rows =
+                    chunk.iter().map(|row| document![Document::hard_line(), " ", starred(row)]);
                 document!["/**", rows.collect::<Document>(), Document::hard_line(), " */"]
             }
         };
@@ -57,7 +63,9 @@ pub fn lines(comments: &[Comment]) -> Document {
 
 /// A node's comments, and the line break between them and the node.
 pub fn leading(trivia: &Trivia) -> Document {
-    (!trivia.leading.is_empty()).then(|| document![lines(&trivia.leading), gap(trivia.blank_before)]).into()
+    (!trivia.leading.is_empty())
+        .then(|| document![lines(&trivia.leading), gap(trivia.blank_before)])
+        .into()
 }
 
 pub fn trailing(comment: &Option<Box<Comment>>) -> Document {
@@ -66,12 +74,20 @@ pub fn trailing(comment: &Option<Box<Comment>>) -> Document {
 
 /// Comments below the last item of a list.
 pub fn closing(comments: &[Comment], is_alone: bool) -> Document {
-    comments.first().map(|first| document![gap(first.blank_before && !is_alone), lines(comments)]).into()
+    comments
+        .first()
+        .map(|first| document![gap(first.blank_before && !is_alone), lines(comments)])
+        .into()
 }
 
 /// A node on a new line, with its comments.
 pub fn line(trivia: &Trivia, is_first: bool, node: Document) -> Document {
-    document![gap(trivia.is_set_apart() && !is_first), leading(trivia), node, trailing(&trivia.trailing)]
+    document![
+        gap(trivia.is_set_apart() && !is_first),
+        leading(trivia),
+        node,
+        trailing(&trivia.trailing)
+    ]
 }
 
 /// Braces around `lines`, with the comments of the list that the lines come from.
@@ -87,5 +103,8 @@ pub fn braces<T>(list: &List<T>, lines: Vec<Document>) -> Document {
 /// Braces around the items of a list, each on a line of its own.
 pub fn block<T: Commented>(list: &List<T>, print: impl Fn(&T) -> Document) -> Document {
     let lines = list.items.iter().enumerate();
-    braces(list, lines.map(|(position, item)| line(item.trivia(), position == 0, print(item))).collect())
+    braces(
+        list,
+        lines.map(|(position, item)| line(item.trivia(), position == 0, print(item))).collect(),
+    )
 }

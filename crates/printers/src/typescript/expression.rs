@@ -32,7 +32,9 @@ enum Level {
 
 fn operator_level(operator: BinaryOperator) -> Level {
     match operator.precedence() {
-        _ if matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual) => Level::Equality,
+        _ if matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual) => {
+            Level::Equality
+        }
         Precedence::Or => Level::Or,
         Precedence::And => Level::And,
         Precedence::BitOr => Level::BitOr,
@@ -48,12 +50,20 @@ fn operator_level(operator: BinaryOperator) -> Level {
 
 fn level(expression: &Expression) -> Level {
     match &expression.kind {
-        ExpressionKind::Lambda(function) if function.name.is_none() && !function.captures_by_value => Level::Arrow,
+        ExpressionKind::Lambda(function)
+            if function.name.is_none() && !function.captures_by_value =>
+        {
+            Level::Arrow
+        }
         ExpressionKind::Assertion { target: Some(_), .. } => Level::Assertion,
         ExpressionKind::Conditional { .. } => Level::Conditional,
-        ExpressionKind::Binary { operator, spelling: Spelling::Operator, .. } => operator_level(*operator),
+        ExpressionKind::Binary { operator, spelling: Spelling::Operator, .. } => {
+            operator_level(*operator)
+        }
         ExpressionKind::Test { spelling: Spelling::Operator, .. } => Level::Relation,
-        ExpressionKind::Unary { spelling: Spelling::Operator, .. } | ExpressionKind::Await(_) => Level::Unary,
+        ExpressionKind::Unary { spelling: Spelling::Operator, .. } | ExpressionKind::Await(_) => {
+            Level::Unary
+        }
         ExpressionKind::Number { .. } => Level::Number,
         _ => Level::Primary,
     }
@@ -84,13 +94,23 @@ pub fn starts_with_brace(expression: &Expression) -> bool {
 }
 
 pub fn property_name(name: &str) -> String {
-    if names::is_gdscript_identifier(name) && name.is_ascii() { name.to_owned() } else { quoting::single_line(name) }
+    if names::is_gdscript_identifier(name) && name.is_ascii() {
+        name.to_owned()
+    } else {
+        quoting::single_line(name)
+    }
 }
 
 /// Whether `object.new()` reads better as `new object()`. Both mean the same.
 fn names_a_class(object: &Expression) -> bool {
-    let is_path = left_edge(object)
-        .all(|part| matches!(part.kind, ExpressionKind::Name(_) | ExpressionKind::Member { line_break: None, .. } | ExpressionKind::This) && !part.trivia.has_comments());
+    let is_path = left_edge(object).all(|part| {
+        matches!(
+            part.kind,
+            ExpressionKind::Name(_)
+                | ExpressionKind::Member { line_break: None, .. }
+                | ExpressionKind::This
+        ) && !part.trivia.has_comments()
+    });
     match &object.kind {
         ExpressionKind::Name(name) | ExpressionKind::Member { name, .. } => {
             is_path && name.trim_start_matches('_').starts_with(|first: char| !first.is_lowercase())
@@ -147,9 +167,14 @@ impl Context<'_> {
         match &expression.kind {
             ExpressionKind::Null => "null".into(),
             ExpressionKind::Bool(value) => if *value { "true" } else { "false" }.into(),
+            ExpressionKind::Name(name) if name == "typeof" => "gd.typeof".into(),
             ExpressionKind::Number { digits: text, .. } | ExpressionKind::Name(text) => text.into(),
             ExpressionKind::Text { value, kind, multiline } => {
-                let literal = if *multiline { quoting::template(value, "`") } else { quoting::single_line(value) };
+                let literal = if *multiline {
+                    quoting::template(value, "`")
+                } else {
+                    quoting::single_line(value)
+                };
                 match kind {
                     TextKind::String => literal.into(),
                     TextKind::Name => document!["StringName(", literal, ")"],
@@ -157,30 +182,48 @@ impl Context<'_> {
                 }
             }
             ExpressionKind::This => "this".into(),
-            ExpressionKind::GetNode(path) => document!["this.get_node(", quoting::single_line(path), ")"],
-            ExpressionKind::Member { .. } | ExpressionKind::Index { .. } | ExpressionKind::Call { .. } => {
+            ExpressionKind::GetNode(path) => {
+                document!["this.get_node(", quoting::single_line(path), ")"]
+            }
+            ExpressionKind::Member { .. }
+            | ExpressionKind::Index { .. }
+            | ExpressionKind::Call { .. } => {
                 let (head, broken_off) = self.chain(expression);
                 document![head, broken_off.map(Document::indent)]
             }
             ExpressionKind::Super { method, arguments } => {
-                document!["super", method.as_ref().map(|method| document![".", method]), self.arguments(arguments)]
+                document![
+                    "super",
+                    method.as_ref().map(|method| document![".", method]),
+                    self.arguments(arguments)
+                ]
             }
             ExpressionKind::Unary { operator, operand, spelling } => match operator.helper() {
-                Some(name) if *spelling == Spelling::Helper => self.helper(&format!("gd.ops.{name}"), &[operand]),
+                Some(name) if *spelling == Spelling::Helper => {
+                    self.helper(&format!("gd.ops.{name}"), &[operand])
+                }
                 helper => {
-                    let would_merge = helper.is_some() && matches!(operand.kind, ExpressionKind::Unary { operator: inner, .. } if inner == *operator);
-                    document![operator.symbol(), self.enclosed(operand, would_merge || level(operand) < Level::Unary)]
+                    let would_merge = helper.is_some()
+                        && matches!(operand.kind, ExpressionKind::Unary { operator: inner, .. } if inner == *operator);
+                    document![
+                        operator.symbol(),
+                        self.enclosed(operand, would_merge || level(operand) < Level::Unary)
+                    ]
                 }
             },
-            ExpressionKind::Binary { operator, left, right, spelling } => match (spelling, operator.helper()) {
-                (Spelling::Operator, _) => {
-                    let (first, rest) = self.operands(*operator, left, right);
-                    document![first, if indents { rest.indent() } else { rest }].group()
+            ExpressionKind::Binary { operator, left, right, spelling } => {
+                match (spelling, operator.helper()) {
+                    (Spelling::Operator, _) => {
+                        let (first, rest) = self.operands(*operator, left, right);
+                        document![first, if indents { rest.indent() } else { rest }].group()
+                    }
+                    (Spelling::Format, _) => self.helper("gd.format", &[left, right]),
+                    (Spelling::Helper, Some(name)) => {
+                        self.helper(&format!("gd.ops.{name}"), &[left, right])
+                    }
+                    (Spelling::Helper, None) => self.helper("gd.in", &[left, right]),
                 }
-                (Spelling::Format, _) => self.helper("gd.format", &[left, right]),
-                (Spelling::Helper, Some(name)) => self.helper(&format!("gd.ops.{name}"), &[left, right]),
-                (Spelling::Helper, None) => self.helper("gd.in", &[left, right]),
-            },
+            }
             ExpressionKind::Conditional { condition, then, otherwise } => {
                 let branches = document![
                     Document::line(),
@@ -194,11 +237,19 @@ impl Context<'_> {
             }
             ExpressionKind::Cast { value, target } => self.type_helper("gd.as", value, target),
             ExpressionKind::Test { value, target, spelling: Spelling::Operator } => {
-                document![self.operand(value, Level::Unary), " instanceof ", types::as_value(target).1]
+                document![
+                    self.operand(value, Level::Unary),
+                    " instanceof ",
+                    types::as_value(target).1
+                ]
             }
             ExpressionKind::Test { value, target, .. } => self.type_helper("gd.is", value, target),
-            ExpressionKind::Await(awaited) => document!["await ", self.operand(awaited, Level::Unary)],
-            ExpressionKind::Array(elements) => lists::list(Brackets::Square, elements, self.items(&elements.items)),
+            ExpressionKind::Await(awaited) => {
+                document!["await ", self.operand(awaited, Level::Unary)]
+            }
+            ExpressionKind::Array(elements) => {
+                lists::list(Brackets::Square, elements, self.items(&elements.items))
+            }
             ExpressionKind::Dictionary { entries, lua_style } => {
                 self.dictionary(entries, *lua_style, is_object_literal(expression))
             }
@@ -207,11 +258,19 @@ impl Context<'_> {
                 if let Some(name) = &function.name {
                     arrow = document!["gd.named(", quoting::single_line(name), ", ", arrow, ")"];
                 }
-                if function.captures_by_value { document!["gd.by_value(", arrow, ")"] } else { arrow }
+                if function.captures_by_value {
+                    document!["gd.by_value(", arrow, ")"]
+                } else {
+                    arrow
+                }
             }
-            ExpressionKind::Assertion { value, target: None } => document![self.operand(value, Level::Number), "!"],
+            ExpressionKind::Assertion { value, target: None } => {
+                document![self.operand(value, Level::Number), "!"]
+            }
             ExpressionKind::Assertion { value, target: Some(target) } => {
-                document![self.operand(value, Level::Unary), " as ", types::text(target)]
+                let target =
+                    if target.is_named("Array") { "Array".into() } else { types::text(target) };
+                document![self.operand(value, Level::Unary), " as ", target]
             }
             ExpressionKind::Template(parts) => {
                 let parts = parts.iter().map(|part| match part.as_string() {
@@ -220,18 +279,29 @@ impl Context<'_> {
                 });
                 document!["`", parts.collect::<Document>(), "`"]
             }
-            ExpressionKind::Verbatim(code) => document!["gd.eval(", quoting::single_line(code), ")"],
+            ExpressionKind::Verbatim(code) => {
+                document!["gd.eval(", quoting::single_line(code), ")"]
+            }
         }
     }
 
     /// A run of member accesses, indexes and calls: up to its first line break, and from it on.
     fn chain(self, expression: &Expression) -> (Document, Option<Document>) {
         let (inner, link, gap) = match &expression.kind {
-            ExpressionKind::Member { object, name, line_break } => (object, document![".", name], line_break.as_ref()),
-            ExpressionKind::Index { object, index } => (object, document!["[", self.expression(index), "]"], None),
+            ExpressionKind::Member { object, name, line_break } => {
+                (object, document![".", name], line_break.as_ref())
+            }
+            ExpressionKind::Index { object, index } => {
+                (object, document!["[", self.expression(index), "]"], None)
+            }
             ExpressionKind::Call { callee, arguments } => match &callee.kind {
-                ExpressionKind::Member { object, name, line_break: None } if name == "new" && names_a_class(object) && !callee.trivia.has_comments() => {
-                    return (document!["new ", self.expression(object), self.arguments(arguments)], None);
+                ExpressionKind::Member { object, name, line_break: None }
+                    if name == "new" && names_a_class(object) && !callee.trivia.has_comments() =>
+                {
+                    return (
+                        document!["new ", self.expression(object), self.arguments(arguments)],
+                        None,
+                    );
                 }
                 _ => (callee, self.arguments(arguments), None),
             },
@@ -244,22 +314,37 @@ impl Context<'_> {
         match (gap, broken_off) {
             (None, None) => (document![head, link], None),
             (None, Some(earlier)) => (head, Some(document![earlier, link])),
-            (Some(gap), earlier) => (head, Some(document![earlier, Document::hard_line(), comments::leading(gap), link])),
+            (Some(gap), earlier) => (
+                head,
+                Some(document![earlier, Document::hard_line(), comments::leading(gap), link]),
+            ),
         }
     }
 
     /// A run of operators of one level: its first operand, and all that follows.
-    fn operands(self, operator: BinaryOperator, left: &Expression, right: &Expression) -> (Document, Document) {
+    fn operands(
+        self,
+        operator: BinaryOperator,
+        left: &Expression,
+        right: &Expression,
+    ) -> (Document, Document) {
         let own = operator_level(operator);
         let groups_left = match &left.kind {
             _ if level(left) != own => false,
-            ExpressionKind::Binary { operator: inner, .. } if own == Level::Product => *inner == operator,
+            ExpressionKind::Binary { operator: inner, .. } if own == Level::Product => {
+                *inner == operator
+            }
             _ => !matches!(own, Level::Equality | Level::Relation | Level::Power),
         };
         let (first, earlier) = match &left.kind {
-            ExpressionKind::Binary { operator, left: inner, right, .. } if groups_left && !left.parenthesized => {
+            ExpressionKind::Binary { operator, left: inner, right, .. }
+                if groups_left && !left.parenthesized =>
+            {
                 let (first, earlier) = self.operands(*operator, inner, right);
-                (document![comments::leading(&left.trivia), first], document![earlier, trailing(left)])
+                (
+                    document![comments::leading(&left.trivia), first],
+                    document![earlier, trailing(left)],
+                )
             }
             _ => {
                 let is_ambiguous = own == Level::Power && level(left) == Level::Unary;
@@ -273,7 +358,16 @@ impl Context<'_> {
             BinaryOperator::NotEqual => "!==",
             _ => operator.symbol(),
         };
-        (first, document![earlier, " ", symbol, Document::line(), self.enclosed(right, level(right) <= own)])
+        (
+            first,
+            document![
+                earlier,
+                " ",
+                symbol,
+                Document::line(),
+                self.enclosed(right, level(right) <= own)
+            ],
+        )
     }
 
     fn dictionary(self, entries: &List<Entry>, lua_style: bool, is_literal: bool) -> Document {
@@ -281,29 +375,46 @@ impl Context<'_> {
             ExpressionKind::Text { value: name, .. } if lua_style || is_literal => {
                 self.assignment(property_name(name).into(), ":", value)
             }
-            _ if can_hug(value) => document!["[", self.expression(key), ", ", self.expression(value), "]"],
-            _ => lists::fitted(Brackets::Square, vec![self.expression(key), self.expression(value)]),
+            _ if can_hug(value) => {
+                document!["[", self.expression(key), ", ", self.expression(value), "]"]
+            }
+            _ => {
+                lists::fitted(Brackets::Square, vec![self.expression(key), self.expression(value)])
+            }
         });
         match (lua_style, is_literal) {
-            (true, _) => document!["gd.lua(", lists::list(Brackets::Curly, entries, parts.collect()), ")"],
+            (true, _) => {
+                document!["gd.lua(", lists::list(Brackets::Curly, entries, parts.collect()), ")"]
+            }
             (_, true) => lists::list(Brackets::Curly, entries, parts.collect()),
-            _ => document!["gd.dict(", lists::list(Brackets::Square, entries, parts.collect()), ")"],
+            _ => {
+                document!["gd.dict(", lists::list(Brackets::Square, entries, parts.collect()), ")"]
+            }
         }
     }
 
     pub fn lambda(self, function: &Function) -> Document {
         let only = function.body.as_ref().and_then(Block::inline_statement).filter(|only| {
-            matches!(only.kind, StatementKind::Return(Some(_)) | StatementKind::Assign { .. }) && !only.trivia.has_comments()
+            matches!(only.kind, StatementKind::Return(Some(_)) | StatementKind::Assign { .. })
+                && !only.trivia.has_comments()
         });
-        let body = only.map_or_else(|| document![" ", self.body(function)], |only| self.concise(only));
-        document![function.is_async.then_some("async "), self.signature(function).unbroken(), " =>", body]
+        let body =
+            only.map_or_else(|| document![" ", self.body(function)], |only| self.concise(only));
+        document![
+            function.is_async.then_some("async "),
+            self.signature(function).unbroken(),
+            " =>",
+            body
+        ]
     }
 
     /// An arrow's body without braces, and the space before it.
     pub fn concise(self, statement: &Statement) -> Document {
         match &statement.kind {
             StatementKind::Assign { .. } => document![" (", self.effect(statement), ")"],
-            StatementKind::Return(Some(value)) if can_hug(value) => document![" ", self.effect(statement)],
+            StatementKind::Return(Some(value)) if can_hug(value) => {
+                document![" ", self.effect(statement)]
+            }
             _ => document![Document::line(), self.effect(statement)].indent().group(),
         }
     }
@@ -314,15 +425,23 @@ impl Context<'_> {
         let closers = [BinaryOperator::Greater, BinaryOperator::ShiftRight];
         let last_closer = items.iter().rposition(|item| has_operator(item, &closers));
         let print = |(position, item): (usize, &Expression)| {
-            let could_open = last_closer.is_some_and(|closer| position < closer) && has_operator(item, &[BinaryOperator::Less]);
-            if could_open { document!["(", self.bare(item, true), ")"] } else { self.bare(item, true) }
+            let could_open = last_closer.is_some_and(|closer| position < closer)
+                && has_operator(item, &[BinaryOperator::Less]);
+            if could_open {
+                document!["(", self.bare(item, true), ")"]
+            } else {
+                self.bare(item, true)
+            }
         };
         items.iter().enumerate().map(print).collect()
     }
 
     pub fn arguments(self, arguments: &List<Expression>) -> Document {
         let parts = self.items(&arguments.items);
-        if !arguments.expanded && !arguments.has_comments() && arguments.items.last().is_some_and(can_hug) {
+        if !arguments.expanded
+            && !arguments.has_comments()
+            && arguments.items.last().is_some_and(can_hug)
+        {
             lists::hugging(parts)
         } else {
             lists::list(Brackets::Round, arguments, parts)
@@ -331,13 +450,21 @@ impl Context<'_> {
 
     pub fn helper(self, name: &str, arguments: &[&Expression]) -> Document {
         let parts = arguments.iter().map(|argument| self.expression(argument)).collect();
-        let hugs = arguments.last().is_some_and(|last| can_hug(last) && !last.trivia.has_comments());
-        document![name, if hugs { lists::hugging(parts) } else { lists::fitted(Brackets::Round, parts) }]
+        let hugs =
+            arguments.last().is_some_and(|last| can_hug(last) && !last.trivia.has_comments());
+        document![
+            name,
+            if hugs { lists::hugging(parts) } else { lists::fitted(Brackets::Round, parts) }
+        ]
     }
 
     fn type_helper(self, name: &str, value: &Expression, target: &Type) -> Document {
         let (type_argument, constructor) = types::as_value(target);
-        document![name, type_argument, lists::fitted(Brackets::Round, vec![self.expression(value), constructor.into()])]
+        document![
+            name,
+            type_argument,
+            lists::fitted(Brackets::Round, vec![self.expression(value), constructor.into()])
+        ]
     }
 }
 

@@ -31,21 +31,32 @@ pub fn list<T: Commented>(brackets: Brackets, list: &List<T>, parts: Vec<Documen
     }
 }
 
-pub fn rows<T: Commented>(brackets: Brackets, list: &List<T>, parts: Vec<Document>, one_each: bool) -> Document {
+pub fn rows<T: Commented>(
+    brackets: Brackets,
+    list: &List<T>,
+    parts: Vec<Document>,
+    one_each: bool,
+) -> Document {
     let (open, close) = brackets.text();
     let count = parts.len();
     if count == 0 && !list.has_comments() {
         return document![open, close];
     }
     let starts_row = |position: usize| {
-        let (Some(item), Some(previous)) = (list.items.get(position), list.items.get(position.wrapping_sub(1))) else {
+        let (Some(item), Some(previous)) =
+            (list.items.get(position), list.items.get(position.wrapping_sub(1)))
+        else {
             return true;
         };
-        one_each || item.trivia().starts_line || !item.trivia().leading.is_empty() || previous.trivia().trailing.is_some()
+        one_each
+            || item.trivia().starts_line
+            || !item.trivia().leading.is_empty()
+            || previous.trivia().trailing.is_some()
     };
     let mut rows = Vec::new();
     for (position, (item, part)) in list.items.iter().zip(parts).enumerate() {
-        let part = if starts_row(position) && starts_row(position + 1) { part } else { part.unbroken() };
+        let part =
+            if starts_row(position) && starts_row(position + 1) { part } else { part.unbroken() };
         let part = document![part, (position + 1 < count || list.expanded).then_some(",")];
         rows.push(if starts_row(position) {
             comments::line(item.trivia(), position == 0, part)
@@ -61,8 +72,10 @@ pub fn rows<T: Commented>(brackets: Brackets, list: &List<T>, parts: Vec<Documen
 /// All on one line if they fit, else a line each.
 pub fn fitted(brackets: Brackets, parts: Vec<Document>) -> Document {
     let (open, close) = brackets.text();
-    let padding = if brackets == Brackets::Curly { Document::line() } else { Document::soft_line() };
-    let inside = document![padding.clone(), Document::join(parts, document![",", Document::line()])];
+    let padding =
+        if brackets == Brackets::Curly { Document::line() } else { Document::soft_line() };
+    let inside =
+        document![padding.clone(), Document::join(parts, document![",", Document::line()])];
     document![open, inside.indent(), padding, close].group()
 }
 

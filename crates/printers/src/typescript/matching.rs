@@ -10,7 +10,9 @@ use crate::document::{Document, document};
 
 fn fits_in_arrow(arm: &Arm) -> bool {
     let returns = |statement: &Statement| matches!(statement.kind, StatementKind::Return(_));
-    let jumps = |statement: &Statement| matches!(statement.kind, StatementKind::Break | StatementKind::Continue);
+    let jumps = |statement: &Statement| {
+        matches!(statement.kind, StatementKind::Break | StatementKind::Continue)
+    };
     !arm.body.any_statement(true, &returns)
         && !arm.body.any_statement(false, &jumps)
         && !arm.body.awaits()
@@ -29,18 +31,22 @@ impl Context<'_> {
         let last = arms.items.last();
         let cases = comments::block(arms, |arm| {
             let is_default = arm.is_default() && last.is_some_and(|last| std::ptr::eq(last, arm));
-            let labels = if is_default { "default:".into() } else { self.labels(arm, choice.is_helper) };
+            let labels =
+                if is_default { "default:".into() } else { self.labels(arm, choice.is_helper) };
             document![self.annotations(&arm.annotations), inside.case(labels, &arm.body)]
         });
         let switch = document![self.head("switch", &choice.subject), " ", cases];
-        let mut bindings: Vec<_> = arms.items.iter().flat_map(Arm::bindings).map(|bound| &bound.name).collect();
+        let mut bindings: Vec<_> =
+            arms.items.iter().flat_map(Arm::bindings).map(|bound| &bound.name).collect();
         bindings.sort();
         bindings.dedup();
         if bindings.is_empty() {
             return switch;
         }
-        let declared = Document::join(bindings.into_iter().map(|name| document![name, ": any"]), ", ");
-        let lines = document![Document::hard_line(), "let ", declared, ";", Document::hard_line(), switch];
+        let declared =
+            Document::join(bindings.into_iter().map(|name| document![name, ": any"]), ", ");
+        let lines =
+            document![Document::hard_line(), "let ", declared, ";", Document::hard_line(), switch];
         document!["{", lines.indent(), Document::hard_line(), "}"]
     }
 
@@ -52,7 +58,8 @@ impl Context<'_> {
     }
 
     fn labels(self, arm: &Arm, is_helper: bool) -> Document {
-        let mut patterns: Vec<_> = arm.patterns.iter().map(|pattern| self.pattern(pattern, true)).collect();
+        let mut patterns: Vec<_> =
+            arm.patterns.iter().map(|pattern| self.pattern(pattern, true)).collect();
         if is_helper {
             if patterns.len() > 1 {
                 patterns = vec![document!["gd.any_of", lists::fitted(Brackets::Round, patterns)]];
@@ -60,18 +67,25 @@ impl Context<'_> {
             patterns.extend(arm.guard.iter().map(|guard| self.expression(guard)));
             patterns = vec![document!["gd.pattern", lists::fitted(Brackets::Round, patterns)]];
         }
-        Document::join(patterns.into_iter().map(|label| document!["case ", label, ":"]), Document::hard_line())
+        Document::join(
+            patterns.into_iter().map(|label| document!["case ", label, ":"]),
+            Document::hard_line(),
+        )
     }
 
     fn helper_arm(self, arm: &Arm) -> Document {
-        let mut patterns: Vec<_> = arm.patterns.iter().map(|pattern| self.pattern(pattern, false)).collect();
+        let mut patterns: Vec<_> =
+            arm.patterns.iter().map(|pattern| self.pattern(pattern, false)).collect();
         let tested = match patterns.len() {
             1 => document!["match: ", patterns.pop()],
             _ => document!["matchMany: ", lists::fitted(Brackets::Square, patterns)],
         };
         let guard = arm.guard.as_ref().map(|guard| document!["when: ", self.expression(guard)]);
         let body = match arm.body.inline_statement() {
-            Some(only) if !matches!(only.kind, StatementKind::Breakpoint) && !only.trivia.has_comments() => {
+            Some(only)
+                if !matches!(only.kind, StatementKind::Breakpoint)
+                    && !only.trivia.has_comments() =>
+            {
                 self.concise(only)
             }
             _ => document![" ", self.block(&arm.body)],

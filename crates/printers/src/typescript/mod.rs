@@ -42,8 +42,13 @@ pub fn print(module: &Module) -> String {
 }
 
 fn pragma(habits: Habits) -> Option<Document> {
-    let words = [(habits.variables, "variables"), (habits.constants, "constants"), (habits.returns, "returns")];
-    let words: Vec<_> = words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect();
+    let words = [
+        (habits.variables, "variables"),
+        (habits.constants, "constants"),
+        (habits.returns, "returns"),
+    ];
+    let words: Vec<_> =
+        words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect();
     match words.len() {
         0 => None,
         _ if habits == Habits::ALL => Some("// @gd.typed".into()),
@@ -60,7 +65,13 @@ fn imports(imports: &[Import]) -> Document {
             document![&import.name, import.alias.as_ref().map(|alias| document![" as ", alias])]
         });
         let keyword = if line[0].is_type_only { "import type { " } else { "import { " };
-        document![keyword, Document::join(names, ", "), " } from ", quoting::single_line(&line[0].specifier), ";"]
+        document![
+            keyword,
+            Document::join(names, ", "),
+            " } from ",
+            quoting::single_line(&line[0].specifier),
+            ";"
+        ]
     });
     Document::join(lines, Document::hard_line())
 }

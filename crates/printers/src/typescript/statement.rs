@@ -15,7 +15,9 @@ fn label(number: usize) -> String {
 fn needs_label(body: &Block) -> bool {
     let breaks = |statement: &Statement| matches!(statement.kind, StatementKind::Break);
     body.any_statement(false, &|statement| match &statement.kind {
-        StatementKind::Match(choice) => choice.arms.items.iter().any(|arm| arm.body.any_statement(false, &breaks)),
+        StatementKind::Match(choice) => {
+            choice.arms.items.iter().any(|arm| arm.body.any_statement(false, &breaks))
+        }
         _ => false,
     })
 }
@@ -44,16 +46,24 @@ impl Context<'_> {
 
     fn statement(self, statement: &Statement) -> Document {
         let code = match &statement.kind {
-            StatementKind::Expression(_) | StatementKind::Assign { .. } => document![self.effect(statement), ";"],
-            StatementKind::Variable(variable) => document!["let ", self.variable(variable, None), ";"],
+            StatementKind::Expression(_) | StatementKind::Assign { .. } => {
+                document![self.effect(statement), ";"]
+            }
+            StatementKind::Variable(variable) => {
+                document!["let ", self.variable(variable, None), ";"]
+            }
             StatementKind::Constant(variable) => {
                 document!["const ", self.variable(variable, Some("gd.const")), ";"]
             }
             StatementKind::If(branches) => self.branches(branches),
-            StatementKind::While { condition, body } => self.repeat(self.head("while", condition), body),
+            StatementKind::While { condition, body } => {
+                self.repeat(self.head("while", condition), body)
+            }
             StatementKind::For { variable, iterable, body } => {
                 let iterable = match &variable.declared {
-                    Some(declared) => self.helper(&format!("gd.each<{}>", types::text(declared)), &[iterable]),
+                    Some(declared) => {
+                        self.helper(&format!("gd.each<{}>", types::text(declared)), &[iterable])
+                    }
                     None => self.expression(iterable),
                 };
                 self.repeat(document!["for (let ", &variable.name, " of ", iterable, ")"], body)
@@ -67,7 +77,9 @@ impl Context<'_> {
             StatementKind::Breakpoint => "debugger;".into(),
             StatementKind::Annotation(annotation) => class::directive(annotation),
             StatementKind::Note(text) => comments::note(text).into(),
-            StatementKind::Verbatim(code) => document!["gd.eval(", quoting::single_line(code), ");"],
+            StatementKind::Verbatim(code) => {
+                document!["gd.eval(", quoting::single_line(code), ");"]
+            }
             StatementKind::Scope(body) => self.block(body),
             StatementKind::SkipParentInit => document!["super(...gd.no_init(", self.base(), "));"],
             // No GDScript raises to a `Loop`.
@@ -102,7 +114,11 @@ impl Context<'_> {
             _ => is_chain(value) || !value.trivia.leading.is_empty(),
         };
         if breaks_first {
-            document![target, symbol, document![Document::line(), self.unindented(value)].indent().group()]
+            document![
+                target,
+                symbol,
+                document![Document::line(), self.unindented(value)].indent().group()
+            ]
         } else {
             document![target, symbol, " ", self.expression(value)]
         }
@@ -110,13 +126,16 @@ impl Context<'_> {
 
     /// A line break directly after `return` would end the statement.
     fn returned(self, value: &Expression) -> Document {
-        let is_chain = matches!(value.kind, ExpressionKind::Binary { spelling: Spelling::Operator, .. });
-        let starts_with_comment = super::expression::left_edge(value).any(|part| !part.trivia.leading.is_empty());
+        let is_chain =
+            matches!(value.kind, ExpressionKind::Binary { spelling: Spelling::Operator, .. });
+        let starts_with_comment =
+            super::expression::left_edge(value).any(|part| !part.trivia.leading.is_empty());
         if !is_chain && !starts_with_comment {
             return self.expression(value);
         }
         let inside = document![Document::soft_line(), self.unindented(value)].indent();
-        document![Document::if_broken("("), inside, Document::soft_line(), Document::if_broken(")")].group()
+        document![Document::if_broken("("), inside, Document::soft_line(), Document::if_broken(")")]
+            .group()
     }
 
     fn branches(self, branches: &[Branch]) -> Document {
@@ -124,7 +143,10 @@ impl Context<'_> {
         let mut follows_brace = None;
         for branch in branches {
             let keyword = if follows_brace.is_some() { "else if" } else { "if" };
-            let head = branch.condition.as_ref().map_or("else".into(), |condition| self.head(keyword, condition));
+            let head = branch
+                .condition
+                .as_ref()
+                .map_or("else".into(), |condition| self.head(keyword, condition));
             let clause = self.clause(head, &branch.body);
             parts.push(match follows_brace {
                 None => clause,
@@ -138,7 +160,11 @@ impl Context<'_> {
 
     fn repeat(self, head: Document, body: &Block) -> Document {
         let is_labelled = needs_label(body);
-        let inside = Self { labels: self.labels + usize::from(is_labelled), in_switch: false, ..self };
-        document![is_labelled.then(|| format!("{}: ", label(inside.labels))), inside.clause(head, body)]
+        let inside =
+            Self { labels: self.labels + usize::from(is_labelled), in_switch: false, ..self };
+        document![
+            is_labelled.then(|| format!("{}: ", label(inside.labels))),
+            inside.clause(head, body)
+        ]
     }
 }

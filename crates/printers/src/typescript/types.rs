@@ -3,18 +3,23 @@
 use gdts_core_ir::{Type, TypeKind};
 
 pub fn text(written: &Type) -> String {
-    let joined = |parts: &[Type], separator| parts.iter().map(text).collect::<Vec<_>>().join(separator);
+    let joined =
+        |parts: &[Type], separator| parts.iter().map(text).collect::<Vec<_>>().join(separator);
     match &written.kind {
-        TypeKind::Named { path, arguments } => match (path.join(".").as_str(), arguments.as_slice()) {
-            ("String", []) => "string".into(),
-            ("bool", []) => "boolean".into(),
-            ("Object", []) => "GodotObject".into(),
-            ("Array", []) => "any[]".into(),
-            ("Array", [element]) if matches!(element.kind, TypeKind::Union(_)) => format!("({})[]", text(element)),
-            ("Array", [element]) => format!("{}[]", text(element)),
-            (name, []) => name.into(),
-            (name, _) => format!("{name}<{}>", joined(arguments, ", ")),
-        },
+        TypeKind::Named { path, arguments } => {
+            match (path.join(".").as_str(), arguments.as_slice()) {
+                ("String", []) => "string".into(),
+                ("bool", []) => "boolean".into(),
+                ("Object", []) => "GodotObject".into(),
+                ("Array", []) => "any[]".into(),
+                ("Array", [element]) if matches!(element.kind, TypeKind::Union(_)) => {
+                    format!("({})[]", text(element))
+                }
+                ("Array", [element]) => format!("{}[]", text(element)),
+                (name, []) => name.into(),
+                (name, _) => format!("{name}<{}>", joined(arguments, ", ")),
+            }
+        }
         TypeKind::Void => "void".into(),
         TypeKind::Null => "null".into(),
         TypeKind::Number | TypeKind::NumberLiteral => "number".into(),

@@ -1,0 +1,91 @@
+//! `super`. TypeScript wants `super(…)` at the top of every constructor; GDScript runs a parent's
+//! `_init` only where it is asked to, and refuses the call if no parent has one.
+
+use gdts_core_ir::*;
+use gdts_sema::ClassId;
+
+use crate::{Context, walk};
+
+fn may_inherit_init(context: &Context, class: ClassId) -> bool {
+    let program = context.program;
+    program.engine_base(class).is_none()
+        || program
+            .lineage(class)
+            .skip(1)
+            .any(|ancestor| program.own_member(ancestor, "_init").is_some())
+}
+
+fn functions(class: &mut Class) -> impl Iterator<Item = &mut Function> {
+    class.members.items.iter_mut().filter_map(|member| match &mut member.kind {
+        MemberKind::Function(function) => Some(function),
+        _ => None,
+    })
+}
+
+fn counts_self(tree: &mut impl walk::Tree) -> usize {
+    let mut count = 0;
+    walk::expressions(tree, |part| {
+        count +=
+            usize::from(matches!(part.kind, ExpressionKind::This | ExpressionKind::Super { .. }))
+    });
+    count
+}
+
+pub fn raise(context: &Context, module: &mut Module) {
+    walk::classes(context, module, |id, class| {
+        for function in functions(class) {
+            let (name, is_constructor, span) =
+                (function.name.clone(), function.is_constructor(), function.span);
+            let Some(body) = &mut function.body else { continue };
+            walk::expressions(body, |part| {
+                if let ExpressionKind::Super { method: method @ None, .. } = &mut part.kind {
+                    method.clone_from(&name);
+                }
+            });
+            if is_constructor && !opens_with_super(body) {
+                let call = ExpressionKind::Super { method: None, arguments: Box::default() };
+                let kind = match may_inherit_init(context, id) {
+                    true => StatementKind::SkipParentInit,
+                    false => StatementKind::Expression(Expression::new(call, span)),
+                };
+                body.items.insert(0, Statement::new(kind, span));
+            }
+        }
+    });
+}
+
+/// Writes the parent's `_init` as `super(…)`, if nothing uses `this` before it has returned.
+fn opens_with_super(body: &mut Block) -> bool {
+    let first_use = body
+        .items
+        .iter_mut()
+        .map(|statement| (counts_self(statement), statement))
+        .find(|(count, _)| *count > 0);
+    let Some((1, Statement { kind: StatementKind::Expression(call), .. })) = first_use else {
+        return false;
+    };
+    match &mut call.kind {
+        ExpressionKind::Super { method, .. } => {
+            method.take_if(|method| method == "_init").is_some()
+        }
+        _ => false,
+    }
+}
+
+pub fn lower(context: &Context, module: &mut Module) {
+    walk::classes(context, module, |id, class| {
+        let is_idle = |statement: &Statement| match &statement.kind {
+            StatementKind::SkipParentInit => true,
+            StatementKind::Expression(Expression {
+                kind: ExpressionKind::Super { method: None, arguments },
+                ..
+            }) => arguments.items.is_empty() && !may_inherit_init(context, id),
+            _ => false,
+        };
+        for body in functions(class).filter_map(|function| function.body.as_mut()) {
+            while let Some(position) = body.items.iter().position(is_idle) {
+                body.remove(position);
+            }
+        }
+    });
+}

@@ -1,0 +1,237 @@
+//! The names of locals and parameters.
+//!
+//! Raising adds a `$` to a name that TypeScript reserves or that would hide a global. Lowering takes
+//! it off, and renames what GDScript would refuse: a keyword, or a local that hides another.
+
+use gdts_core_ir::read::{self, Visitor};
+use gdts_core_ir::*;
+use gdts_sema::{Facts, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Context, walk};
+
+/// Every name in a file, from which new ones must differ.
+pub struct Names(FxHashSet<Name>);
+
+impl Names {
+    pub fn of(module: &mut Module) -> Self {
+        let mut names = FxHashSet::default();
+        walk::variables(module, |variable| names.extend([names::unescape(&variable.name).into()]));
+        walk::expressions(module, |expression| names.extend(expression.as_name().cloned()));
+        Self(names)
+    }
+
+    pub fn fresh(&mut self, wanted: &str) -> Name {
+        let candidates = (1..).map(|number| {
+            if number == 1 { wanted.into() } else { Name::from(format!("{wanted}_{number}")) }
+        });
+        let name = candidates
+            .into_iter()
+            .find(|name| !names::is_gdscript_keyword(name) && !self.0.contains(name))
+            .unwrap_or_default();
+        self.0.insert(name.clone());
+        name
+    }
+}
+
+/// A new use of a variable. It carries the variable's own id, so a renaming finds it.
+pub fn reference(variable: &Variable) -> Expression {
+    Expression { id: variable.id, ..Expression::name(variable.name.clone(), variable.span) }
+}
+
+/// The declaration that a node refers to, if it is a local's.
+fn declaration(facts: &Facts, node: NodeId) -> NodeId {
+    match facts.get(node).symbol {
+        Symbol::Local(local) => local,
+        _ => node,
+    }
+}
+
+fn rename(facts: &Facts, member: &mut Member, new_names: &FxHashMap<NodeId, Name>) {
+    if new_names.is_empty() {
+        return;
+    }
+    let apply = |node, name: &mut Name| {
+        new_names.get(&declaration(facts, node)).into_iter().for_each(|new| name.clone_from(new))
+    };
+    walk::variables(member, |variable| apply(variable.id, &mut variable.name));
+    walk::expressions(member, |expression| {
+        if let ExpressionKind::Name(name) = &mut expression.kind {
+            apply(expression.id, name);
+        }
+    });
+    walk::written_types(member, |written| {
+        if let TypeKind::Named { path, .. } = &mut written.kind {
+            path.iter_mut().take(1).for_each(|root| apply(written.id, root));
+        }
+    });
+}
+
+/// The id of the variable that is the member itself.
+pub fn own_variable(member: &Member) -> Option<NodeId> {
+    match &member.kind {
+        MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+            Some(variable.id)
+        }
+        _ => None,
+    }
+}
+
+pub fn raise(context: &Context, module: &mut Module) {
+    let facts = context.facts;
+    walk::leaf_members(module, |member| {
+        let is_local = |node| matches!(facts.get(node).symbol, Symbol::Local(_));
+        let mut globals = FxHashSet::from_iter([Name::from("bool")]);
+        walk::expressions(member, |expression| match &expression.kind {
+            ExpressionKind::Name(name) if !is_local(expression.id) => {
+                drop(globals.insert(name.clone()))
+            }
+            ExpressionKind::Text { kind: TextKind::Name | TextKind::Path, .. } => {
+                globals.extend(["StringName", "NodePath"].map(Name::from))
+            }
+            _ => {}
+        });
+        walk::written_types(member, |written| match &written.kind {
+            TypeKind::Named { path, .. } if !is_local(written.id) => {
+                globals.extend(path.first().cloned())
+            }
+            _ => {}
+        });
+        let own = own_variable(member);
+        let mut escaped = FxHashMap::default();
+        walk::variables(member, |Variable { id, name, .. }| {
+            if Some(*id) != own
+                && (names::is_typescript_reserved(name)
+                    || globals.contains(name)
+                    || name == "GodotObject")
+            {
+                escaped.insert(*id, names::escape(name));
+            }
+        });
+        rename(facts, member, &escaped);
+    });
+}
+
+pub fn lower(context: &Context, module: &mut Module) {
+    let mut names = Names::of(module);
+    walk::leaf_members(module, |member| {
+        let mut scopes = Scopes {
+            facts: context.facts,
+            names: &mut names,
+            visible: Vec::new(),
+            new_names: FxHashMap::default(),
+        };
+        scopes.member(member);
+        let new_names = scopes.new_names;
+        rename(context.facts, member, &new_names);
+    });
+}
+
+/// Follows GDScript's scopes, in which a local is visible from below its declaration.
+struct Scopes<'p> {
+    facts: &'p Facts,
+    names: &'p mut Names,
+    visible: Vec<(Name, NodeId)>,
+    new_names: FxHashMap<NodeId, Name>,
+}
+
+impl Scopes<'_> {
+    fn declare(&mut self, variable: &Variable, may_shadow: bool) {
+        let mut name = Name::from(names::unescape(&variable.name).replace('$', "_"));
+        let is_taken = !may_shadow && self.visible.iter().any(|(other, _)| *other == name);
+        if is_taken
+            || names::is_gdscript_keyword(&name)
+            || name.is_empty()
+            || variable.name.trim_end_matches('$').contains('$')
+        {
+            name =
+                self.names.fresh(if name.trim_matches('_').is_empty() { "_unused" } else { &name });
+        }
+        if name != variable.name {
+            self.new_names.insert(variable.id, name.clone());
+        }
+        self.visible.push((name, variable.id));
+    }
+
+    /// Renames the locals that stand between a name and what it refers to.
+    fn uncover(&mut self, node: NodeId, name: &str) {
+        let meant = declaration(self.facts, node);
+        let name = self.new_names.get(&meant).cloned().unwrap_or_else(|| name.into());
+        for (local, id) in self
+            .visible
+            .iter_mut()
+            .rev()
+            .take_while(|(_, id)| *id != meant)
+            .filter(|(local, _)| *local == name)
+        {
+            *local = self.names.fresh(&name);
+            self.new_names.insert(*id, local.clone());
+        }
+    }
+
+    fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
+        let count = self.visible.len();
+        visit(self);
+        self.visible.truncate(count);
+    }
+}
+
+impl Visitor for Scopes<'_> {
+    fn member(&mut self, member: &Member) {
+        if let MemberKind::Signal { parameters: Some(parameters), .. } = &member.kind {
+            parameters.items.iter().for_each(|parameter| self.declare(&parameter.variable, true));
+        } else {
+            read::walk_member(self, member);
+        }
+    }
+
+    fn function(&mut self, function: &Function) {
+        self.scoped(|scopes| {
+            function.returns.iter().for_each(|returns| scopes.written_type(returns));
+            for parameter in &function.parameters.items {
+                scopes.variable(&parameter.variable);
+                scopes.declare(&parameter.variable, true);
+            }
+            function.body.iter().for_each(|body| scopes.block(body));
+        });
+    }
+
+    fn block(&mut self, block: &Block) {
+        self.scoped(|scopes| read::walk_block(scopes, block));
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match &statement.kind {
+            StatementKind::Variable(variable) | StatementKind::Constant(variable) => {
+                self.variable(variable);
+                self.declare(variable, false);
+            }
+            StatementKind::For { variable, iterable, body } => self.scoped(|scopes| {
+                scopes.expression(iterable);
+                scopes.declare(variable, false);
+                scopes.block(body);
+            }),
+            _ => read::walk_statement(self, statement),
+        }
+    }
+
+    fn arm(&mut self, arm: &Arm) {
+        self.scoped(|scopes| {
+            arm.patterns.iter().for_each(|pattern| scopes.pattern(pattern));
+            arm.bindings().into_iter().for_each(|binding| scopes.declare(binding, false));
+            arm.guard.iter().for_each(|guard| scopes.expression(guard));
+            scopes.block(&arm.body);
+        });
+    }
+
+    fn expression(&mut self, expression: &Expression) {
+        match &expression.kind {
+            ExpressionKind::Name(name) => self.uncover(expression.id, name),
+            // A local hides no function from a call.
+            ExpressionKind::Call { callee, arguments } if callee.as_name().is_some() => {
+                read::walk_expressions(self, &arguments.items)
+            }
+            _ => read::walk_expression(self, expression),
+        }
+    }
+}

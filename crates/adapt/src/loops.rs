@@ -1,0 +1,132 @@
+//! The statements that GDScript lacks: `for (;;)`, `do … while`, and braces that only open a scope.
+
+use gdts_core_ir::*;
+use gdts_sema::Symbol;
+
+use crate::locals::Names;
+use crate::{Context, walk};
+
+pub fn lower(context: &Context, module: &mut Module) {
+    let mut names = Names::of(module);
+    walk::blocks(module, |block| {
+        for mut statement in std::mem::take(&mut block.items) {
+            let mut inner = match statement.kind {
+                StatementKind::Scope(body) => body,
+                StatementKind::Loop(repeat) => {
+                    unrolled(context, *repeat, statement.span, &mut names).into()
+                }
+                _ => {
+                    block.items.push(statement);
+                    continue;
+                }
+            };
+            // A `pass` holds the comments that have no other statement to stand above.
+            let closing = std::mem::take(&mut inner.closing);
+            if !closing.is_empty() || inner.items.is_empty() {
+                let trivia = Trivia { leading: closing, ..Trivia::default() };
+                inner.items.push(Statement {
+                    trivia,
+                    ..Statement::new(StatementKind::Pass, statement.span)
+                });
+            }
+            let first = &mut inner.items[0];
+            first.trivia.blank_before |= statement.trivia.blank_before;
+            first.trivia.leading.splice(
+                ..0,
+                statement
+                    .trivia
+                    .take_comments()
+                    .into_iter()
+                    .chain(inner.opening.map(|comment| *comment)),
+            );
+            first.annotations.splice(..0, statement.annotations);
+            block.items.append(&mut inner.items);
+        }
+    });
+}
+
+fn unrolled(context: &Context, mut repeat: Loop, span: Span, names: &mut Names) -> Vec<Statement> {
+    if let Some((variable, iterable)) = as_range(context, &mut repeat) {
+        return vec![Statement::new(
+            StatementKind::For { variable, iterable, body: repeat.body },
+            span,
+        )];
+    }
+    let Loop { mut setup, condition, step, mut body, runs_once_first } = repeat;
+    let flag = |value| Expression::new(ExpressionKind::Bool(value), span);
+    let mut condition = condition.unwrap_or_else(|| flag(true));
+    if runs_once_first {
+        let first =
+            Variable { value: Some(flag(true)), ..Variable::new(names.fresh("first_round"), span) };
+        let name = || Expression::name(first.name.clone(), span);
+        condition = Expression::binary(BinaryOperator::Or, name(), condition, Spelling::Operator);
+        let clear = StatementKind::Assign {
+            target: Box::new(name()),
+            operator: None,
+            value: Box::new(flag(false)),
+        };
+        body.items.insert(0, Statement::new(clear, span));
+        setup.push(Statement::new(StatementKind::Variable(Box::new(first)), span));
+    }
+    step_before_continue(&mut body, &step);
+    body.items.extend(step);
+    setup.push(Statement::new(StatementKind::While { condition: Box::new(condition), body }, span));
+    setup
+}
+
+fn step_before_continue(block: &mut Block, step: &[Statement]) {
+    for mut statement in std::mem::take(&mut block.items) {
+        match statement.kind {
+            StatementKind::Continue => block.items.extend_from_slice(step),
+            StatementKind::While { .. } | StatementKind::For { .. } => {}
+            _ => statement
+                .blocks_mut()
+                .into_iter()
+                .for_each(|inner| step_before_continue(inner, step)),
+        }
+        block.items.push(statement);
+    }
+}
+
+/// `for (let i = start; i < end; i++)` over integers, where the body changes neither `i` nor `end`.
+fn as_range(context: &Context, repeat: &mut Loop) -> Option<(Box<Variable>, Box<Expression>)> {
+    let facts = context.facts;
+    let ([Statement { kind: StatementKind::Variable(counter), .. }], [step]) =
+        (repeat.setup.as_slice(), repeat.step.as_slice())
+    else {
+        return None;
+    };
+    let ExpressionKind::Binary { operator: BinaryOperator::Less, left, right: end, .. } =
+        &repeat.condition.as_ref()?.kind
+    else {
+        return None;
+    };
+    let StatementKind::Assign { target, operator: Some(BinaryOperator::Add), value } = &step.kind
+    else {
+        return None;
+    };
+    let start = counter.value.as_ref()?;
+    let is_number = |value: &Expression, wanted: &str| matches!(&value.kind, ExpressionKind::Number { digits, .. } if digits == wanted);
+    let counts = [left, target].iter().all(|name| facts.symbol(name) == Symbol::Local(counter.id))
+        && is_number(value, "1");
+    let mut is_steady = match facts.symbol(end) {
+        Symbol::Local(_) => true,
+        Symbol::Member(member) => context.program.member(member).role.is_constant(),
+        _ => matches!(end.kind, ExpressionKind::Number { .. }),
+    };
+    walk::statements(&mut repeat.body, |statement| {
+        if let StatementKind::Assign { target, .. } = &statement.kind {
+            is_steady &= ![left, end]
+                .iter()
+                .any(|name| facts.symbol(name) == facts.symbol(target) && name.same_as(target));
+        }
+    });
+    let are_integers = facts.get(counter.id).ty.is_integer() && facts.ty(end).is_integer();
+    (counts && is_steady && are_integers).then(|| {
+        let bounds =
+            [start, end].into_iter().skip(usize::from(is_number(start, "0"))).cloned().collect();
+        let variable =
+            Variable { id: counter.id, ..Variable::new(counter.name.clone(), counter.span) };
+        (Box::new(variable), Box::new(Expression::name("range", end.span).call(bounds)))
+    })
+}

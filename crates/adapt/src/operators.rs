@@ -1,0 +1,283 @@
+//! Operators. One that is written as an operator has TypeScript's meaning; `gd.ops`, `gd.in`,
+//! `gd.format` and `gd.is` have GDScript's. Operators on `any` have GDScript's too.
+
+use gdts_core_ir::BinaryOperator::*;
+use gdts_core_ir::*;
+use gdts_project::Style;
+use gdts_sema::Ty;
+
+use crate::{Context, walk};
+
+/// Where TypeScript's operator and GDScript's part ways, though both accept the operands.
+#[derive(Clone, Copy, PartialEq)]
+enum Gap {
+    JoinsText,
+    FloatRemainder,
+    IntegerDivision,
+    NegativePower,
+    ComparesContents,
+    TestsElement,
+}
+
+fn gap(
+    operator: BinaryOperator,
+    [left, right]: [&Ty; 2],
+    right_operand: &Expression,
+) -> Option<Gap> {
+    let is_other = |ty: &Ty| !ty.is_text() && !ty.is_dynamic();
+    let is_fraction = |ty: &Ty| ty.is_numeric() && !ty.is_integer();
+    let are_integers = left.is_integer() && right.is_integer();
+    let is_negative =
+        matches!(right_operand.kind, ExpressionKind::Unary { operator: UnaryOperator::Negate, .. });
+    match operator {
+        Add if left.is_text() && is_other(right) || right.is_text() && is_other(left) => {
+            Some(Gap::JoinsText)
+        }
+        Remainder if is_fraction(left) || left.is_numeric() && is_fraction(right) => {
+            Some(Gap::FloatRemainder)
+        }
+        Divide if are_integers => Some(Gap::IntegerDivision),
+        Power if are_integers && is_negative => Some(Gap::NegativePower),
+        Equal | NotEqual
+            if left.without_null().is_container() && right.without_null().is_container() =>
+        {
+            Some(Gap::ComparesContents)
+        }
+        In if matches!(right.without_null(), Ty::Array(_) | Ty::Value(_)) => {
+            Some(Gap::TestsElement)
+        }
+        _ => None,
+    }
+}
+
+/// How TypeScript writes GDScript's operator on these operands.
+fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression; 2]) -> Spelling {
+    let types = operands.map(|operand| context.facts.ty(operand));
+    let [left, right] = types;
+    let is_number = |ty: &Ty| ty.is_numeric() || ty.is_dynamic();
+    let is_text = |ty: &Ty| ty.is_text() || ty.is_dynamic();
+    let is_native = match operator {
+        Remainder if left.is_text() => return Spelling::Format,
+        _ if gap(operator, types, operands[1]).is_some() => false,
+        In => left.is_text() && matches!(right, Ty::Dictionary(_)),
+        Equal | NotEqual => {
+            let is_by_value = |ty: &&Ty| {
+                ty.is_composite() || ty.is_container() || ty.without_null().parts().len() > 1
+            };
+            types.contains(&&Ty::Null) || !types.iter().any(is_by_value)
+        }
+        _ if operator.helper().is_none() => true,
+        Add | Less | LessOrEqual | Greater | GreaterOrEqual if types.into_iter().all(is_text) => {
+            true
+        }
+        _ => types.into_iter().all(is_number),
+    };
+    if is_native { Spelling::Operator } else { Spelling::Helper }
+}
+
+/// Whether writing the target twice changes nothing.
+fn is_repeatable(target: &Expression) -> bool {
+    !target.trivia.has_comments()
+        && match &target.kind {
+            ExpressionKind::Name(_)
+            | ExpressionKind::This
+            | ExpressionKind::Number { .. }
+            | ExpressionKind::Text { .. } => true,
+            ExpressionKind::Member { object: inner, line_break: None, .. }
+            | ExpressionKind::Assertion { value: inner, .. } => is_repeatable(inner),
+            ExpressionKind::Index { object: left, index: right }
+            | ExpressionKind::Binary { left, right, .. } => {
+                is_repeatable(left) && is_repeatable(right)
+            }
+            ExpressionKind::Unary { operand, .. } => is_repeatable(operand),
+            ExpressionKind::Call { callee, arguments } => {
+                let finds_node = matches!(&callee.kind, ExpressionKind::Member { object, name, .. } if name == "get_node" && object.is_this());
+                finds_node
+                    && !arguments.has_comments()
+                    && arguments.items.iter().all(|path| path.as_string().is_some())
+            }
+            _ => false,
+        }
+}
+
+/// The left operand of `target = gd.ops.add(target, …)`, which stands for `target += …`.
+fn repeated_target<'tree>(
+    target: &Expression,
+    value: &'tree mut Expression,
+) -> Option<&'tree mut Expression> {
+    match &mut value.kind {
+        ExpressionKind::Binary { operator, left, spelling, .. }
+            if *spelling != Spelling::Operator
+                && !operator.yields_bool()
+                && is_repeatable(left)
+                && left.same_as(target) =>
+        {
+            Some(left)
+        }
+        _ => None,
+    }
+}
+
+pub fn protect(context: &Context, module: &mut Module) {
+    let facts = context.facts;
+    walk::expressions(module, |expression| match &mut expression.kind {
+        ExpressionKind::Binary { operator, left, right, spelling: spelled } => {
+            *spelled = spelling(context, *operator, [left, right])
+        }
+        ExpressionKind::Unary { operator, operand, spelling }
+            if operator.helper().is_some() && facts.ty(operand).is_composite() =>
+        {
+            *spelling = Spelling::Helper;
+        }
+        ExpressionKind::Test { target, spelling, .. } if !facts.get(target.id).ty.is_object() => {
+            *spelling = Spelling::Helper
+        }
+        _ => {}
+    });
+    walk::statements(module, |statement| {
+        let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
+        let Some(compound) = *operator else {
+            // GDScript's `a += f()` calls `f` before it reads `a`, so `a = a + f()` must not become it.
+            return repeated_target(target, value)
+                .into_iter()
+                .for_each(|left| left.wrap(|left| left.asserted(None)));
+        };
+        match spelling(context, compound, [target, value]) {
+            Spelling::Operator => {}
+            spelling if is_repeatable(target) => {
+                **value = Expression::binary(
+                    compound,
+                    (**target).clone(),
+                    std::mem::take(value),
+                    spelling,
+                );
+                *operator = None;
+            }
+            _ => walk::loosen(target),
+        }
+    });
+}
+
+pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
+    let facts = context.facts;
+    walk::statements(module, |statement| {
+        let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
+        if let Some(compound) = *operator {
+            match gap(compound, [facts.ty(target), facts.ty(value)], value) {
+                None => {}
+                Some(Gap::JoinsText) if facts.ty(target).is_text() => to_text(context, value),
+                Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
+                Some(_) if is_repeatable(target) => {
+                    **value = Expression::binary(
+                        compound,
+                        (**target).clone(),
+                        std::mem::take(value),
+                        Spelling::Operator,
+                    );
+                    *operator = None;
+                }
+                Some(_) => {
+                    let message = "GDScript would have to work this target out twice";
+                    context.report(
+                        Code::Unsupported,
+                        target.span,
+                        message,
+                        "store the object or the index in a variable first",
+                    );
+                }
+            }
+        } else if style == Style::Idiomatic
+            && repeated_target(target, value).is_some()
+            && let ExpressionKind::Binary { operator: compound, right, .. } =
+                std::mem::take(&mut value.kind)
+        {
+            *operator = Some(compound);
+            value.replace_with(*right);
+        }
+    });
+    walk::expressions(module, |expression| match &expression.kind {
+        ExpressionKind::Binary { spelling: Spelling::Operator, .. } => bridge(context, expression),
+        ExpressionKind::Binary { operator, spelling: Spelling::Helper, .. }
+            if operator.helper().is_some() =>
+        {
+            expression.parenthesized |= style == Style::Explicit;
+        }
+        ExpressionKind::Unary { spelling: Spelling::Helper, .. } => {
+            expression.parenthesized |= style == Style::Explicit
+        }
+        ExpressionKind::Template(_) => concatenate(context, expression),
+        _ => {}
+    });
+}
+
+fn bridge(context: &mut Context, expression: &mut Expression) {
+    let (facts, span) = (context.facts, expression.span);
+    let ExpressionKind::Binary { operator, left, right, .. } = &mut expression.kind else { return };
+    match gap(*operator, [facts.ty(left), facts.ty(right)], right) {
+        None => {}
+        Some(Gap::JoinsText) => {
+            [left, right]
+                .into_iter()
+                .filter(|part| !facts.ty(part).is_text())
+                .for_each(|part| to_text(context, part));
+        }
+        Some(Gap::FloatRemainder) => {
+            let operands = [left, right]
+                .map(|part| Expression { parenthesized: false, ..std::mem::take(part) });
+            expression.kind = Expression::name("fmod", span).call(operands.into()).kind;
+            expression.parenthesized = false;
+        }
+        Some(Gap::NegativePower) => walk::pass_to("float", left),
+        Some(Gap::IntegerDivision) => warn_of_truncation(context, span),
+        Some(Gap::ComparesContents) => {
+            let hint = "write `is_same(a, b)` to compare identity, or `gd.ops.eq(a, b)` to compare contents";
+            context.report(
+                Code::DifferentMeaning,
+                span,
+                "GDScript compares what two containers hold",
+                hint,
+            );
+        }
+        Some(Gap::TestsElement) => {
+            let message = "`in` tests for an index in TypeScript, and for an element in GDScript";
+            context.report(
+                Code::Unsupported,
+                span,
+                message,
+                "write `values.has(value)` or `gd.in(value, values)`",
+            );
+        }
+    }
+}
+
+fn warn_of_truncation(context: &mut Context, span: Span) {
+    let hint = "write `float(a) / b` to keep the fraction, or `gd.ops.div(a, b)` to drop it";
+    context.report(
+        Code::DifferentMeaning,
+        span,
+        "GDScript drops the fraction when it divides two integers",
+        hint,
+    );
+}
+
+fn to_text(context: &mut Context, value: &mut Expression) {
+    if *context.facts.ty(value) == Ty::Number {
+        let hint = "type it `int` or `float`, or pass it through `int(…)`";
+        context.report(
+            Code::DifferentMeaning,
+            value.span,
+            "a `number` is a `float`, so Godot writes 3 as `3.0`",
+            hint,
+        );
+    }
+    walk::pass_to("str", value);
+}
+
+/// A template's texts and substitutions alternate, from a text on.
+fn concatenate(context: &mut Context, template: &mut Expression) {
+    let ExpressionKind::Template(mut parts) = std::mem::take(&mut template.kind) else { return };
+    parts.iter_mut().skip(1).step_by(2).for_each(|value| to_text(context, value));
+    let parts = parts.into_iter().filter(|part| part.as_string() != Some(""));
+    let joined = parts.reduce(|left, right| Expression::binary(Add, left, right, Spelling::Helper));
+    template.kind = joined.unwrap_or_else(|| Expression::string("", template.span)).kind;
+}

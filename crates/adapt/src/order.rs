@@ -1,0 +1,86 @@
+//! The order of members. TypeScript keeps constants, enums and inner classes in a namespace, apart
+//! from the rest, and `// @gd.place: NAME` says where they go back.
+
+use gdts_core_ir::*;
+use gdts_project::Style;
+
+use crate::{Context, walk};
+
+fn is_signal(member: &Member) -> bool {
+    matches!(member.kind, MemberKind::Signal { .. })
+}
+
+fn each_class(module: &mut Module, mut visit: impl FnMut(&mut Vec<Member>)) {
+    walk::members(module, |member| {
+        if let MemberKind::Class(class) = &mut member.kind {
+            visit(&mut class.members.items);
+        }
+    });
+    visit(&mut module.class.members.items);
+}
+
+pub fn raise(module: &mut Module) {
+    each_class(module, |members| {
+        let mut is_at_top = true;
+        let mut is_in_run = false;
+        for member in std::mem::take(members) {
+            let starts_run = member.is_in_namespace() && !is_in_run && !is_at_top;
+            if let Some(name) = member.name().filter(|_| starts_run) {
+                let mut marker = Member::new(MemberKind::Place(name.clone()), member.span);
+                marker.trivia.blank_before = member.trivia.is_set_apart();
+                members.push(marker);
+            }
+            is_in_run = member.is_in_namespace();
+            is_at_top &= is_in_run || is_signal(&member);
+            members.push(member);
+        }
+    });
+}
+
+pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
+    each_class(module, |members| {
+        let is_namespaced = |member: &mut Member| member.is_in_namespace();
+        let mut namespace: Vec<_> = members.extract_if(.., is_namespaced).collect();
+        let marker_of = |member: &Member| {
+            members.iter().position(|marker| matches!(&marker.kind, MemberKind::Place(name) if member.name() == Some(name)))
+        };
+        let mut runs = Vec::new();
+        while let Some((start, marker)) = namespace
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(start, member)| Some((start, marker_of(member)?)))
+        {
+            runs.push((marker, namespace.split_off(start)));
+        }
+        runs.sort_by_key(|(marker, _)| *marker);
+        let top = members
+            .iter()
+            .take_while(|member| style == Style::Idiomatic && is_signal(member))
+            .count();
+        for (marker, mut run) in runs.into_iter().rev() {
+            let above = &mut members[marker].trivia;
+            run[0].trivia.set_apart(above.blank_before);
+            run[0].trivia.leading.splice(..0, above.take_comments());
+            members.splice(marker..=marker, run);
+        }
+        if !namespace.is_empty() {
+            for seam in namespace.first_mut().into_iter().chain(members.get_mut(top)) {
+                seam.trivia.set_apart(true);
+            }
+            members.splice(top..top, namespace);
+        }
+        for member in members {
+            if let MemberKind::Place(name) = &member.kind {
+                let hint =
+                    "name a constant, an enum or a class of the namespace, or delete the line";
+                context.report(
+                    Code::UnknownName,
+                    member.span,
+                    format!("the namespace has no `{name}` to place here"),
+                    hint,
+                );
+            }
+        }
+    });
+}

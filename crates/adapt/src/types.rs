@@ -1,0 +1,87 @@
+//! Which annotations reach the GDScript: only those that are sure to be valid there.
+
+use gdts_core_ir::*;
+use gdts_sema::{Symbol, Ty};
+
+use crate::{Context, walk};
+
+/// Typed dictionaries came with Godot 4.4.
+const TYPED_DICTIONARIES: u8 = 4;
+
+pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
+    let fact = context.facts.get(written.id);
+    let named = |name| Some(Type::named(name, written.span));
+    match written.kind {
+        TypeKind::Named { path, arguments } if fact.symbol != Symbol::Unresolved => {
+            let is_generic = match &fact.ty {
+                Ty::Array(_) => true,
+                Ty::Dictionary(_) => context.program.api.minor_version() >= TYPED_DICTIONARIES,
+                Ty::Foreign
+                    if fact.symbol != Symbol::External && !is_foreign(context, fact.symbol) =>
+                {
+                    return None;
+                }
+                _ => false,
+            };
+            let arguments = if is_generic { element_types(context, arguments) } else { Vec::new() };
+            Some(Type { kind: TypeKind::Named { path, arguments }, ..written })
+        }
+        TypeKind::Union(parts) if fact.ty.is_nullable() => {
+            let mut present = parts.into_iter().filter(|part| !matches!(part.kind, TypeKind::Null));
+            let only = present
+                .next()
+                .filter(|_| present.next().is_none() && fact.ty.without_null().is_object());
+            lower(context, only?)
+        }
+        // An unknown class swallows the `null` beside it.
+        TypeKind::Union(mut parts) if fact.ty == Ty::Foreign && parts.len() == 2 => {
+            parts.pop_if(|last| matches!(last.kind, TypeKind::Null))?;
+            lower(context, parts.pop()?)
+        }
+        TypeKind::Named { .. } | TypeKind::Union(_) if fact.ty == Ty::STRING => named("String"),
+        TypeKind::Named { .. } | TypeKind::Union(_) if fact.ty == Ty::BOOL => named("bool"),
+        TypeKind::Number => named("float"),
+        TypeKind::Function { .. } => named("Callable"),
+        TypeKind::Tuple(_) => named("Array"),
+        TypeKind::Promise(_) => {
+            let message = "GDScript has no value for a promise";
+            context.report(Code::Unsupported, written.span, message, "use `Promise` only as the return type of an `async` function, and `await` the call");
+            None
+        }
+        _ => None,
+    }
+}
+
+/// Whether the program cannot see into what a path starts from, and so must trust the rest.
+fn is_foreign(context: &Context, root: Symbol) -> bool {
+    match root {
+        Symbol::EngineClass(_) | Symbol::Global(_) => false,
+        _ => !matches!(context.program.symbol_type(root), Ty::Value(_)),
+    }
+}
+
+/// None at all if no element has a type. GDScript does not nest typed containers.
+fn element_types(context: &mut Context, arguments: Vec<Type>) -> Vec<Type> {
+    let lowered: Vec<_> =
+        arguments.into_iter().map(|argument| (argument.span, lower(context, argument))).collect();
+    if lowered.iter().all(|(_, element)| element.is_none()) {
+        return Vec::new();
+    }
+    let flat = |(span, element): (Span, Option<Type>)| {
+        let mut element = element.unwrap_or_else(|| Type::named("Variant", span));
+        if let TypeKind::Named { arguments, .. } = &mut element.kind {
+            arguments.clear();
+        }
+        element
+    };
+    lowered.into_iter().map(flat).collect()
+}
+
+pub fn drop_assertions(module: &mut Module) {
+    walk::expressions(module, |expression| {
+        if let ExpressionKind::Assertion { value, .. } = &mut expression.kind {
+            let value = std::mem::take(&mut **value);
+            expression.replace_with(value);
+        }
+    });
+}

@@ -1,0 +1,106 @@
+//! `gdts to-ts` and `gdts to-gd`.
+
+use std::path::{Path, PathBuf};
+
+use gdts::{Output, Project};
+use gdts_project::{Configuration, Style, header};
+
+use super::Outcome;
+use crate::failure::{OnDisk, Result};
+use crate::terminal;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct ToTypeScript {
+    /// The script, or - for standard input
+    file: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct ToGdScript {
+    /// The TypeScript file, or - for standard input
+    file: PathBuf,
+    /// How to spell the GDScript [default: as gdts.json says, or else explicit]
+    #[arg(long)]
+    style: Option<StyleName>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum StyleName {
+    Explicit,
+    Idiomatic,
+}
+
+/// One file, among the others of the project that it lies in.
+pub struct Placed {
+    pub project: Project,
+    /// From the project's root.
+    pub path: String,
+}
+
+/// `None` if the file is not text, which has been reported.
+pub fn place(file: &Path, is_typescript: bool, style: Style) -> Result<Option<Placed>> {
+    let is_input = file == Path::new("-");
+    let text = if is_input {
+        std::io::read_to_string(std::io::stdin())
+    } else {
+        std::fs::read_to_string(file)
+    };
+    if text.as_ref().is_err_and(|cause| cause.kind() == std::io::ErrorKind::InvalidData) {
+        terminal::error(&format!("{} is not UTF-8; save it as UTF-8", file.display()));
+        return Ok(None);
+    }
+    let text = text.on_disk("read", file)?;
+    let workspace = Workspace::around(if is_input { Path::new(".") } else { file })?;
+    let (mut project, configuration) = match &workspace {
+        Some(workspace) => (workspace.read(style)?.project, workspace.configuration.clone()),
+        None => (Project::new(), Configuration::default()),
+    };
+    let inside =
+        workspace.filter(|_| !is_input).map(|workspace| workspace.inside(file)).transpose()?;
+    let stem = file
+        .file_stem()
+        .filter(|_| !is_input)
+        .map_or("script".into(), |stem| stem.to_string_lossy());
+    let loose = format!("{}.gd", stem.replace([':', '\\'], "_"));
+    let path = match is_typescript {
+        true => inside
+            .filter(|path| configuration.script_path(path).is_some())
+            .unwrap_or_else(|| configuration.typescript_path(&loose)),
+        false => inside.filter(|path| path.ends_with(".gd")).unwrap_or(loose),
+    };
+    project.add(&path, &text)?;
+    Ok(Some(Placed { project, path }))
+}
+
+pub fn to_typescript(arguments: &ToTypeScript) -> Result<Outcome> {
+    let Some(Placed { project, path }) = place(&arguments.file, false, Style::Idiomatic)? else {
+        return Ok(Outcome::InputErrors);
+    };
+    print(project.migrate_where(|script| script == path).pop(), &arguments.file)
+}
+
+pub fn to_gdscript(arguments: &ToGdScript) -> Result<Outcome> {
+    let Some(Placed { mut project, path }) = place(&arguments.file, true, Style::Explicit)? else {
+        return Ok(Outcome::InputErrors);
+    };
+    match arguments.style {
+        Some(StyleName::Explicit) => project.set_style(gdts::Style::Explicit),
+        Some(StyleName::Idiomatic) => project.set_style(gdts::Style::Idiomatic),
+        None => {}
+    }
+    print(project.build().into_iter().find(|output| output.source == path), &arguments.file)
+}
+
+fn print(output: Option<Output>, file: &Path) -> Result<Outcome> {
+    let Some(output) = output else {
+        terminal::say("The file declares no class, so it has no GDScript.");
+        return Ok(Outcome::Success);
+    };
+    let shown = if file == Path::new("-") { "<stdin>".into() } else { file.to_string_lossy() };
+    output.diagnostics.iter().for_each(|found| terminal::diagnostic(found, &shown));
+    match output.text {
+        Some(text) => terminal::result(header::strip(&text)).map(|()| Outcome::Success),
+        None => Ok(Outcome::InputErrors),
+    }
+}

@@ -1,0 +1,86 @@
+//! What the user reads. Results go to standard output, and all else to standard error.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anstyle::AnsiColor;
+use gdts::{Diagnostic, Severity};
+
+use crate::failure::{Failure, OnDisk, Result};
+
+/// Writes a result exactly. A reader that has seen enough, such as `head`, is no failure.
+pub fn result(text: &str) -> Result<()> {
+    finish(std::io::stdout().write_all(text.as_bytes()))
+}
+
+/// Writes a result whose colours are dropped unless a terminal shows it.
+pub fn coloured_result(text: &str) -> Result<()> {
+    finish(anstream::stdout().write_all(text.as_bytes()))
+}
+
+fn finish(written: std::io::Result<()>) -> Result<()> {
+    match written {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+        _ => written.on_disk("write", Path::new("standard output")),
+    }
+}
+
+pub fn say(line: &str) {
+    // There is nowhere left to report that standard error is closed.
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub fn paint(colour: AnsiColor, text: &str) -> String {
+    let style = colour.on_default();
+    format!("{style}{text}{style:#}")
+}
+
+pub fn failure(failure: &Failure) {
+    error(&failure.to_string());
+}
+
+pub fn error(message: &str) {
+    say(&Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(message))]));
+}
+
+/// `shown_path` leads from the current folder to the diagnostic's file.
+pub fn diagnostic(found: &Diagnostic, shown_path: &str) {
+    let line = &found.source_line;
+    let offset = |column: usize| {
+        line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset)
+    };
+    let marked =
+        AnnotationKind::Primary.span(offset(found.column)..offset(found.column + found.length));
+    let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let report = level
+        .primary_title(&found.message)
+        .id(found.code)
+        .element(Snippet::source(line).line_start(found.line).path(shown_path).annotation(marked))
+        .element(Level::HELP.message(&found.hint));
+    say(&format!("{}\n", Renderer::styled().render(&[report])));
+}
+
+/// `1 script`, `2 scripts`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A heading and the paths that it is about, if there are any.
+pub fn list<Item: AsRef<str>>(heading: &str, paths: &[Item]) {
+    if !paths.is_empty() {
+        say(heading);
+        paths.iter().for_each(|path| say(&format!("  {}", path.as_ref())));
+    }
+}
+
+/// A path as one word of a shell command.
+pub fn shell_word(path: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "/._-".contains(character);
+    let dot = if path.starts_with('-') { "./" } else { "" };
+    if path.chars().all(is_plain) {
+        format!("{dot}{path}")
+    } else {
+        format!("'{dot}{}'", path.replace('\'', r"'\''"))
+    }
+}

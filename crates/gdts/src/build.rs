@@ -1,0 +1,28 @@
+//! TypeScript to GDScript.
+
+use gdts_project::header;
+use gdts_sema::{Language, Program};
+use rayon::prelude::*;
+
+use crate::{Output, Project, sources};
+
+pub fn build(project: &Project) -> Vec<Output> {
+    let sources = sources::read(project, &|_| false);
+    let unreadable = sources::unreadable();
+    let program = Program::new(
+        &project.settings,
+        sources.iter().map(|source| source.file(&unreadable)).collect(),
+    );
+    let is_wanted = |source: &sources::Source| {
+        source.language == Language::TypeScript
+            && (source.has_class() || source.script != source.twin && !source.problems.is_empty())
+    };
+    let convert = |(file, source): (usize, &sources::Source)| {
+        if !source.is_parsed() || !source.has_class() {
+            return source.output(None, Vec::new());
+        }
+        let (module, problems) = gdts_adapt::lower(&program, file, project.configuration.style);
+        source.output(Some(header::add(&source.twin, &gdts_printers::gdscript(&module))), problems)
+    };
+    sources.par_iter().enumerate().filter(|(_, source)| is_wanted(source)).map(convert).collect()
+}

@@ -1,0 +1,188 @@
+//! GDScript to TypeScript, with the check that each result converts back to the same program.
+
+use gdts_adapt::Usage;
+use gdts_core_ir::{Code, Diagnostic, Module, Span, compare};
+use gdts_project::{Settings, Style};
+use gdts_sema::{File, FileId, Language, Program};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use crate::sources::{self, Problems, Source};
+use crate::{Output, Project};
+
+pub struct Migrated {
+    pub output: Output,
+    /// The GDScript that the TypeScript gave back, whether or not it was the same.
+    pub back: Option<String>,
+}
+
+#[derive(Default)]
+struct Attempt {
+    typescript: String,
+    back: Option<String>,
+    problems: Problems,
+}
+
+pub fn migrate(
+    project: &Project,
+    is_wanted: &(dyn Fn(&str) -> bool + Sync),
+    style: Style,
+) -> Vec<Migrated> {
+    let sources = sources::read(project, is_wanted);
+    let wanted: Vec<_> = (0..sources.len())
+        .filter(|file| {
+            sources[*file].language == Language::GdScript && is_wanted(&sources[*file].script)
+        })
+        .collect();
+    let mut moving: Vec<_> =
+        wanted.iter().copied().filter(|file| sources[*file].problems.is_empty()).collect();
+    let mut attempts = IndexMap::new();
+    // A script that stays GDScript cannot be imported, so the others are converted again.
+    loop {
+        let results = attempt(&project.settings, &sources, &moving, style);
+        attempts.extend(moving.iter().copied().zip(results));
+        let count = moving.len();
+        moving.retain(|file| !sources::has_errors(&attempts[file].problems));
+        if moving.len() == count {
+            break;
+        }
+    }
+    let finish = |file: FileId| {
+        let Attempt { typescript, back, problems } =
+            attempts.swap_remove(&file).unwrap_or_default();
+        Migrated { output: sources[file].output(Some(typescript), problems), back }
+    };
+    wanted.into_iter().map(finish).collect()
+}
+
+/// `files`, with TypeScript trees in the place of some.
+fn with_trees<'a>(
+    settings: &'a Settings,
+    files: &[File<'a>],
+    trees: impl IntoIterator<Item = (FileId, &'a Module)>,
+) -> Program<'a> {
+    let mut files = files.to_vec();
+    for (file, module) in trees {
+        files[file] = File { language: Language::TypeScript, module, ..files[file] };
+    }
+    Program::new(settings, files)
+}
+
+fn attempt(
+    settings: &Settings,
+    sources: &[Source],
+    moving: &[FileId],
+    style: Style,
+) -> Vec<Attempt> {
+    let unreadable = sources::unreadable();
+    let mut files: Vec<_> = sources.iter().map(|source| source.file(&unreadable)).collect();
+    for file in moving {
+        files[*file].typescript = Some(&sources[*file].twin);
+    }
+    let original = Program::new(settings, files.clone());
+    let facts: Vec<_> = files
+        .par_iter()
+        .enumerate()
+        .map(|(id, file)| original.analyze(id, file.module, file.language))
+        .collect();
+    let usage = facts
+        .par_iter()
+        .enumerate()
+        .map(|(file, facts)| Usage::of(&original, file, facts))
+        .reduce(Usage::default, Usage::merge);
+    let (raised, warnings): (Vec<_>, Vec<_>) = moving
+        .par_iter()
+        .map(|file| gdts_adapt::raise(&original, *file, &facts[*file], &usage))
+        .unzip();
+    drop(facts);
+
+    let program = with_trees(settings, &files, moving.iter().copied().zip(&raised));
+    let texts: Vec<_> = moving
+        .par_iter()
+        .map(|file| gdts_printers::typescript(&gdts_adapt::protect(&program, *file)))
+        .collect();
+
+    let reread: Vec<_> =
+        texts.par_iter().map(|text| sources::parse(Language::TypeScript, text)).collect();
+    let trees = moving
+        .iter()
+        .zip(&reread)
+        .filter_map(|(file, (module, _))| Some((*file, module.as_ref()?)));
+    let program = with_trees(settings, &files, trees);
+    let check = |(((file, typescript), (_, unread)), mut problems): (
+        ((&FileId, String), &(_, Problems)),
+        Problems,
+    )| {
+        let (back, failure) = match unread.iter().find(|problem| problem.is_error()) {
+            Some(problem) => (None, Some(unconvertible(problem, &typescript, &sources[*file]))),
+            None => convert_back(&original, &program, *file, style, &typescript, &sources[*file]),
+        };
+        problems.extend(failure);
+        Attempt { typescript, back, problems }
+    };
+    moving.par_iter().zip(texts).zip(&reread).zip(warnings).map(check).collect()
+}
+
+fn convert_back(
+    original: &Program,
+    migrated: &Program,
+    file: FileId,
+    style: Style,
+    typescript: &str,
+    source: &Source,
+) -> (Option<String>, Option<Diagnostic>) {
+    let (lowered, problems) = gdts_adapt::lower(migrated, file, style);
+    if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
+        return (None, Some(unconvertible(problem, typescript, source)));
+    }
+    let back = gdts_printers::gdscript(&lowered);
+    let failure = match sources::parse(Language::GdScript, &back) {
+        (Some(mut after), _) => {
+            let mut before = original.file(file).module.clone();
+            [&mut before, &mut after]
+                .into_iter()
+                .for_each(|module| gdts_adapt::simplify(original, file, module));
+            compare(&before, &after)
+                .map(|difference| different(difference.span, &difference.description))
+        }
+        (None, problems) => problems.first().map(|problem| unconvertible(problem, &back, source)),
+    };
+    (Some(back), failure)
+}
+
+fn different(span: Span, reason: &str) -> Diagnostic {
+    let hint = "the script stays GDScript, which works beside TypeScript; to migrate it, say this in another way";
+    Diagnostic::new(
+        Code::RoundTrip,
+        span,
+        format!("this would not come back the same from TypeScript: {reason}"),
+        hint,
+    )
+}
+
+/// Reports a problem in converted `text` at the line of the source that has most of its words.
+fn unconvertible(problem: &Diagnostic, text: &str, source: &Source) -> Diagnostic {
+    let start = Span { start: 0, end: problem.span.start }
+        .text(text)
+        .rfind('\n')
+        .map_or(0, |newline| newline + 1);
+    let words = |line: &str| -> Vec<String> {
+        line.split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect()
+    };
+    let converted = text[start..].lines().next().unwrap_or_default();
+    let wanted = words(converted);
+    let lines = source.body.split_inclusive('\n').scan(0, |offset, line| {
+        let start = std::mem::replace(offset, *offset + line.len());
+        Some((Span::new(start + line.len() - line.trim_start().len(), *offset), words(line)))
+    });
+    let nearest =
+        lines.min_by_key(|(_, words)| wanted.iter().filter(|word| !words.contains(word)).count());
+    let span = nearest.map(|(span, _)| span).unwrap_or_default();
+    match problem.code {
+        Code::DuplicateClass => Diagnostic { span, ..problem.clone() },
+        _ => different(span, &format!("{}, in `{}`", problem.message, converted.trim())),
+    }
+}

@@ -1,0 +1,147 @@
+//! A project's files, in memory.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use gdts_project::{Configuration, Settings};
+
+use crate::{Diagnostic, RoundTrip, build, migrate, round_trip, threads};
+
+/// How the GDScript is spelled. Both styles behave alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// `self.speed` and `self.get_node("Sprite")`: each TypeScript construct, word for word.
+    Explicit,
+    /// `speed` and `$Sprite`: as a Godot programmer writes it, and as fast.
+    Idiomatic,
+}
+
+/// Why a file could not be added to a [`Project`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("gdts.json is not valid: {0}")]
+    Configuration(String),
+    #[error("`{0}` is not a path inside the project")]
+    Path(String),
+}
+
+/// One file's conversion.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// The file that was converted, from the project's root.
+    pub source: String,
+    /// Where the text belongs.
+    pub path: String,
+    /// Absent if a diagnostic is an error.
+    pub text: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The files of a Godot project.
+///
+/// `a/b.gd` and `ts/a/b.ts` are twins. Where both are present, the TypeScript is the source.
+///
+/// ```
+/// let mut project = gdts::Project::new();
+/// project.add("enemy.gd", "class_name Enemy\nextends Node2D\n")?;
+/// project.add("boss.gd", "extends Enemy\n\nfunc step():\n\tposition += Vector2.UP\n")?;
+///
+/// let outputs = project.migrate();
+/// assert_eq!(outputs[0].path, "ts/boss.ts");
+/// let boss = outputs[0].text.as_deref().unwrap_or_default();
+/// assert!(boss.contains(r#"import { Enemy } from "./enemy.ts";"#));
+/// assert!(boss.contains("this.position = gd.ops.add(this.position, Vector2.UP);"));
+/// # Ok::<(), gdts::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    /// The `.gd` and `.ts` files.
+    pub(crate) files: BTreeMap<String, Arc<str>>,
+    pub(crate) settings: Settings,
+    pub(crate) configuration: Configuration,
+    /// A `gdts.json` or [`Project::set_style`] has chosen the style.
+    pub(crate) has_style: bool,
+}
+
+impl Project {
+    /// An empty project for Godot 4.6, with its TypeScript in `ts/` and the explicit style.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn with_file(path: &str, text: &str) -> Self {
+        Self { files: [(path.to_owned(), text.into())].into(), ..Self::default() }
+    }
+
+    /// Adds or replaces a file, by its path from the project's root.
+    ///
+    /// Besides `.gd` and `.ts` files, a project reads `gdts.json`, `project.godot`, `.uid` files
+    /// and text scenes and resources. It passes over any other file.
+    pub fn add(&mut self, path: &str, text: &str) -> Result<(), Error> {
+        let path =
+            gdts_project::paths::join("", path).ok_or_else(|| Error::Path(path.to_owned()))?;
+        let unmarked = text.trim_start_matches('\u{feff}');
+        if path == "gdts.json" {
+            self.configuration = Configuration::parse(unmarked)
+                .map_err(|error| Error::Configuration(error.to_string()))?;
+            self.has_style = true;
+        } else if path.ends_with(".gd") || path.ends_with(".ts") {
+            self.files.insert(path, text.into());
+        } else {
+            self.settings.read(&path, unmarked);
+        }
+        Ok(())
+    }
+
+    /// Chooses the style, as `gdts.json` does.
+    pub fn set_style(&mut self, style: Style) {
+        self.has_style = true;
+        self.configuration.style = match style {
+            Style::Explicit => gdts_project::Style::Explicit,
+            Style::Idiomatic => gdts_project::Style::Idiomatic,
+        };
+    }
+
+    /// Converts each script that has no twin to TypeScript, in the order of their paths.
+    ///
+    /// Each result is converted back and compared. A script that would not come back the same has
+    /// an error and no text, and the others are converted so that it can stay GDScript.
+    pub fn migrate(&self) -> Vec<Output> {
+        self.migrate_where(|script| {
+            !self.files.contains_key(&self.configuration.typescript_path(script))
+        })
+    }
+
+    /// Like [`Project::migrate`], for the scripts whose paths `is_wanted` accepts, twin or no twin.
+    pub fn migrate_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
+        let migrated =
+            threads::run(|| migrate::migrate(self, &is_wanted, gdts_project::Style::Idiomatic));
+        migrated.into_iter().map(|migrated| migrated.output).collect()
+    }
+
+    /// Converts each TypeScript file that holds a class to GDScript, in the order of their paths.
+    ///
+    /// Each text opens with a comment line that names its source.
+    pub fn build(&self) -> Vec<Output> {
+        threads::run(|| build::build(self))
+    }
+
+    /// Converts each source to the other language and back, twice, in the order of their paths.
+    ///
+    /// Where no style has been chosen, this uses the idiomatic one, as a migrated project does.
+    ///
+    /// ```
+    /// let mut project = gdts::Project::new();
+    /// project.add("coin.gd", "extends Area2D\n\nsignal collected(value: int)\n")?;
+    /// for trip in project.round_trip() {
+    ///     assert!(trip.holds(), "{} changed:\n{}", trip.path, trip.diff());
+    /// }
+    /// # Ok::<(), gdts::Error>(())
+    /// ```
+    pub fn round_trip(&self) -> Vec<RoundTrip> {
+        threads::run(|| round_trip::round_trip(self))
+    }
+}

@@ -1,0 +1,150 @@
+//! `gdts.json` and the `tsconfig.json` that goes with it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::paths;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    #[default]
+    Explicit,
+    Idiomatic,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Configuration {
+    version: u32,
+    pub ts_dir: String,
+    pub style: Style,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigurationError {
+    #[error("{0}")]
+    Malformed(#[from] serde_json::Error),
+    #[error("it has format version {0}, which needs a newer gdts")]
+    TooNew(u64),
+    #[error("`tsDir` must name a folder inside the project, and `{0}` does not")]
+    Folder(String),
+}
+
+impl Default for Configuration {
+    fn default() -> Self {
+        Self::new("ts", Style::default())
+    }
+}
+
+impl Configuration {
+    pub fn new(ts_dir: &str, style: Style) -> Self {
+        Self { version: FORMAT_VERSION, ts_dir: ts_dir.to_owned(), style }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, ConfigurationError> {
+        let value: serde_json::Value = serde_json::from_str(text)?;
+        if let Some(version) =
+            value["version"].as_u64().filter(|version| *version > FORMAT_VERSION.into())
+        {
+            return Err(ConfigurationError::TooNew(version));
+        }
+        let configuration: Self = serde_json::from_value(value)?;
+        match paths::join("", &configuration.ts_dir).filter(|folder| !folder.is_empty()) {
+            Some(ts_dir) => Ok(Self { ts_dir, ..configuration }),
+            None => Err(ConfigurationError::Folder(configuration.ts_dir)),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", json!(self))
+    }
+
+    pub fn tsconfig(&self) -> String {
+        let tsconfig = json!({
+            "compilerOptions": {
+                "strict": true,
+                "noEmit": true,
+                "noLib": true,
+                "types": [],
+                "target": "esnext",
+                "module": "esnext",
+                "moduleResolution": "bundler",
+                "allowImportingTsExtensions": true,
+                "experimentalDecorators": true,
+                "useDefineForClassFields": false,
+            },
+            "include": [format!("{}/**/*.ts", self.ts_dir), format!("{}/*.d.ts", paths::TYPINGS)],
+        });
+        format!("{tsconfig:#}\n")
+    }
+
+    /// `a/b.gd` becomes `ts/a/b.ts`. A `$` keeps `x.d.gd` from becoming a declaration file.
+    pub fn typescript_path(&self, script: &str) -> String {
+        let stem = script.strip_suffix(".gd").unwrap_or(script);
+        format!(
+            "{}/{}.ts",
+            self.ts_dir,
+            change_file_name(stem, |part| match part.trim_end_matches('$') {
+                "d" => format!("{part}$"),
+                _ => part.to_owned(),
+            })
+        )
+    }
+
+    /// `None` for a declaration file, and for a file outside the TypeScript folder.
+    pub fn script_path(&self, typescript: &str) -> Option<String> {
+        let stem = typescript.strip_prefix(&self.ts_dir)?.strip_prefix('/')?.strip_suffix(".ts")?;
+        let script = change_file_name(stem, |part| match part.trim_end_matches('$') {
+            "d" => part.strip_suffix('$').unwrap_or(part).to_owned(),
+            _ => part.to_owned(),
+        }) + ".gd";
+        (self.typescript_path(&script) == typescript).then_some(script)
+    }
+}
+
+/// Changes each part of the file's name that follows a dot.
+fn change_file_name(path: &str, change: impl Fn(&str) -> String) -> String {
+    let name = paths::file_name(path);
+    let mut parts = name.split('.');
+    let start = path[..path.len() - name.len()].to_owned() + parts.next().unwrap_or_default();
+    parts.fold(start, |changed, part| changed + "." + &change(part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_script_has_its_own_twin() {
+        let configuration = Configuration::default();
+        for script in ["a/b.gd", "d.gd", "x.d.gd", "x.d$.gd", "x.d/y.gd", "x.d.css.gd"] {
+            let twin = configuration.typescript_path(script);
+            assert!(!paths::file_name(&twin).contains(".d."), "{twin}");
+            assert_eq!(configuration.script_path(&twin).as_deref(), Some(script));
+        }
+        assert_eq!(configuration.script_path("ts/x.d.ts"), None);
+        assert_eq!(configuration.script_path("tsx/a.ts"), None);
+    }
+
+    #[test]
+    fn version_one_opens() {
+        let text = r#"{ "version": 1, "tsDir": "./code/", "style": "idiomatic" }"#;
+        assert_eq!(
+            Configuration::parse(text).unwrap(),
+            Configuration::new("code", Style::Idiomatic)
+        );
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let error = |text| Configuration::parse(text).unwrap_err().to_string();
+        assert!(error(r#"{ "version": 2, "new": 1 }"#).contains("newer gdts"));
+        assert!(error(r#"{ "tsdir": "a" }"#).contains("unknown field `tsdir`"));
+        for folder in [r#"{ "tsDir": "." }"#, r#"{ "tsDir": "../a" }"#, r#"{ "tsDir": "/a" }"#] {
+            assert!(error(folder).contains("inside the project"));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads Godot's text format, which `project.godot`, scenes and resources share.
+//!
+//! Values stay text. The reader only needs to know where each ends, so it accepts anything.
+
+#[derive(Debug, Default)]
+pub struct Section<'a> {
+    /// Empty for the lines above the first header.
+    pub name: &'a str,
+    /// What the header says after the name.
+    pub attributes: Vec<(&'a str, &'a str)>,
+    pub properties: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> Section<'a> {
+    /// An attribute or a property, as written.
+    pub fn raw(&self, key: &str) -> Option<&'a str> {
+        self.attributes
+            .iter()
+            .chain(&self.properties)
+            .find(|(name, _)| *name == key)
+            .map(|(_, value)| *value)
+    }
+
+    /// The first string in a value, so `"a"` and `ExtResource("a")` both give `a`.
+    pub fn string(&self, key: &str) -> Option<String> {
+        strings(self.raw(key)?).next()
+    }
+}
+
+/// The strings in a value.
+pub fn strings(mut value: &str) -> impl Iterator<Item = String> {
+    std::iter::from_fn(move || {
+        let mut characters = value.split_once('"')?.1.chars();
+        let mut text = String::new();
+        loop {
+            match characters.next()? {
+                '"' => break,
+                '\\' => text.extend(
+                    characters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }),
+                ),
+                plain => text.push(plain),
+            }
+        }
+        value = characters.as_str();
+        Some(text)
+    })
+}
+
+pub fn sections(text: &str) -> Vec<Section<'_>> {
+    let mut sections = Vec::new();
+    let mut current = Section::default();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (line, after) = if rest.starts_with(';') {
+            rest.split_once('\n').unwrap_or((rest, ""))
+        } else {
+            split_outside(rest, b'\n')
+        };
+        rest = after.trim_start();
+        if let Some(header) =
+            line.trim_end().strip_prefix('[').and_then(|header| header.strip_suffix(']'))
+        {
+            let (name, mut attributes) = split_outside(header, b' ');
+            sections.push(std::mem::replace(&mut current, Section { name, ..Section::default() }));
+            while let Some((key, value)) = attributes.split_once('=') {
+                let (value, others) = split_outside(value.trim_start(), b' ');
+                current.attributes.push((key.trim(), value));
+                attributes = others;
+            }
+        } else if !line.starts_with(';') {
+            let (key, value) = split_outside(line, b'=');
+            current.properties.push((key.trim().trim_matches('"'), value.trim()));
+        }
+    }
+    sections.push(current);
+    sections
+}
+
+/// Splits at the first `separator` that is in no string and no brackets.
+fn split_outside(text: &str, separator: u8) -> (&str, &str) {
+    let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = in_string,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ if byte == separator && depth == 0 => return (&text[..offset], &text[offset + 1..]),
+            _ => {}
+        }
+    }
+    (text, "")
+}
+
+/// Whether a scene or a resource holds a script of its own.
+pub fn has_built_in_script(text: &str) -> bool {
+    text.contains("\"GDScript\"")
+        && sections(text).iter().any(|section| {
+            section.name == "sub_resource" && section.string("type").as_deref() == Some("GDScript")
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_may_span_lines_and_hold_anything() {
+        let text = "; it's [a comment\n[node name=\"A ]\" groups=[\"x\", \"y\"]]\ntext = \"one\n[two \\\" ]\"\nmap = {\n\"a\": [1]\n}\n[next]";
+        let sections = sections(text);
+        assert_eq!(
+            sections.iter().map(|section| section.name).collect::<Vec<_>>(),
+            ["", "node", "next"]
+        );
+        assert_eq!(sections[1].string("name").as_deref(), Some("A ]"));
+        assert_eq!(strings(sections[1].raw("groups").unwrap()).collect::<Vec<_>>(), ["x", "y"]);
+        assert_eq!(sections[1].string("text").as_deref(), Some("one\n[two \" ]"));
+        assert_eq!(sections[1].properties.len(), 2);
+    }
+}

@@ -1,0 +1,143 @@
+//! The meaning of a written type.
+
+use std::sync::Arc;
+
+use gdts_core_ir::{Name, Type, TypeKind};
+
+use crate::body::Analyzer;
+use crate::{Fact, FileId, Language, Place, Structure, Symbol, Ty};
+
+/// How often an alias may be unfolded inside itself.
+const RECURSION: usize = 2;
+
+impl<'a> Analyzer<'_, 'a> {
+    pub fn resolve(&mut self, written: &Type) -> Ty {
+        let mut symbol = Symbol::Unresolved;
+        let ty = match &written.kind {
+            TypeKind::Named { path, arguments } => {
+                let arguments = self.resolve_all(arguments);
+                let ty;
+                (symbol, ty) = self.named(path, arguments);
+                ty
+            }
+            TypeKind::Void => Ty::Void,
+            TypeKind::Any | TypeKind::OfValue => Ty::Variant,
+            TypeKind::Null => Ty::Null,
+            TypeKind::Number => Ty::Number,
+            TypeKind::NumberLiteral => Ty::INT,
+            TypeKind::Union(parts) => Ty::union(self.resolve_all(parts)),
+            TypeKind::Tuple(parts) => Ty::array(Ty::union(self.resolve_all(parts))),
+            TypeKind::Structure { properties, rest } => {
+                let properties = properties
+                    .iter()
+                    .map(|(name, written)| (name.clone(), self.resolve(written)))
+                    .collect();
+                let rest = rest.as_ref().map(|rest| self.resolve(rest));
+                Ty::Structure(Arc::new(Structure { properties, rest }))
+            }
+            TypeKind::Intersection(parts) => intersection(self.resolve_all(parts)),
+            TypeKind::Function { returns } => Ty::function(self.resolve(returns)),
+            TypeKind::Promise(inner) | TypeKind::Erased(inner) => self.resolve(inner),
+            TypeKind::Opaque => Ty::Unknown,
+        };
+        self.facts.record(
+            written.id,
+            Fact { ty: ty.clone(), symbol, place: self.place, is_callee: false },
+        );
+        ty
+    }
+
+    fn resolve_all(&mut self, parts: &[Type]) -> Vec<Ty> {
+        parts.iter().map(|part| self.resolve(part)).collect()
+    }
+
+    fn named(&mut self, path: &[Name], arguments: Vec<Ty>) -> (Symbol, Ty) {
+        let Some((first, rest)) = path.split_first() else { return Default::default() };
+        let is_typescript = self.language == Language::TypeScript;
+        if is_typescript && first == "Void" {
+            return (Symbol::Unresolved, Ty::Void);
+        }
+        if let Some((file, meaning)) =
+            path.last().filter(|_| is_typescript).and_then(|last| self.alias(first, last))
+        {
+            return (Symbol::Unresolved, self.unfold(file, meaning));
+        }
+        // A local constant can name a class.
+        let local = self
+            .facts
+            .local(self.place, first)
+            .filter(|local| matches!(self.facts.get(*local).ty, Ty::Meta(_)));
+        let (symbol, root) = match local {
+            Some(local) => (Symbol::Local(local), self.facts.get(local).ty.clone()),
+            None => {
+                let symbol = self.program.lookup(self.language, self.place, first, false).symbol;
+                (symbol, self.program.symbol_type(symbol))
+            }
+        };
+        let ty = match (self.program.follow(root, rest), arguments.as_slice()) {
+            (Ty::Meta(instance), [element]) if matches!(*instance, Ty::Array(_)) => {
+                Ty::array(element.clone())
+            }
+            (Ty::Meta(instance), [key, value]) if matches!(*instance, Ty::Dictionary(_)) => {
+                Ty::Dictionary(Arc::new([key.clone(), value.clone()]))
+            }
+            (Ty::Meta(instance), _) => (*instance).clone(),
+            (script @ Ty::Script(_), _) if matches!(symbol, Symbol::Autoload(_)) => script,
+            _ if is_typescript && symbol == Symbol::Unresolved => Ty::Unknown,
+            _ => Ty::Foreign,
+        };
+        (symbol, ty)
+    }
+
+    /// The interface or alias that a path from `first` to `last` names, and the file that has it.
+    fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Type)> {
+        let program = self.program;
+        let own = program.class(self.place.class).file;
+        let (file, name) = match program
+            .file(own)
+            .module
+            .imports
+            .iter()
+            .find(|import| import.local_name() == first)
+        {
+            Some(import) => (
+                program.imported_file(own, import)?,
+                if first == last { &import.name } else { last },
+            ),
+            None => (own, last),
+        };
+        program
+            .file(file)
+            .module
+            .aliases
+            .iter()
+            .find(|(alias, _)| alias == name)
+            .map(|(_, meaning)| (file, meaning))
+    }
+
+    fn unfold(&mut self, file: FileId, meaning: &'a Type) -> Ty {
+        if self.unfolding.iter().filter(|open| std::ptr::eq(**open, meaning)).count() >= RECURSION
+            || self.unfolding.len() > 8
+        {
+            return Ty::Unknown;
+        }
+        let inside =
+            Place { class: self.program.file_class(file), in_namespace: true, ..Place::default() };
+        let outside = std::mem::replace(&mut self.place, inside);
+        self.unfolding.push(meaning);
+        let ty = self.resolve(meaning);
+        self.unfolding.pop();
+        self.place = outside;
+        ty
+    }
+}
+
+fn intersection(parts: Vec<Ty>) -> Ty {
+    let mut merged = Structure::default();
+    for part in parts {
+        let Ty::Structure(structure) = part else { return part };
+        merged.properties.extend(structure.properties.iter().cloned());
+        merged.rest = merged.rest.or(structure.rest.clone());
+    }
+    Ty::Structure(Arc::new(merged))
+}

@@ -1,0 +1,350 @@
+//! The classes and members of every file, by their GDScript names.
+//!
+//! Scripts refer to each other in cycles, so bases and member types are worked out on demand and
+//! remembered. `Program::new` asks for them all, in order; after that nothing changes, and threads
+//! may share the program.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use gdts_core_ir::{AccessorBody, Class, Import, Member, MemberKind, Module, Name, names};
+use gdts_godot_api::{self as api, Api};
+use gdts_project::{Settings, paths};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::Ty;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    GdScript,
+    TypeScript,
+}
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    /// The path of the `.gd`, whether it is the source or the output.
+    pub script: &'a str,
+    /// The path of the `.ts`, if the file is TypeScript or is about to become it.
+    pub typescript: Option<&'a str>,
+    /// The language of `module`, whose nodes must be numbered.
+    pub language: Language,
+    pub module: &'a Module,
+}
+
+/// A position in the list of files that the program was made from.
+pub type FileId = usize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ClassId(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemberId(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Parent {
+    Engine(&'static api::Class),
+    Script(ClassId),
+    Unknown,
+}
+
+pub struct ClassInfo<'a> {
+    pub file: FileId,
+    pub outer: Option<ClassId>,
+    /// The `class_name`, or an inner class's name.
+    pub name: Option<Name>,
+    pub node: &'a Class,
+    pub members: IndexMap<Name, MemberId, FxBuildHasher>,
+    children: Vec<ClassId>,
+    pub(crate) parent: Memo<Parent>,
+}
+
+pub struct MemberInfo<'a> {
+    pub class: ClassId,
+    pub name: Name,
+    pub role: Role,
+    /// Absent for the constant of an import.
+    pub node: Option<&'a Member>,
+    /// The field that names this method as its accessor.
+    pub accessor_of: Option<MemberId>,
+    pub(crate) ty: Memo<Ty>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Field {
+        is_static: bool,
+    },
+    Method {
+        is_static: bool,
+    },
+    Signal,
+    Constant,
+    Enum,
+    /// A value of an enum without a name.
+    EnumValue,
+    Class(ClassId),
+    /// The constant that `import { A as B }` declares.
+    Import(FileId),
+}
+
+impl Role {
+    /// Whether the member belongs to instances, not to the class.
+    pub fn needs_instance(self) -> bool {
+        matches!(
+            self,
+            Self::Field { is_static: false } | Self::Method { is_static: false } | Self::Signal
+        )
+    }
+
+    /// Whether inner classes see the member too. TypeScript has these in the namespace.
+    pub fn is_constant(self) -> bool {
+        !matches!(self, Self::Field { .. } | Self::Method { .. } | Self::Signal)
+    }
+}
+
+pub(crate) struct Memo<T> {
+    value: OnceLock<T>,
+    is_started: AtomicBool,
+}
+
+impl<T: Clone> Memo<T> {
+    fn new() -> Self {
+        Self { value: OnceLock::new(), is_started: AtomicBool::new(false) }
+    }
+
+    /// `None` while the value is being worked out, which means that it depends on itself.
+    pub fn get(&self, work_out: impl FnOnce() -> T) -> Option<T> {
+        if self.value.get().is_none() && !self.is_started.swap(true, Ordering::Relaxed) {
+            let value = work_out();
+            self.value.get_or_init(|| value);
+        }
+        self.value.get().cloned()
+    }
+}
+
+pub struct Program<'a> {
+    pub api: &'static Api,
+    pub settings: &'a Settings,
+    files: Vec<File<'a>>,
+    file_classes: Vec<ClassId>,
+    classes: Vec<ClassInfo<'a>>,
+    members: Vec<MemberInfo<'a>>,
+    by_path: FxHashMap<&'a str, FileId>,
+    global_classes: FxHashMap<Name, ClassId>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(settings: &'a Settings, files: Vec<File<'a>>) -> Self {
+        let paths = files.iter().enumerate().flat_map(|(id, file)| {
+            [Some(file.script), file.typescript].into_iter().flatten().map(move |path| (path, id))
+        });
+        let mut program = Self {
+            api: Api::for_minor_version(settings.minor_version),
+            settings,
+            by_path: paths.collect(),
+            files,
+            file_classes: Vec::new(),
+            classes: Vec::new(),
+            members: Vec::new(),
+            global_classes: FxHashMap::default(),
+        };
+        for file in 0..program.files.len() {
+            program.add_file(file);
+        }
+        for class in (0..program.classes.len()).map(ClassId) {
+            if let Parent::Script(parent) = program.parent(class) {
+                program.classes[parent.0].children.push(class);
+            }
+        }
+        for member in (0..program.members.len()).map(MemberId) {
+            program.member_type(member);
+        }
+        program
+    }
+
+    fn add_file(&mut self, file: FileId) {
+        let File { module, language, .. } = self.files[file];
+        let name = match language {
+            Language::GdScript => module.class.name.clone(),
+            Language::TypeScript => {
+                module.class.name.as_deref().and_then(names::gdscript_class_name)
+            }
+        };
+        let class = self.add_class(file, None, name.clone(), &module.class);
+        self.file_classes.push(class);
+        if let Some(name) = name {
+            self.global_classes.entry(name).or_insert(class);
+        }
+        for import in &module.imports {
+            if let (Some(constant), Some(source)) =
+                (import.constant(), self.imported_class_file(file, import))
+            {
+                self.add_member(class, constant, Role::Import(source), None);
+            }
+        }
+    }
+
+    fn add_class(
+        &mut self,
+        file: FileId,
+        outer: Option<ClassId>,
+        name: Option<Name>,
+        node: &'a Class,
+    ) -> ClassId {
+        let class = ClassId(self.classes.len());
+        let (members, children) = Default::default();
+        self.classes.push(ClassInfo {
+            file,
+            outer,
+            name,
+            node,
+            members,
+            children,
+            parent: Memo::new(),
+        });
+        for member in &node.members.items {
+            let Some(name) = member.name() else { continue };
+            let role = match &member.kind {
+                MemberKind::Field(field) => Role::Field { is_static: field.is_static },
+                MemberKind::Function(function) => Role::Method { is_static: function.is_static },
+                MemberKind::Signal { .. } => Role::Signal,
+                MemberKind::Class(inner) => Role::Class(self.add_class(
+                    file,
+                    Some(class),
+                    Some(names::unescape(name).into()),
+                    inner,
+                )),
+                MemberKind::Enum { name: None, enumerators } => {
+                    for enumerator in &enumerators.items {
+                        self.add_member(class, &enumerator.name, Role::EnumValue, Some(member));
+                    }
+                    continue;
+                }
+                MemberKind::Enum { .. } => Role::Enum,
+                _ => Role::Constant,
+            };
+            self.add_member(class, name, role, Some(member));
+        }
+        for member in &node.members.items {
+            let MemberKind::Field(field) = &member.kind else { continue };
+            for accessor in &field.accessors.items {
+                if let AccessorBody::Named(name) = &accessor.body
+                    && let Some(method) = self.own_member(class, name)
+                {
+                    self.members[method.0].accessor_of =
+                        self.own_member(class, &field.variable.name);
+                }
+            }
+        }
+        class
+    }
+
+    fn add_member(&mut self, class: ClassId, name: &str, role: Role, node: Option<&'a Member>) {
+        let name = Name::from(names::unescape(name));
+        self.classes[class.0].members.entry(name.clone()).or_insert(MemberId(self.members.len()));
+        self.members.push(MemberInfo {
+            class,
+            name,
+            role,
+            node,
+            accessor_of: None,
+            ty: Memo::new(),
+        });
+    }
+
+    pub fn file(&self, file: FileId) -> File<'a> {
+        self.files[file]
+    }
+
+    pub fn class(&self, class: ClassId) -> &ClassInfo<'a> {
+        &self.classes[class.0]
+    }
+
+    pub fn member(&self, member: MemberId) -> &MemberInfo<'a> {
+        &self.members[member.0]
+    }
+
+    pub fn file_class(&self, file: FileId) -> ClassId {
+        self.file_classes[file]
+    }
+
+    pub fn file_of(&self, class: ClassId) -> File<'a> {
+        self.file(self.class(class).file)
+    }
+
+    /// The first class with this `class_name`.
+    pub fn global_class(&self, name: &str) -> Option<ClassId> {
+        self.global_classes.get(name).copied()
+    }
+
+    pub fn own_member(&self, class: ClassId, name: &str) -> Option<MemberId> {
+        self.class(class).members.get(names::unescape(name)).copied()
+    }
+
+    pub fn inner_class(&self, outer: ClassId, inner: &Class) -> Option<ClassId> {
+        match self.member(self.own_member(outer, inner.name.as_ref()?)?).role {
+            Role::Class(class) => Some(class),
+            _ => None,
+        }
+    }
+
+    /// The script that a `res://`, `uid://` or relative path in the file `from` names.
+    pub fn script_at(&self, from: FileId, written: &str) -> Option<FileId> {
+        let path = self.settings.resolve(self.file(from).script, written)?;
+        self.by_path.get(path.as_str()).copied()
+    }
+
+    pub fn imported_file(&self, from: FileId, import: &Import) -> Option<FileId> {
+        let path = paths::join(paths::folder(self.file(from).typescript?), &import.specifier)?;
+        let stem = path.strip_suffix(".ts").or(path.strip_suffix(".js")).unwrap_or(&path);
+        [".ts", ".d.ts", "/index.ts"]
+            .iter()
+            .find_map(|ending| self.by_path.get(format!("{stem}{ending}").as_str()).copied())
+    }
+
+    /// The imported file, if the import names its class and not one of its types.
+    pub fn imported_class_file(&self, from: FileId, import: &Import) -> Option<FileId> {
+        self.imported_file(from, import).filter(|file| self.typescript_name(*file) == import.name)
+    }
+
+    /// What TypeScript calls a file's class.
+    pub fn typescript_name(&self, file: FileId) -> Name {
+        let File { script, language, module, .. } = self.file(file);
+        match language {
+            Language::TypeScript => module.class.name.clone().unwrap_or_default(),
+            Language::GdScript => {
+                let stem = paths::file_name(script).trim_end_matches(".gd");
+                names::typescript_class_name(module.class.name.as_ref(), stem)
+            }
+        }
+    }
+
+    /// A class and its script ancestors, nearest first.
+    pub fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(class), |class| match self.parent(*class) {
+            Parent::Script(parent) => Some(parent),
+            _ => None,
+        })
+    }
+
+    pub fn engine_base(&self, class: ClassId) -> Option<&'static api::Class> {
+        match self.parent(self.lineage(class).last()?) {
+            Parent::Engine(base) => Some(base),
+            _ => None,
+        }
+    }
+
+    /// A class and those around it, innermost first.
+    pub fn nesting(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(class), |class| self.class(*class).outer)
+    }
+
+    /// The members of this name in the classes that extend `class`.
+    pub fn overrides(&self, class: ClassId, name: &str) -> Vec<MemberId> {
+        let within = |child: &ClassId| {
+            self.own_member(*child, name).into_iter().chain(self.overrides(*child, name))
+        };
+        self.class(class).children.iter().flat_map(within).collect()
+    }
+}

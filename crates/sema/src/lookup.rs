@@ -1,0 +1,225 @@
+//! What a bare name refers to, by the rules of each language. Locals are not looked at here.
+
+use gdts_core_ir::{Base, Name, NodeId, names};
+use gdts_godot_api::{self as api, ApiType};
+
+use crate::{ClassId, Language, MemberId, Parent, Place, Program, Role, Ty};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Symbol {
+    #[default]
+    Unresolved,
+    /// By the id of its declaration.
+    Local(NodeId),
+    Member(MemberId),
+    /// A member of an engine class or of a built-in type, and the class that declares it.
+    Engine(&'static api::Class, &'static api::Member),
+    /// A global function, constant, enum or singleton.
+    Global(&'static api::Member),
+    /// A file's class.
+    Class(ClassId),
+    EngineClass(&'static api::Class),
+    /// The script of an autoload, where it is known.
+    Autoload(Option<ClassId>),
+    /// A value of a named enum.
+    Enumerator,
+    /// A key of a TypeScript object type.
+    Key,
+    /// `Variant`, which is a type and holds two enums.
+    Variant,
+    /// A class that the file says comes from an extension.
+    External,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Found {
+    pub symbol: Symbol,
+    /// For a member, the class in scope that declares or inherits it.
+    pub through: Option<ClassId>,
+}
+
+impl From<Symbol> for Found {
+    fn from(symbol: Symbol) -> Self {
+        Self { symbol, through: None }
+    }
+}
+
+impl Program<'_> {
+    pub fn lookup(&self, language: Language, place: Place, name: &str, is_call: bool) -> Found {
+        // In GDScript a global function hides a method of its name.
+        let callable = || {
+            self.api.globals().method(name).map(Symbol::Global).or(self
+                .api
+                .class(name)
+                .filter(|class| class.is_value)
+                .map(Symbol::EngineClass))
+        };
+        let found = is_call.then(callable).flatten().map(Found::from);
+        let found = match language {
+            Language::GdScript => found,
+            Language::TypeScript => found
+                .or_else(|| self.in_typescript_scope(place, name))
+                .or_else(|| self.global(name).map(Found::from)),
+        };
+        let name = names::unescape(name);
+        found
+            .or_else(|| self.in_class_scope(place.class, name, is_call))
+            .or_else(|| self.global(name).map(Found::from))
+            .unwrap_or_default()
+    }
+
+    fn in_typescript_scope(&self, place: Place, name: &str) -> Option<Found> {
+        let declared = |class| {
+            let member = self
+                .own_member(class, name)
+                .filter(|member| self.member(*member).role.is_constant())?;
+            Some(Found { symbol: Symbol::Member(member), through: Some(class) })
+        };
+        let file = self.class(place.class).file;
+        let module = self.file(file).module;
+        self.nesting(place.class).skip(usize::from(!place.in_namespace)).find_map(declared).or_else(
+            || {
+                if module.class.name.as_deref() == Some(name) {
+                    return Some(Symbol::Class(self.file_class(file)).into());
+                }
+                if module.externals.iter().any(|external| external == name) {
+                    return Some(Symbol::External.into());
+                }
+                let import = module.imports.iter().find(|import| import.local_name() == name)?;
+                match import.constant() {
+                    Some(_) => declared(self.file_class(file)),
+                    None => Some(
+                        Symbol::Class(self.file_class(self.imported_class_file(file, import)?))
+                            .into(),
+                    ),
+                }
+            },
+        )
+    }
+
+    /// Godot's order: the class, then all that its base sees, then all that its outer class sees.
+    fn in_class_scope(&self, class: ClassId, name: &str, is_call: bool) -> Option<Found> {
+        let mut waiting = vec![(class, class)];
+        let mut seen = Vec::new();
+        while let Some((scope, through)) = waiting.pop() {
+            if seen.contains(&scope) {
+                continue;
+            }
+            seen.push(scope);
+            let is_visible = |member: &MemberId| match self.member(*member).role {
+                Role::Method { .. } => through == class,
+                role => !is_call && (through == class || role.is_constant()),
+            };
+            if let Some(member) = self.own_member(scope, name).filter(is_visible) {
+                return Some(Found { symbol: Symbol::Member(member), through: Some(through) });
+            }
+            waiting.extend(self.class(scope).outer.map(|outer| (outer, outer)));
+            if let Parent::Script(parent) = self.parent(scope) {
+                waiting.push((parent, through));
+            }
+        }
+        let symbol = self.engine_member(self.engine_base(class)?, name, is_call)?;
+        Some(Found { symbol, through: Some(class) })
+    }
+
+    pub(crate) fn engine_member(
+        &self,
+        class: &'static api::Class,
+        name: &str,
+        is_call: bool,
+    ) -> Option<Symbol> {
+        self.api.lineage(class).find_map(|owner| {
+            Some(Symbol::Engine(
+                owner,
+                if is_call { owner.method(name) } else { owner.member(name) }?,
+            ))
+        })
+    }
+
+    fn global(&self, name: &str) -> Option<Symbol> {
+        let autoload = || {
+            let path = self.settings.autoloads.get(name)?;
+            Some(Symbol::Autoload(self.script_at(0, path).map(|file| self.file_class(file))))
+        };
+        (self.api.class(name).map(Symbol::EngineClass))
+            .or_else(|| self.global_class(name).map(Symbol::Class))
+            .or_else(autoload)
+            .or_else(|| self.api.globals().member(name).map(Symbol::Global))
+            .or((name == "Variant").then_some(Symbol::Variant))
+    }
+
+    /// The type of the value that a symbol names.
+    pub fn symbol_type(&self, symbol: Symbol) -> Ty {
+        match symbol {
+            Symbol::Member(member) => self.member_type(member),
+            Symbol::Engine(_, member) | Symbol::Global(member) => {
+                let result = self.engine_type(member.result);
+                match member.kind {
+                    api::MemberKind::Method | api::MemberKind::StaticMethod => Ty::function(result),
+                    api::MemberKind::Enum => result.meta(),
+                    _ => result,
+                }
+            }
+            Symbol::Class(class) => Ty::Script(class).meta(),
+            Symbol::EngineClass(class) => self.instance(class).meta(),
+            Symbol::Autoload(Some(class)) => Ty::Script(class),
+            Symbol::Variant => Ty::Variant.meta(),
+            Symbol::External => Ty::Foreign.meta(),
+            Symbol::Autoload(None) | Symbol::Unresolved => Ty::Foreign,
+            Symbol::Local(_) | Symbol::Enumerator | Symbol::Key => Ty::Variant,
+        }
+    }
+
+    /// The value that `names` lead to from a value of the type `start`.
+    pub fn follow(&self, start: Ty, names: &[Name]) -> Ty {
+        names.iter().fold(start, |owner, name| self.access(&owner, name, false).1)
+    }
+
+    pub fn parent(&self, class: ClassId) -> Parent {
+        self.class(class).parent.get(|| self.find_parent(class)).unwrap_or(Parent::Unknown)
+    }
+
+    fn find_parent(&self, class: ClassId) -> Parent {
+        let base = match &self.class(class).node.base {
+            Some(base) => self.base_type(class, base),
+            None => self.engine_type(ApiType::Named("RefCounted")).meta(),
+        };
+        let Ty::Meta(base) = base else { return Parent::Unknown };
+        match *base {
+            Ty::Engine(engine) => Parent::Engine(engine),
+            Ty::Script(parent) if self.lineage(parent).all(|ancestor| ancestor != class) => {
+                Parent::Script(parent)
+            }
+            _ => Parent::Unknown,
+        }
+    }
+
+    fn base_type(&self, class: ClassId, base: &Base) -> Ty {
+        let file = self.class(class).file;
+        match (&base.path, base.names.split_first()) {
+            (Some(path), _) => {
+                let script = self
+                    .script_at(file, path)
+                    .map(|script| Ty::Script(self.file_class(script)).meta());
+                self.follow(script.unwrap_or(Ty::Foreign), &base.names)
+            }
+            (None, Some((first, rest))) => {
+                let found =
+                    self.lookup(self.file(file).language, self.header_place(class), first, false);
+                self.follow(self.symbol_type(found.symbol), rest)
+            }
+            (None, None) => Ty::Foreign,
+        }
+    }
+
+    /// The place from which a class's header looks names up.
+    pub fn header_place(&self, class: ClassId) -> Place {
+        let outer = self.class(class).outer;
+        Place {
+            class: outer.unwrap_or(class),
+            is_static: true,
+            in_namespace: outer.is_some(),
+            ..Place::default()
+        }
+    }
+}
