@@ -111,6 +111,7 @@ pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diag
     dictionaries::lower(&mut context, &mut module);
     operators::lower(&mut context, &mut module, style);
     declarations::lower(&mut context, &mut module);
+    types::lower_targets(&mut context, &mut module);
     annotations::lower(&mut module);
     order::lower(&mut context, &mut module, style);
     references::lower(&mut context, &mut module, style);

@@ -84,7 +84,7 @@ pub fn raise(context: &Context, module: &mut Module) {
         let mut globals = FxHashSet::from_iter([Name::from("bool")]);
         walk::expressions(member, |expression| match &expression.kind {
             ExpressionKind::Name(name) if !is_local(expression.id) => {
-                drop(globals.insert(name.clone()))
+                globals.insert(name.clone());
             }
             ExpressionKind::Text { kind: TextKind::Name | TextKind::Path, .. } => {
                 globals.extend(["StringName", "NodePath"].map(Name::from))

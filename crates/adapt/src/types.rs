@@ -77,6 +77,17 @@ fn element_types(context: &mut Context, arguments: Vec<Type>) -> Vec<Type> {
     lowered.into_iter().map(flat).collect()
 }
 
+/// The target of a cast or a test is kept whatever it is, but its element types are annotations.
+pub fn lower_targets(context: &mut Context, module: &mut Module) {
+    walk::expressions(module, |expression| {
+        if let ExpressionKind::Cast { target, .. } | ExpressionKind::Test { target, .. } = &mut expression.kind
+            && let TypeKind::Named { arguments, .. } = &mut target.kind
+        {
+            *arguments = element_types(context, std::mem::take(arguments));
+        }
+    });
+}
+
 pub fn drop_assertions(module: &mut Module) {
     walk::expressions(module, |expression| {
         if let ExpressionKind::Assertion { value, .. } = &mut expression.kind {

@@ -1,7 +1,5 @@
 //! String literals. Both languages read the escapes that are used here in the same way.
 
-use std::fmt::Write;
-
 /// On one line, in whichever quotes need fewer escapes.
 pub fn single_line(value: &str) -> String {
     let quote = if value.matches('"').count() > value.matches('\'').count() { '\'' } else { '"' };
@@ -33,7 +31,7 @@ fn enclose(
             '\r' => literal += "\\r",
             '\\' => literal += "\\\\",
             _ if is_invisible(character) => {
-                drop(write!(literal, "\\u{:04x}", u32::from(character)))
+                literal += &format!("\\u{:04x}", u32::from(character));
             }
             _ if is_special(&value[offset..]) => literal.extend(['\\', character]),
             _ => literal.push(character),

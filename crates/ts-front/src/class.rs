@@ -46,7 +46,7 @@ impl Reader<'_> {
             part.as_name().map(Name::as_str),
             part.argument_of("preload").and_then(Expression::as_string),
         ) {
-            (Some("Object"), _) => {
+            (Some("Object"), _) if part.span.text(self.source) == "Object" => {
                 self.report(
                     Code::InvalidBase,
                     base.span,
@@ -54,7 +54,6 @@ impl Reader<'_> {
                     "write `extends GodotObject`",
                 );
             }
-            (Some("GodotObject"), _) => base.names.insert(0, "Object".into()),
             (Some(name), _) => base.names.insert(0, name.into()),
             (_, Some(path)) => base.path = Some(path.to_owned()),
             _ => self.report(

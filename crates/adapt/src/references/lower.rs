@@ -3,7 +3,7 @@
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
 use gdts_project::Style;
-use gdts_sema::{ClassId, Fact, FileId, Language, Place, Program, Role, Symbol, Ty};
+use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Program, Role, Symbol, Ty};
 use indexmap::IndexMap;
 
 use super::{bare_patterns, is_in_scope, is_virtual_static, self_differs, shorten_path};
@@ -190,6 +190,16 @@ impl Lowering<'_, '_, '_> {
         name
     }
 
+    /// For a member of a namespace whose name an inherited one takes in GDScript.
+    fn full_path(&mut self, member: MemberId) -> Vec<Name> {
+        let program = self.context.program;
+        let member = program.member(member);
+        let mut path: Vec<_> = program.nesting(member.class).map(|class| self.class_name(class)).collect();
+        path.reverse();
+        path.push(member.name.clone());
+        path
+    }
+
     /// Whether `object.name` must lose its object, or has no better way to name it.
     fn is_bare(&self, fact: &Fact, object: &Expression, name: &str) -> bool {
         let (program, facts) = (self.context.program, self.context.facts);
@@ -207,6 +217,9 @@ impl Lowering<'_, '_, '_> {
         }
         let is_nameless = match facts.symbol(root) {
             Symbol::Class(script) => program.class(script).name.is_none(),
+            Symbol::Member(member) if root.as_name().is_some() => {
+                !is_in_scope(program, facts.get(root.id), &program.member(member).name)
+            }
             _ => root.is_this() && program.class(class).name.is_none(),
         };
         let is_same = !program.needs_instance(fact.symbol)
@@ -267,6 +280,11 @@ impl Visitor for Lowering<'_, '_, '_> {
         match (&mut expression.kind, fact.symbol) {
             (ExpressionKind::Name(_), Symbol::Local(_)) => {}
             (ExpressionKind::Name(name), Symbol::Class(class)) => *name = self.class_name(class),
+            (ExpressionKind::Name(name), Symbol::Member(member))
+                if !is_in_scope(self.context.program, fact, names::unescape(name)) =>
+            {
+                expression.kind = Expression::path(&self.full_path(member), expression.span).kind;
+            }
             (ExpressionKind::Name(name), _) => unescape(name),
             (ExpressionKind::This, _) if fact.place.is_static && matches!(fact.ty, Ty::Meta(_)) => {
                 expression.kind = ExpressionKind::Name(self.class_name(fact.place.class));

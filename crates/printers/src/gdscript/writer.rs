@@ -40,7 +40,7 @@ impl Writer {
         self.output
     }
 
-    pub fn write(&mut self, text: &str) {
+    pub fn write(&mut self, mut text: &str) {
         let mut indent = self.indent;
         if let Some(body) = self.after_body.take()
             && !(body.takes_comma && text.starts_with(',') && self.line_is_open)
@@ -52,6 +52,7 @@ impl Writer {
         }
         if !std::mem::replace(&mut self.line_is_open, true) {
             self.output.extend(std::iter::repeat_n('\t', indent));
+            text = text.trim_start_matches(' ');
         }
         self.output += text;
     }
