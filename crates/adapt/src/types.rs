@@ -80,7 +80,8 @@ fn element_types(context: &mut Context, arguments: Vec<Type>) -> Vec<Type> {
 /// The target of a cast or a test is kept whatever it is, but its element types are annotations.
 pub fn lower_targets(context: &mut Context, module: &mut Module) {
     walk::expressions(module, |expression| {
-        if let ExpressionKind::Cast { target, .. } | ExpressionKind::Test { target, .. } = &mut expression.kind
+        if let ExpressionKind::Cast { target, .. } | ExpressionKind::Test { target, .. } =
+            &mut expression.kind
             && let TypeKind::Named { arguments, .. } = &mut target.kind
         {
             *arguments = element_types(context, std::mem::take(arguments));

@@ -13,6 +13,7 @@ use crate::failure::{Failure, OnDisk, Result};
 use crate::workspace;
 
 const PROBE: &str = include_str!("members.gd");
+pub const NEVER_LOADED: &str = "the script does not load even before the trip";
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// For each script that loads, each fact about it and the fact's value.
@@ -57,9 +58,7 @@ impl Engine {
         let after = self.members(scratch.path())?;
 
         let differences = |script: &String| match (before.get(script), after.get(script)) {
-            (None, _) => vec![
-                "the script does not load even before the trip, so nothing was compared".to_owned(),
-            ],
+            (None, _) => vec![NEVER_LOADED.to_owned()],
             (_, None) => vec!["the script no longer loads".to_owned()],
             (Some(before), Some(after)) => {
                 let facts: BTreeSet<_> = before

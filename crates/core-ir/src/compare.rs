@@ -21,7 +21,12 @@ pub fn compare(before: &Module, after: &Module) -> Option<Difference> {
     let (before, after) = (Facts::of(before), Facts::of(after));
     let mut pairs = before.code.iter().zip(&after.code);
     if let Some(((old, span), (new, _))) = pairs.find(|(old, new)| old.0 != new.0) {
-        let description = format!("{} became {}", old.describe(), new.describe());
+        let description = match (old.describe(), new.describe()) {
+            (was, is) if was == is => {
+                format!("{was} has {} parts, not {}", new.children, old.children)
+            }
+            (was, is) => format!("{was} became {is}"),
+        };
         return Some(Difference { span: *span, description });
     }
     let sorted = |mut comments: Vec<(CommentKind, String, Span)>| {
@@ -64,11 +69,10 @@ struct Fact {
 
 impl Fact {
     fn describe(&self) -> String {
-        let detail =
-            if self.detail.is_empty() { String::new() } else { format!(" `{}`", self.detail) };
-        let parts =
-            if self.children == 0 { String::new() } else { format!(" of {} parts", self.children) };
-        format!("{}{detail}{parts}", self.what)
+        match self.detail.as_str() {
+            "" => self.what.to_owned(),
+            detail => format!("{} `{detail}`", self.what),
+        }
     }
 }
 

@@ -23,11 +23,7 @@ struct Attempt {
     problems: Problems,
 }
 
-pub fn migrate(
-    project: &Project,
-    is_wanted: &(dyn Fn(&str) -> bool + Sync),
-    style: Style,
-) -> Vec<Migrated> {
+pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Migrated> {
     let sources = sources::read(project, is_wanted);
     let wanted: Vec<_> = (0..sources.len())
         .filter(|file| {
@@ -39,7 +35,7 @@ pub fn migrate(
     let mut attempts = IndexMap::new();
     // A script that stays GDScript cannot be imported, so the others are converted again.
     loop {
-        let results = attempt(&project.settings, &sources, &moving, style);
+        let results = attempt(&project.settings, &sources, &moving);
         attempts.extend(moving.iter().copied().zip(results));
         let count = moving.len();
         moving.retain(|file| !sources::has_errors(&attempts[file].problems));
@@ -68,12 +64,7 @@ fn with_trees<'a>(
     Program::new(settings, files)
 }
 
-fn attempt(
-    settings: &Settings,
-    sources: &[Source],
-    moving: &[FileId],
-    style: Style,
-) -> Vec<Attempt> {
+fn attempt(settings: &Settings, sources: &[Source], moving: &[FileId]) -> Vec<Attempt> {
     let unreadable = sources::unreadable();
     let mut files: Vec<_> = sources.iter().map(|source| source.file(&unreadable)).collect();
     for file in moving {
@@ -115,7 +106,7 @@ fn attempt(
     )| {
         let (back, failure) = match unread.iter().find(|problem| problem.is_error()) {
             Some(problem) => (None, Some(unconvertible(problem, &typescript, &sources[*file]))),
-            None => convert_back(&original, &program, *file, style, &typescript, &sources[*file]),
+            None => convert_back(&original, &program, *file, &typescript, &sources[*file]),
         };
         problems.extend(failure);
         Attempt { typescript, back, problems }
@@ -127,11 +118,10 @@ fn convert_back(
     original: &Program,
     migrated: &Program,
     file: FileId,
-    style: Style,
     typescript: &str,
     source: &Source,
 ) -> (Option<String>, Option<Diagnostic>) {
-    let (lowered, problems) = gdts_adapt::lower(migrated, file, style);
+    let (lowered, problems) = gdts_adapt::lower(migrated, file, Style::Idiomatic);
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
         return (None, Some(unconvertible(problem, typescript, source)));
     }

@@ -62,8 +62,6 @@ pub struct Project {
     pub(crate) files: BTreeMap<String, Arc<str>>,
     pub(crate) settings: Settings,
     pub(crate) configuration: Configuration,
-    /// A `gdts.json` or [`Project::set_style`] has chosen the style.
-    pub(crate) has_style: bool,
 }
 
 impl Project {
@@ -87,7 +85,6 @@ impl Project {
         if path == "gdts.json" {
             self.configuration = Configuration::parse(unmarked)
                 .map_err(|error| Error::Configuration(error.to_string()))?;
-            self.has_style = true;
         } else if path.ends_with(".gd") || path.ends_with(".ts") {
             self.files.insert(path, text.into());
         } else {
@@ -98,7 +95,6 @@ impl Project {
 
     /// Chooses the style, as `gdts.json` does.
     pub fn set_style(&mut self, style: Style) {
-        self.has_style = true;
         self.configuration.style = match style {
             Style::Explicit => gdts_project::Style::Explicit,
             Style::Idiomatic => gdts_project::Style::Idiomatic,
@@ -117,8 +113,7 @@ impl Project {
 
     /// Like [`Project::migrate`], for the scripts whose paths `is_wanted` accepts, twin or no twin.
     pub fn migrate_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
-        let migrated =
-            threads::run(|| migrate::migrate(self, &is_wanted, gdts_project::Style::Idiomatic));
+        let migrated = threads::run(|| migrate::migrate(self, &is_wanted));
         migrated.into_iter().map(|migrated| migrated.output).collect()
     }
 
@@ -131,7 +126,7 @@ impl Project {
 
     /// Converts each source to the other language and back, twice, in the order of their paths.
     ///
-    /// Where no style has been chosen, this uses the idiomatic one, as a migrated project does.
+    /// GDScript always comes back in the idiomatic style, as it does in a migrated project.
     ///
     /// ```
     /// let mut project = gdts::Project::new();

@@ -1,6 +1,6 @@
 //! Round-trip regression testing.
 
-use gdts_project::{Style, header};
+use gdts_project::header;
 use indexmap::IndexMap;
 use similar::TextDiff;
 
@@ -68,20 +68,16 @@ fn with_scripts<'a>(
 }
 
 pub fn round_trip(project: &Project) -> Vec<RoundTrip> {
-    let mut project = project.clone();
-    if !project.has_style {
-        project.configuration.style = Style::Idiomatic;
-    }
     let trip = |from: &Project| -> IndexMap<_, _> {
         let has_no_twin =
             |script: &str| !from.files.contains_key(&from.configuration.typescript_path(script));
-        let migrated = migrate::migrate(from, &has_no_twin, from.configuration.style);
+        let migrated = migrate::migrate(from, &has_no_twin);
         migrated.into_iter().map(|migrated| (migrated.output.source.clone(), migrated)).collect()
     };
     let built: IndexMap<_, _> =
-        build::build(&project).into_iter().map(|output| (output.path.clone(), output)).collect();
+        build::build(project).into_iter().map(|output| (output.path.clone(), output)).collect();
     let start = with_scripts(
-        &project,
+        project,
         built
             .iter()
             .filter_map(|(script, output)| Some((script, header::strip(output.text.as_ref()?)))),

@@ -25,12 +25,17 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     walk::classes(context, module, |id, class| lower_base(program, id, class));
     let mut lowering = Lowering { context, preloads: IndexMap::new() };
     let mut constants = Vec::new();
+    let is_alone = |import: &Import| {
+        let has_constant =
+            |other: &Import| other.specifier == import.specifier && other.alias.is_some();
+        !import.is_type_only && !module.imports.iter().any(has_constant)
+    };
     for import in &module.imports {
         lowering.check(import);
         let Some(source) = program.imported_class_file(file, import) else { continue };
         match import.constant() {
             Some(alias) => constants.push((source, alias.clone())),
-            None if style == Style::Explicit && !import.is_type_only => {
+            None if style == Style::Explicit && is_alone(import) => {
                 drop(lowering.class_name(program.file_class(source)))
             }
             None => {}
@@ -194,7 +199,8 @@ impl Lowering<'_, '_, '_> {
     fn full_path(&mut self, member: MemberId) -> Vec<Name> {
         let program = self.context.program;
         let member = program.member(member);
-        let mut path: Vec<_> = program.nesting(member.class).map(|class| self.class_name(class)).collect();
+        let mut path: Vec<_> =
+            program.nesting(member.class).map(|class| self.class_name(class)).collect();
         path.reverse();
         path.push(member.name.clone());
         path

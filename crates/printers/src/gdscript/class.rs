@@ -55,7 +55,10 @@ impl Writer {
         let mut follows_large = false;
         for (position, member) in members.items.iter().enumerate() {
             let is_first = position == 0 && self.indent > 0;
-            if !is_first && (follows_large || is_large(member) && member.trivia.is_set_apart()) {
+            if !is_first
+                && (follows_large
+                    || is_large(member) && (position == 0 || member.trivia.is_set_apart()))
+            {
                 self.blank_lines(gap);
             }
             follows_large = is_large(member);

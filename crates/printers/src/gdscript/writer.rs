@@ -117,7 +117,8 @@ impl Writer {
                 let marker = match comment.kind {
                     CommentKind::Documentation => "##",
                     CommentKind::Directive => "# @gd.",
-                    CommentKind::Line if !line.starts_with('#') => "#",
+                    // One more `#` would make it documentation, but a row of them is a banner.
+                    CommentKind::Line if !line.starts_with('#') || line.starts_with("##") => "#",
                     CommentKind::Line | CommentKind::Block => "# ",
                 };
                 format!("{marker}{line}").trim_end().to_owned()

@@ -6,6 +6,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
 use super::Checked;
+use crate::engine::NEVER_LOADED;
 use crate::failure::{Failure, Result};
 use crate::terminal::{self, paint};
 
@@ -13,6 +14,7 @@ const VERDICTS: [&str; 5] = ["identical", "respelled", "different", "unstable", 
 
 fn verdict(result: &Checked) -> &'static str {
     match result.trip.verdict {
+        _ if result.engine_differences == [NEVER_LOADED] => "invalid",
         _ if !result.engine_differences.is_empty() => "different",
         Verdict::Identical => "identical",
         Verdict::Respelled => "respelled",

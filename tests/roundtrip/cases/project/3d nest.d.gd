@@ -1,0 +1,2 @@
+class Twig:
+	var length := 2

@@ -1,0 +1,3 @@
+extends Node
+
+var origin := Vector2(3, 4)

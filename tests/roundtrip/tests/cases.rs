@@ -1,0 +1,60 @@
+//! Every `.gd` under `cases/` is a case. Together they are one Godot project.
+
+use std::path::{Path, PathBuf};
+
+use gdts::Style;
+use gdts_roundtrip::{Files, describe, godot, stacked};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
+}
+
+#[test]
+fn each_case_reads_as_its_snapshot() {
+    let files = Files::read(&root());
+    let migrated = files.project().migrate();
+    let built = files.migrated().built(Style::Idiomatic);
+    insta::glob!(root(), "**/*.gd", |file| {
+        let output = migrated.iter().find(|output| file.ends_with(&output.source)).unwrap();
+        let (_header, back) = built.0[&output.source].split_once('\n').unwrap();
+        let snapshot = stacked(&[
+            ("GDScript", &files.0[&output.source]),
+            ("TypeScript", output.text.as_deref().unwrap()),
+            ("GDScript again", back),
+            ("Diagnostics", &describe(&output.diagnostics)),
+        ]);
+        insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!("case", snapshot);
+        });
+    });
+}
+
+#[test]
+fn each_case_comes_back_equal_and_stays_so() {
+    for trip in Files::read(&root()).project().round_trip() {
+        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    }
+}
+
+#[test]
+fn migrated_code_builds_without_a_word() {
+    for output in Files::read(&root()).migrated().project().build() {
+        assert_eq!(describe(&output.diagnostics), "");
+    }
+}
+
+#[test]
+fn each_case_prints_the_same_in_godot() {
+    let files = Files::read(&root());
+    let expected = godot::test_output(&files);
+    for (script, printed) in &expected {
+        if let Some(recorded) = files.0.get(&script.replace(".gd", ".out")) {
+            assert_eq!(printed, recorded.trim(), "{script}");
+        }
+    }
+    for style in [Style::Idiomatic, Style::Explicit] {
+        for (script, printed) in godot::test_output(&files.migrated().built(style)) {
+            assert_eq!(printed, expected[&script], "{script} ({style:?})");
+        }
+    }
+}
