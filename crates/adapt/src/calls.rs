@@ -38,29 +38,37 @@ pub fn protect(context: &Context, module: &mut Module) {
             }
         });
     });
-    walk::expressions(module, |expression| match &mut expression.kind {
-        ExpressionKind::Lambda(lambda) => {
-            let is_void = is_void(lambda);
-            let has_comments = lambda.body.as_ref().is_some_and(List::has_comments);
-            let Some(only) = only_statement(lambda) else { return };
-            match only {
-                StatementKind::Expression(effect)
-                    if !has_comments && (is_void || *context.facts.ty(effect) == Ty::Void) =>
-                {
-                    *only = StatementKind::Return(Some(std::mem::take(effect)));
-                }
-                StatementKind::Return(Some(_)) if is_void => {
-                    lambda.body.iter_mut().for_each(|body| body.expanded = true)
-                }
-                _ => {}
-            }
+    walk::expressions(module, |expression| {
+        if let ExpressionKind::Call { callee, .. } = &mut expression.kind
+            && holds_function(context, callee)
+            && let ExpressionKind::Member { object, .. } = &mut callee.kind
+        {
+            walk::loosen(object);
         }
-        ExpressionKind::Call { callee, .. } if holds_function(context, callee) => {
-            if let ExpressionKind::Member { object, .. } = &mut callee.kind {
-                walk::loosen(object);
+    });
+}
+
+/// Lets `func(): do_it()` be an arrow without braces, where lowering will know to return nothing.
+pub fn shorten_lambdas(context: &Context, module: &mut Module) {
+    walk::expressions(module, |expression| {
+        let ExpressionKind::Lambda(lambda) = &mut expression.kind else { return };
+        let (is_void, is_async) = (is_void(lambda), lambda.is_async);
+        let has_comments = lambda.body.as_ref().is_some_and(List::has_comments);
+        let Some(only) = only_statement(lambda) else { return };
+        let gives_nothing = matches!(only, StatementKind::Expression(effect) if *context.facts.ty(effect) == Ty::Void);
+        match only {
+            StatementKind::Expression(effect)
+                if !has_comments && (is_void && !is_async || gives_nothing) =>
+            {
+                *only = StatementKind::Return(Some(std::mem::take(effect)));
             }
+            StatementKind::Assign { .. } if !is_async => {}
+            _ => return lambda.body.iter_mut().for_each(|body| body.expanded |= is_void),
         }
-        _ => {}
+        // `void` would refuse the value that such an arrow gives.
+        if is_void && !gives_nothing {
+            lambda.returns = Some(Type::named("Void", lambda.span));
+        }
     });
 }
 

@@ -6,8 +6,8 @@
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
 use gdts_sema::{Symbol, Ty};
-use rustc_hash::FxHashSet;
 
+use crate::evidence::{self, Assignments};
 use crate::{Context, types, walk};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,9 +119,8 @@ fn habit(habits: Habits, kind: Kind) -> bool {
     }
 }
 
-pub fn raise(context: &Context, module: &mut Module) {
+pub fn raise(context: &Context, module: &mut Module, assignments: &Assignments) {
     let habits = module.habits;
-    let changing = changing_variables(context, module);
     each_variable(module, |variable, kind| {
         if variable.declared.is_some() || kind == Kind::Bound {
             return;
@@ -130,11 +129,15 @@ pub fn raise(context: &Context, module: &mut Module) {
         let ty = &context.facts.get(variable.id).ty;
         let is_open =
             variable.value.as_ref().is_none_or(|value| matches!(value.kind, ExpressionKind::Null))
-                || changing.contains(&variable.id)
-                || ty.parts().len() > 1;
+                || !assignments.all_fit(context.program, variable, ty)
+                || ty.without_null().parts().len() > 1;
         let annotation = match kind {
             Kind::Constant => (habit && !variable.is_inferred).then_some(TypeKind::OfValue),
-            Kind::Property => Some(TypeKind::Any),
+            Kind::Property => {
+                let inferred =
+                    variable.is_inferred.then(|| evidence::unstated(context, ty)).flatten();
+                Some(inferred.map_or(TypeKind::Any, |written| written.kind))
+            }
             _ => (!variable.is_inferred && (habit || is_open)).then_some(TypeKind::Any),
         };
         variable.is_inferred &= !habit;
@@ -152,20 +155,11 @@ pub fn raise(context: &Context, module: &mut Module) {
             widen_literal(context, iterable);
         }
     });
-    walk::members(module, |member| match &mut member.kind {
-        MemberKind::Function(function)
-            if function.returns.is_none()
-                && function.body.as_ref().is_none_or(Block::returns_value) =>
-        {
-            function.returns = Some(Type::new(TypeKind::Any, function.span));
-        }
-        _ => {}
-    });
     walk::functions(module, |function| raise_returns(function, habits));
 }
 
 fn raise_returns(function: &mut Function, habits: Habits) {
-    function.is_async = function.body.as_ref().is_some_and(Block::awaits);
+    function.is_async |= function.body.as_ref().is_some_and(Block::awaits);
     let span = function.span;
     let is_void = matches!(function.returns, Some(Type { kind: TypeKind::Void, .. }));
     if hides_void(function) {
@@ -180,35 +174,6 @@ fn raise_returns(function: &mut Function, habits: Habits) {
         function.returns =
             result.map(|result| Type::new(TypeKind::Promise(Box::new(result)), span));
     }
-}
-
-/// The untyped variables that are later given a value of another type.
-fn changing_variables(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
-    let (facts, program) = (context.facts, context.program);
-    let mut changing = FxHashSet::default();
-    walk::statements(module, |statement| {
-        let StatementKind::Assign { target, operator, value } = &statement.kind else { return };
-        let (slot, value) = (facts.ty(target), facts.ty(value));
-        let value = operator
-            .map_or_else(|| value.clone(), |operator| program.binary_result(operator, slot, value));
-        if program.fits(&value, slot) {
-            return;
-        }
-        match facts.symbol(target) {
-            Symbol::Local(local) => drop(changing.insert(local)),
-            Symbol::Member(member)
-                if program.class(program.member(member).class).file == context.file =>
-            {
-                if let Some(Member { kind: MemberKind::Field(field), .. }) =
-                    program.member(member).node
-                {
-                    changing.insert(field.variable.id);
-                }
-            }
-            _ => {}
-        }
-    });
-    changing
 }
 
 /// `tsc` gives a literal the narrowest type it can, while GDScript's hold anything.
@@ -278,6 +243,7 @@ pub fn lower(context: &mut Context, module: &mut Module) {
         function.returns = match function.returns.take() {
             None => void.filter(|_| is_hidden && habits.returns),
             Some(Type { kind: TypeKind::Void, .. }) => void,
+            Some(written) if written.is_named("Void") => void,
             Some(Type { kind: TypeKind::Promise(result), .. }) => match result.kind {
                 TypeKind::Void => void.filter(|_| habits.returns),
                 _ if result.is_named("Void") => void,

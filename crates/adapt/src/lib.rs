@@ -8,9 +8,11 @@
 mod annotations;
 mod calls;
 mod captures;
+mod checker;
 mod constructors;
 mod declarations;
 mod dictionaries;
+mod evidence;
 mod locals;
 mod logic;
 mod loops;
@@ -28,6 +30,8 @@ use gdts_sema::{Facts, FileId, Language, Program};
 
 pub use references::Usage;
 pub use style::simplify;
+
+const ESCAPE_ROUNDS: usize = 3;
 
 /// One file, what is known about it, and what has been found wrong with it.
 struct Context<'p, 'a> {
@@ -73,7 +77,9 @@ pub fn raise(
     annotations::raise(&mut module);
     references::raise(&mut context, &mut module, usage);
     locals::raise(&context, &mut module);
-    declarations::raise(&context, &mut module);
+    let assignments = evidence::Assignments::of(&context, &mut module);
+    evidence::raise(&context, &mut module, &assignments);
+    declarations::raise(&context, &mut module, &assignments);
     constructors::raise(&context, &mut module);
     order::raise(&mut module);
     context.finish(module)
@@ -82,16 +88,24 @@ pub fn raise(
 /// In `program`, the file and all that are migrated with it have their raised trees.
 pub fn protect(program: &Program, file: FileId) -> Module {
     let mut module = program.file(file).module.clone();
-    let facts = program.analyze(file, &module, Language::TypeScript);
-    let context = Context::new(program, file, &facts);
-    dictionaries::protect(&context, &mut module);
-    calls::protect(&context, &mut module);
-    module.number_nodes();
+    let mut facts = program.analyze(file, &module, Language::TypeScript);
+    dictionaries::protect(&Context::new(program, file, &facts), &mut module);
+    matching::protect(&Context::new(program, file, &facts), &mut module);
+    calls::protect(&Context::new(program, file, &facts), &mut module);
+    // An escape changes the types of what is computed from it, which may then need one too.
+    for round in 0..=ESCAPE_ROUNDS {
+        module.number_nodes();
+        facts = program.analyze(file, &module, Language::TypeScript);
+        if round == ESCAPE_ROUNDS
+            || !checker::protect(&Context::new(program, file, &facts), &mut module)
+        {
+            break;
+        }
+    }
 
-    let facts = program.analyze(file, &module, Language::TypeScript);
     let context = Context::new(program, file, &facts);
     captures::protect(&context, &mut module);
-    matching::protect(&context, &mut module);
+    calls::shorten_lambdas(&context, &mut module);
     declarations::protect(&context, &mut module);
     operators::protect(&context, &mut module);
     logic::protect(&context, &mut module);
@@ -104,6 +118,7 @@ pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diag
     let facts = program.analyze(file, &module, Language::TypeScript);
     let mut context = Context::new(program, file, &facts);
     let shared = captures::shared(&context, &module);
+    checker::lower(&context, &mut module);
     constructors::lower(&context, &mut module);
     matching::lower(&mut context, &mut module);
     logic::lower(&mut context, &mut module);

@@ -32,7 +32,11 @@ pub fn protect(context: &Context, module: &mut Module) {
         let is_plain = choice.arms.items.split_last().is_some_and(|(last, others)| {
             (last.is_plain() || last.is_default()) && others.iter().all(Arm::is_plain)
         });
+        let subject = context.facts.ty(&choice.subject);
+        let is_refused = |pattern: &Pattern| matches!(pattern, Pattern::Value(label) if !context.program.are_comparable(subject, context.facts.ty(label)));
         choice.is_helper = !is_plain
+            || context.facts.is_settled(&choice.subject)
+            || choice.arms.items.iter().flat_map(|arm| &arm.patterns).any(is_refused)
             || has_float_subject(context, choice)
             || falling_through(choice).next().is_some();
     });

@@ -64,7 +64,9 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
             let is_by_value = |ty: &&Ty| {
                 ty.is_composite() || ty.is_container() || ty.without_null().parts().len() > 1
             };
-            types.contains(&&Ty::Null) || !types.iter().any(is_by_value)
+            let is_null =
+                operands.iter().any(|operand| matches!(operand.kind, ExpressionKind::Null));
+            is_null || !types.iter().any(is_by_value) && context.program.are_comparable(left, right)
         }
         _ if operator.helper().is_none() => true,
         Add | Less | LessOrEqual | Greater | GreaterOrEqual if types.into_iter().all(is_text) => {
@@ -120,19 +122,43 @@ fn repeated_target<'tree>(
 
 pub fn protect(context: &Context, module: &mut Module) {
     let facts = context.facts;
-    walk::expressions(module, |expression| match &mut expression.kind {
-        ExpressionKind::Binary { operator, left, right, spelling: spelled } => {
-            *spelled = spelling(context, *operator, [left, right])
+    walk::expressions(module, |expression| {
+        let (is_settled, result) = (facts.is_settled(expression), facts.ty(expression));
+        match &mut expression.kind {
+            ExpressionKind::Binary { operator, left, right, spelling: spelled } => {
+                if *spelled == Spelling::Operator {
+                    *spelled = if is_settled && operator.yields_bool() {
+                        Spelling::Helper
+                    } else {
+                        spelling(context, *operator, [left, right])
+                    };
+                }
+                // The typings cannot tell a `Vector2i` times a `float` from one times an `int`.
+                let types = [facts.ty(left), facts.ty(right)];
+                if let Ty::Value(name) = result
+                    && types.contains(&&Ty::FLOAT)
+                    && types.iter().any(|operand| matches!(operand, Ty::Value(own) if own.strip_suffix('i') == Some(name)))
+                {
+                    walk::assert_type(expression, TypeKind::Coerced(Some(Box::new(Type::named(name, expression.span)))));
+                }
+            }
+            ExpressionKind::Unary { operator, operand, spelling }
+                if operator.helper().is_some() && facts.ty(operand).is_composite() =>
+            {
+                *spelling = Spelling::Helper;
+            }
+            ExpressionKind::Test { value, target, spelling } => {
+                let is_primitive = |ty: &Ty| {
+                    ty.is_numeric()
+                        || ty.is_text()
+                        || [Ty::BOOL, Ty::Null, Ty::Void, Ty::Never].contains(ty)
+                };
+                if !facts.get(target.id).ty.is_object() || is_primitive(facts.ty(value)) {
+                    *spelling = Spelling::Helper;
+                }
+            }
+            _ => {}
         }
-        ExpressionKind::Unary { operator, operand, spelling }
-            if operator.helper().is_some() && facts.ty(operand).is_composite() =>
-        {
-            *spelling = Spelling::Helper;
-        }
-        ExpressionKind::Test { target, spelling, .. } if !facts.get(target.id).ty.is_object() => {
-            *spelling = Spelling::Helper
-        }
-        _ => {}
     });
     walk::statements(module, |statement| {
         let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
@@ -153,7 +179,13 @@ pub fn protect(context: &Context, module: &mut Module) {
                 );
                 *operator = None;
             }
-            _ => walk::loosen(target),
+            _ => {
+                if compound != Add && !facts.ty(value).is_numeric() && !facts.ty(value).is_dynamic()
+                {
+                    walk::loosen(value);
+                }
+                walk::loosen(target);
+            }
         }
     });
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{build, convert, init, migrate, roundtrip};
+use commands::{build, convert, init, migrate, roundtrip, typings};
 
 /// Converts between GDScript and TypeScript.
 #[derive(Parser)]
@@ -31,6 +31,8 @@ enum Command {
     Build(build::Arguments),
     /// Set a project up for new TypeScript
     Init(init::Arguments),
+    /// Bring the declaration files for tsc and editors up to date
+    Typings(typings::Arguments),
     /// Print one script as TypeScript
     ToTs(convert::ToTypeScript),
     /// Print one TypeScript file as GDScript
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Build(arguments) => build::run(&arguments),
         Command::Init(arguments) => init::run(&arguments),
+        Command::Typings(arguments) => typings::run(&arguments),
         Command::ToTs(arguments) => convert::to_typescript(&arguments),
         Command::ToGd(arguments) => convert::to_gdscript(&arguments),
         Command::Roundtrip(arguments) => roundtrip::run(&arguments),

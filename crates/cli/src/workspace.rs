@@ -12,6 +12,7 @@ use crate::failure::{Failure, OnDisk, Result};
 use crate::terminal;
 
 pub const CONFIGURATION: &str = "gdts.json";
+const EXTENSION_API: &str = "extension_api.json";
 const SETTINGS: &str = "project.godot";
 
 pub struct Workspace {
@@ -116,13 +117,17 @@ impl Workspace {
             .filter(|file| !has_extension(file, &["ts"]));
         let for_gdts =
             files(&typescript, |_| true)?.into_iter().filter(|file| has_extension(file, &["ts"]));
-        for file in for_godot
-            .chain(for_gdts)
-            .filter(|file| has_extension(file, &["gd", "ts", "godot", "uid", "tscn", "tres"]))
-        {
+        for file in for_godot.chain(for_gdts) {
             let is_code = has_extension(&file, &["gd", "ts"]);
-            let path = self.relative(&file);
-            match (String::from_utf8(fs::read(&file).on_disk("read", &file)?), path) {
+            let path =
+                self.relative(&file).filter(|path| paths::join("", path).as_ref() == Some(path));
+            let is_read = is_code
+                || path
+                    .as_ref()
+                    .is_some_and(|path| path == EXTENSION_API || Settings::needs_text(path));
+            let bytes = if is_read { fs::read(&file).on_disk("read", &file)? } else { Vec::new() };
+            match (String::from_utf8(bytes), path) {
+                (_, Some(path)) if path == CONFIGURATION => {}
                 (Ok(text), Some(path)) => {
                     contents.project.add(&path, &text)?;
                     if path.ends_with(".gd") {
@@ -138,6 +143,7 @@ impl Workspace {
                 (_, path) if is_code => contents
                     .undecodable
                     .push(path.unwrap_or_else(|| file.to_string_lossy().into_owned())),
+                (_, Some(path)) => contents.project.add(&path, "")?,
                 _ => {}
             }
         }

@@ -8,7 +8,7 @@ pub struct Module {
     pub class: Class,
     pub habits: Habits,
     pub imports: Vec<Import>,
-    /// `declare class Name {}`: classes that the engine gets from an extension.
+    /// `declare const Name: any`: what the engine gets from an extension.
     pub externals: Vec<Name>,
     /// Interfaces and type aliases, from anywhere in the file.
     pub aliases: Vec<(Name, Type)>,

@@ -17,9 +17,7 @@ pub enum Code {
     InvalidName,
     LogicalValue,
     SwitchBreak,
-    SharedCapture,
     UnresolvedImport,
-    UnreachableMember,
     InvalidBase,
     DuplicateClass,
     RoundTrip,
@@ -27,6 +25,7 @@ pub enum Code {
     UnknownType,
     FunctionScopedVariable,
     DifferentMeaning,
+    UnreadableScene,
 }
 
 impl Code {
@@ -40,15 +39,14 @@ impl Code {
             Self::InvalidName => "invalid-name",
             Self::LogicalValue => "logical-value",
             Self::SwitchBreak => "switch-break",
-            Self::SharedCapture => "shared-capture",
             Self::UnresolvedImport => "unresolved-import",
-            Self::UnreachableMember => "unreachable-member",
             Self::InvalidBase => "invalid-base",
             Self::DuplicateClass => "duplicate-class",
             Self::RoundTrip => "round-trip",
             Self::UnknownName => "unknown-name",
             Self::UnknownType => "unknown-type",
             Self::FunctionScopedVariable => "function-scoped-variable",
+            Self::UnreadableScene => "unreadable-scene",
             Self::DifferentMeaning => "different-meaning",
         }
     }
@@ -58,7 +56,8 @@ impl Code {
             Self::UnknownName
             | Self::UnknownType
             | Self::FunctionScopedVariable
-            | Self::DifferentMeaning => Severity::Warning,
+            | Self::DifferentMeaning
+            | Self::UnreadableScene => Severity::Warning,
             _ => Severity::Error,
         }
     }

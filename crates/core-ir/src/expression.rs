@@ -7,6 +7,8 @@ pub struct Expression {
     pub span: Span,
     pub trivia: Trivia,
     /// The author wrote parentheses around this operand, needed or not.
+    ///
+    /// For the TypeScript printer it also asks for `gd.dict` on a key, and `.new()` on a callee.
     pub parenthesized: bool,
 }
 

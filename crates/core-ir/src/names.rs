@@ -141,6 +141,14 @@ pub fn is_typescript_reserved_type(name: &str) -> bool {
         )
 }
 
+/// Global types that `tsc` or the dialect needs, so that no script's class can be a global there.
+pub fn is_typescript_global(name: &str) -> bool {
+    const TAKEN: &str = "Awaited Boolean CallableFunction Exclude Extract Function IArguments Iterable \
+        IterableIterator Iterator IteratorResult NewableFunction NoInfer NonNullable Number Omit Parameters Partial Pick \
+        PromiseLike Readonly ReadonlyArray Record RegExp Required ReturnType Symbol TemplateStringsArray";
+    TAKEN.split(' ').any(|taken| taken == name)
+}
+
 pub fn escape(name: &str) -> Name {
     format!("{name}$").into()
 }

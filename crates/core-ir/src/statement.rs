@@ -76,7 +76,7 @@ pub struct Loop {
 pub struct Match {
     pub subject: Expression,
     pub arms: List<Arm>,
-    /// TypeScript writes it as `gd.match(…)`, not as a `switch`.
+    /// TypeScript writes it with `gd.match` or `gd.pattern`, which have GDScript's meaning.
     pub is_helper: bool,
 }
 
@@ -176,6 +176,23 @@ impl Block {
         self.any_statement(true, &|statement| {
             matches!(statement.kind, StatementKind::Return(Some(_)))
         })
+    }
+}
+
+impl Match {
+    /// Whether TypeScript writes this as `gd.match`, whose arms are arrow functions.
+    pub fn uses_arrows(&self) -> bool {
+        let returns = |statement: &Statement| matches!(statement.kind, StatementKind::Return(_));
+        let jumps = |statement: &Statement| {
+            matches!(statement.kind, StatementKind::Break | StatementKind::Continue)
+        };
+        let fits = |arm: &Arm| {
+            !arm.body.any_statement(true, &returns)
+                && !arm.body.any_statement(false, &jumps)
+                && !arm.body.awaits()
+                && !arm.guard.as_ref().is_some_and(Expression::awaits)
+        };
+        self.is_helper && self.arms.items.iter().all(fits)
     }
 }
 

@@ -10,6 +10,7 @@ pub fn build(project: &Project) -> Vec<Output> {
     let sources = sources::read(project, &|_| false);
     let unreadable = sources::unreadable();
     let program = Program::new(
+        project.api(),
         &project.settings,
         sources.iter().map(|source| source.file(&unreadable)).collect(),
     );

@@ -35,6 +35,7 @@ mod project;
 mod round_trip;
 mod sources;
 mod threads;
+mod typings;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use project::{Error, Output, Project, Style};

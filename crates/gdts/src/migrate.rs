@@ -2,7 +2,7 @@
 
 use gdts_adapt::Usage;
 use gdts_core_ir::{Code, Diagnostic, Module, Span, compare};
-use gdts_project::{Settings, Style};
+use gdts_project::Style;
 use gdts_sema::{File, FileId, Language, Program};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -35,7 +35,7 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
     let mut attempts = IndexMap::new();
     // A script that stays GDScript cannot be imported, so the others are converted again.
     loop {
-        let results = attempt(&project.settings, &sources, &moving);
+        let results = attempt(project, &sources, &moving);
         attempts.extend(moving.iter().copied().zip(results));
         let count = moving.len();
         moving.retain(|file| !sources::has_errors(&attempts[file].problems));
@@ -53,7 +53,7 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
 
 /// `files`, with TypeScript trees in the place of some.
 fn with_trees<'a>(
-    settings: &'a Settings,
+    project: &'a Project,
     files: &[File<'a>],
     trees: impl IntoIterator<Item = (FileId, &'a Module)>,
 ) -> Program<'a> {
@@ -61,16 +61,16 @@ fn with_trees<'a>(
     for (file, module) in trees {
         files[file] = File { language: Language::TypeScript, module, ..files[file] };
     }
-    Program::new(settings, files)
+    Program::new(project.api(), &project.settings, files)
 }
 
-fn attempt(settings: &Settings, sources: &[Source], moving: &[FileId]) -> Vec<Attempt> {
+fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Attempt> {
     let unreadable = sources::unreadable();
     let mut files: Vec<_> = sources.iter().map(|source| source.file(&unreadable)).collect();
     for file in moving {
         files[*file].typescript = Some(&sources[*file].twin);
     }
-    let original = Program::new(settings, files.clone());
+    let original = Program::new(project.api(), &project.settings, files.clone());
     let facts: Vec<_> = files
         .par_iter()
         .enumerate()
@@ -87,7 +87,7 @@ fn attempt(settings: &Settings, sources: &[Source], moving: &[FileId]) -> Vec<At
         .unzip();
     drop(facts);
 
-    let program = with_trees(settings, &files, moving.iter().copied().zip(&raised));
+    let program = with_trees(project, &files, moving.iter().copied().zip(&raised));
     let texts: Vec<_> = moving
         .par_iter()
         .map(|file| gdts_printers::typescript(&gdts_adapt::protect(&program, *file)))
@@ -99,7 +99,7 @@ fn attempt(settings: &Settings, sources: &[Source], moving: &[FileId]) -> Vec<At
         .iter()
         .zip(&reread)
         .filter_map(|(file, (module, _))| Some((*file, module.as_ref()?)));
-    let program = with_trees(settings, &files, trees);
+    let program = with_trees(project, &files, trees);
     let check = |(((file, typescript), (_, unread)), mut problems): (
         ((&FileId, String), &(_, Problems)),
         Problems,

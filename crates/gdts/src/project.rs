@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gdts_godot_api::Api;
 use gdts_project::{Configuration, Settings};
 
-use crate::{Diagnostic, RoundTrip, build, migrate, round_trip, threads};
+use crate::{Diagnostic, RoundTrip, build, migrate, round_trip, threads, typings};
 
 /// How the GDScript is spelled. Both styles behave alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,8 @@ pub enum Style {
 pub enum Error {
     #[error("gdts.json is not valid: {0}")]
     Configuration(String),
+    #[error("extension_api.json is not valid: {0}")]
+    ExtensionApi(String),
     #[error("`{0}` is not a path inside the project")]
     Path(String),
 }
@@ -62,6 +65,8 @@ pub struct Project {
     pub(crate) files: BTreeMap<String, Arc<str>>,
     pub(crate) settings: Settings,
     pub(crate) configuration: Configuration,
+    /// From the project's own `extension_api.json`.
+    custom_api: Option<&'static Api>,
 }
 
 impl Project {
@@ -76,8 +81,9 @@ impl Project {
 
     /// Adds or replaces a file, by its path from the project's root.
     ///
-    /// Besides `.gd` and `.ts` files, a project reads `gdts.json`, `project.godot`, `.uid` files
-    /// and text scenes and resources. It passes over any other file.
+    /// Besides `.gd` and `.ts` files, a project reads `gdts.json`, `project.godot`,
+    /// `extension_api.json`, and `.uid`, `.import`, `.tscn` and `.tres` files. Of any other file only
+    /// the path counts, as something that `load` can name, so its text may be left empty.
     pub fn add(&mut self, path: &str, text: &str) -> Result<(), Error> {
         let path =
             gdts_project::paths::join("", path).ok_or_else(|| Error::Path(path.to_owned()))?;
@@ -85,12 +91,18 @@ impl Project {
         if path == "gdts.json" {
             self.configuration = Configuration::parse(unmarked)
                 .map_err(|error| Error::Configuration(error.to_string()))?;
+        } else if path == "extension_api.json" {
+            self.custom_api = Some(Api::from_json(unmarked).map_err(Error::ExtensionApi)?);
         } else if path.ends_with(".gd") || path.ends_with(".ts") {
             self.files.insert(path, text.into());
         } else {
             self.settings.read(&path, unmarked);
         }
         Ok(())
+    }
+
+    pub(crate) fn api(&self) -> &'static Api {
+        self.custom_api.unwrap_or_else(|| Api::for_minor_version(self.settings.minor_version))
     }
 
     /// Chooses the style, as `gdts.json` does.
@@ -122,6 +134,11 @@ impl Project {
     /// Each text opens with a comment line that names its source.
     pub fn build(&self) -> Vec<Output> {
         threads::run(|| build::build(self))
+    }
+
+    /// The declaration files with which `tsc` checks the project's TypeScript. They have no `source`.
+    pub fn typings(&self) -> Vec<Output> {
+        threads::run(|| typings::typings(self))
     }
 
     /// Converts each source to the other language and back, twice, in the order of their paths.

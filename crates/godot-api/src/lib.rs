@@ -1,94 +1,47 @@
 //! What the engine declares, for each supported version of Godot.
 //!
-//! The tables are built into the binary (`build.rs` gives their format). A class's members are
-//! read when first asked for, so a conversion pays only for the classes that it meets.
+//! The tables are built into the binary. A class's members are read when first asked for, so a
+//! conversion pays only for the classes that it meets.
 
-use std::sync::OnceLock;
+mod class;
+mod table;
+
+use std::borrow::Cow;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
+
+pub use class::{ApiType, Class, Member, MemberKind, Parameter};
+use table::Table;
 
 /// The oldest minor version of Godot 4 that has a table.
 const OLDEST: u8 = 2;
 
 macro_rules! tables {
     ($($version:literal),*) => {
-        [$(include_str!(concat!(env!("OUT_DIR"), "/", $version, ".tsv"))),*]
+        [$((
+            include_str!(concat!(env!("OUT_DIR"), "/", $version, ".tsv")),
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $version, ".docs")),
+        )),*]
     };
 }
 
-static TABLES: [&str; 6] = tables!("4.2", "4.3", "4.4", "4.5", "4.6", "4.7");
+static TABLES: [(&str, &[u8]); 6] = tables!("4.2", "4.3", "4.4", "4.5", "4.6", "4.7");
 
-/// One version of the engine.
+/// One version or one build of the engine.
 pub struct Api {
     minor: u8,
+    table: &'static str,
+    /// Deflated.
+    documentation: Cow<'static, [u8]>,
     globals: Class,
-    classes: FxHashMap<&'static str, Class>,
+    classes: Vec<Class>,
+    positions: FxHashMap<&'static str, usize>,
 }
 
-/// An object class, or a value type such as `Vector2`.
-#[derive(Debug)]
-pub struct Class {
-    pub name: &'static str,
-    pub is_value: bool,
-    /// What indexing a value type gives.
-    pub element: Option<ApiType>,
-    parent: &'static str,
-    lines: &'static str,
-    members: OnceLock<Members>,
-}
-
-impl PartialEq for Class {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-#[derive(Debug, Default)]
-struct Members {
-    /// Apart from the rest, since a property and a method can share a name.
-    methods: FxHashMap<&'static str, Member>,
-    values: FxHashMap<&'static str, Member>,
-    operators: FxHashMap<(&'static str, &'static str), ApiType>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Member {
-    pub name: &'static str,
-    pub kind: MemberKind,
-    /// The member's type, or what a method returns.
-    pub result: ApiType,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MemberKind {
-    /// Among the globals, a singleton.
-    Property,
-    Method,
-    StaticMethod,
-    Signal,
-    Constant,
-    Enum,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ApiType {
-    /// A class, a value type, `Variant` or `void`.
-    Named(&'static str),
-    /// The enum's full name, such as `Node.ProcessMode`.
-    Enum(&'static str),
-    ArrayOf(&'static str),
-}
-
-impl ApiType {
-    fn read(text: &'static str) -> Self {
-        match text.split_once("::") {
-            Some(("enum" | "bitfield", name)) => Self::Enum(name),
-            Some(("typedarray", element)) => {
-                Self::ArrayOf(element.rsplit(':').next().unwrap_or(element))
-            }
-            Some(_) => Self::Named("Dictionary"),
-            None => Self::Named(text.split(',').next().unwrap_or(text)),
-        }
+impl std::fmt::Debug for Api {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Godot 4.{}", self.minor)
     }
 }
 
@@ -98,11 +51,37 @@ impl Api {
         static LOADED: [OnceLock<Api>; TABLES.len()] = [const { OnceLock::new() }; TABLES.len()];
         let minor = minor.clamp(OLDEST, OLDEST + TABLES.len() as u8 - 1);
         let position = usize::from(minor - OLDEST);
-        LOADED[position].get_or_init(|| {
-            let (globals, classes) = TABLES[position].split_once("\n\n").unwrap_or_default();
-            let classes = classes.split("\n\n").map(Class::read).map(|class| (class.name, class));
-            Self { minor, globals: Class::read(globals), classes: classes.collect() }
-        })
+        let (table, documentation) = TABLES[position];
+        LOADED[position].get_or_init(|| Self::read(minor, table, documentation.into()))
+    }
+
+    /// From what `godot --dump-extension-api` writes. Each distinct API stays in memory for good.
+    pub fn from_json(json: &str) -> Result<&'static Self, String> {
+        static LOADED: Mutex<Vec<&Api>> = Mutex::new(Vec::new());
+        let table = Table::of(&serde_json::from_str(json).map_err(|error| error.to_string())?);
+        if !["\nObject\t", "\nVector2\t"].iter().all(|class| table.members.contains(class)) {
+            return Err("it lacks the engine's own classes".into());
+        }
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = loaded.iter().find(|known| known.table == table.members) {
+            return Ok(known);
+        }
+        // A dump without documentation borrows that of its version.
+        let documentation = match table.documentation.as_bytes() {
+            [] => Self::for_minor_version(table.minor).documentation.clone(),
+            text => miniz_oxide::deflate::compress_to_vec(text, 1).into(),
+        };
+        let api = Box::leak(Box::new(Self::read(table.minor, table.members.leak(), documentation)));
+        loaded.push(api);
+        Ok(api)
+    }
+
+    fn read(minor: u8, table: &'static str, documentation: Cow<'static, [u8]>) -> Self {
+        let (globals, classes) = table.split_once("\n\n").unwrap_or_default();
+        let classes: Vec<_> = classes.split("\n\n").map(Class::read).collect();
+        let positions =
+            classes.iter().enumerate().map(|(position, class)| (class.name, position)).collect();
+        Self { minor, table, documentation, globals: Class::read(globals), classes, positions }
     }
 
     pub fn minor_version(&self) -> u8 {
@@ -110,7 +89,11 @@ impl Api {
     }
 
     pub fn class(&self, name: &str) -> Option<&Class> {
-        self.classes.get(name)
+        self.classes.get(*self.positions.get(name)?)
+    }
+
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
     }
 
     /// The global functions, constants, enums and singletons.
@@ -118,62 +101,43 @@ impl Api {
         &self.globals
     }
 
+    pub fn is_singleton(&self, class: &Class) -> bool {
+        self.globals.member(class.name).is_some_and(|global| global.kind == MemberKind::Property)
+    }
+
     /// A class and its ancestors, nearest first.
     pub fn lineage<'a>(&'a self, class: &'a Class) -> impl Iterator<Item = &'a Class> {
-        std::iter::successors(Some(class), |class| self.class(class.parent))
-    }
-}
-
-impl Class {
-    fn read(text: &'static str) -> Self {
-        let (header, lines) = text.split_once('\n').unwrap_or((text, ""));
-        let [name, parent, kind, element] = fields(header);
-        let element = (!element.is_empty()).then(|| ApiType::read(element));
-        Self { name, is_value: kind == "value", element, parent, lines, members: OnceLock::new() }
+        // A user's dump could have a cycle.
+        std::iter::successors(Some(class), |class| self.class(class.parent)).take(64)
     }
 
-    fn members(&self) -> &Members {
-        self.members.get_or_init(|| {
-            let mut members = Members::default();
-            for [kind, name, result] in self.lines.lines().map(fields) {
-                let result = ApiType::read(result);
-                let (table, kind) = match kind {
-                    "method" => (&mut members.methods, MemberKind::Method),
-                    "static" => (&mut members.methods, MemberKind::StaticMethod),
-                    "property" => (&mut members.values, MemberKind::Property),
-                    "signal" => (&mut members.values, MemberKind::Signal),
-                    "constant" => (&mut members.values, MemberKind::Constant),
-                    "enum" => (&mut members.values, MemberKind::Enum),
-                    _ => {
-                        members.operators.insert(name.rsplit_once(' ').unwrap_or_default(), result);
-                        continue;
-                    }
-                };
-                table.insert(name, Member { name, kind, result });
+    /// The manual's BBCode, by `Class` and by `Class.member`.
+    pub fn documentation(&self) -> FxHashMap<String, String> {
+        let bytes =
+            miniz_oxide::inflate::decompress_to_vec(&self.documentation).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        text.split('\0')
+            .filter_map(|entry| entry.split_once('\t'))
+            .map(|(key, text)| (key.to_owned(), text.to_owned()))
+            .collect()
+    }
+
+    /// The other type that the engine's methods and properties commonly take in the place of this one.
+    pub fn also_takes(&self, declared: ApiType) -> Option<ApiType> {
+        let ApiType::Named(name) = declared else { return None };
+        let class = self.class(name)?;
+        match (name, class.element) {
+            ("NodePath", _) => Some(ApiType::Named("String")),
+            (_, Some(ApiType::Named(element))) if name.starts_with("Packed") => {
+                Some(ApiType::ArrayOf(element))
             }
-            members
-        })
+            _ if name.starts_with("Vector") || name.starts_with("Rect2") => {
+                let twin = name.strip_suffix('i').map_or_else(|| format!("{name}i"), str::to_owned);
+                self.class(&twin).filter(|_| class.is_value).map(|twin| ApiType::Named(twin.name))
+            }
+            _ => None,
+        }
     }
-
-    /// A method that this class itself declares.
-    pub fn method(&self, name: &str) -> Option<&Member> {
-        self.members().methods.get(name)
-    }
-
-    /// Any member that this class itself declares; a method only if nothing else has the name.
-    pub fn member(&self, name: &str) -> Option<&Member> {
-        self.members().values.get(name).or_else(|| self.method(name))
-    }
-
-    /// The result of `self symbol right`.
-    pub fn operator(&self, symbol: &'static str, right: &'static str) -> Option<ApiType> {
-        self.members().operators.get(&(symbol, right)).copied()
-    }
-}
-
-fn fields<const COUNT: usize>(line: &'static str) -> [&'static str; COUNT] {
-    let mut fields = line.split('\t');
-    std::array::from_fn(|_| fields.next().unwrap_or_default())
 }
 
 #[cfg(test)]

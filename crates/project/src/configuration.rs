@@ -68,6 +68,7 @@ impl Configuration {
                 "strict": true,
                 "noEmit": true,
                 "noLib": true,
+        "skipLibCheck": true,
                 "types": [],
                 "target": "esnext",
                 "module": "esnext",

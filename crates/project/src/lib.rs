@@ -5,7 +5,8 @@ mod configuration;
 pub mod header;
 pub mod paths;
 pub mod resource;
+pub mod scene;
 mod settings;
 
 pub use configuration::{Configuration, ConfigurationError, Style};
-pub use settings::Settings;
+pub use settings::{ResourceKind, Settings};

@@ -1,7 +1,11 @@
-//! What `project.godot` and the uid files say.
+//! What Godot's own files say: `project.godot`, scenes, resources and uids.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use crate::scene::{self, Reference, Scene};
 use crate::{paths, resource};
 
 /// Where a project states no version.
@@ -16,7 +20,31 @@ pub struct Settings {
     pub autoloads: IndexMap<String, String>,
     /// Each `uid://…`, and the path of its file.
     pub uids: IndexMap<String, String>,
+    /// By path; `None` for a scene that is binary or damaged.
+    pub scenes: BTreeMap<String, Option<Arc<Scene>>>,
+    /// What loading each other file gives, by path.
+    pub resources: BTreeMap<String, ResourceKind>,
+    pub input_actions: BTreeSet<String>,
+    pub global_groups: BTreeSet<String>,
 }
+
+#[derive(Clone, Debug)]
+pub struct ResourceKind {
+    pub class: String,
+    pub script: Option<Reference>,
+}
+
+/// What an asset becomes by default, for a project that Godot has not imported yet.
+const ASSETS: &[(&str, &str)] = &[
+    ("png jpg jpeg webp svg bmp tga", "Texture2D"),
+    ("wav", "AudioStreamWAV"),
+    ("ogg", "AudioStreamOggVorbis"),
+    ("mp3", "AudioStreamMP3"),
+    ("ttf otf woff woff2", "FontFile"),
+    ("glb gltf blend fbx", "PackedScene"),
+    ("gdshader", "Shader"),
+    ("gdshaderinc", "ShaderInclude"),
+];
 
 impl Default for Settings {
     fn default() -> Self {
@@ -25,23 +53,63 @@ impl Default for Settings {
             is_godot_3: false,
             autoloads: IndexMap::new(),
             uids: IndexMap::new(),
+            scenes: BTreeMap::new(),
+            resources: BTreeMap::new(),
+            input_actions: BTreeSet::new(),
+            global_groups: BTreeSet::new(),
         }
     }
 }
 
 impl Settings {
-    /// Takes in any file of the project that has something to say.
+    /// Whether [`Settings::read`] looks at more than the file's name.
+    pub fn needs_text(path: &str) -> bool {
+        path == "project.godot"
+            || [".uid", ".import", ".tscn", ".tres"].iter().any(|ending| path.ends_with(ending))
+    }
+
+    /// Takes in any file of the project.
     pub fn read(&mut self, path: &str, text: &str) {
-        if path == "project.godot" {
-            self.read_project(text);
-        } else if let Some(owner) = path.strip_suffix(".uid") {
-            self.uids.insert(text.trim().to_owned(), owner.to_owned());
-        } else if path.ends_with(".tscn") || path.ends_with(".tres") {
-            let header = resource::sections(text.lines().next().unwrap_or_default()).pop();
-            self.uids.extend(
-                header.and_then(|header| header.string("uid")).map(|uid| (uid, path.to_owned())),
-            );
+        let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+        match extension {
+            "godot" if stem == "project" => self.read_project(text),
+            "uid" => self.uids.extend([(text.trim().to_owned(), stem.to_owned())]),
+            "scn" => self.scenes.extend([(path.to_owned(), None)]),
+            "tscn" => {
+                let sections = resource::sections(text);
+                self.read_header(path, &sections);
+                self.scenes.insert(path.to_owned(), Scene::read(&sections).map(Arc::new));
+            }
+            "tres" | "import" => {
+                let (path, sections) =
+                    (if extension == "import" { stem } else { path }, resource::sections(text));
+                let script = sections
+                    .iter()
+                    .find(|section| section.name == "resource")
+                    .and_then(|own| own.raw("script"));
+                let script = script.map(|value| scene::reference(&sections, value));
+                if let Some(class) = self.read_header(path, &sections) {
+                    self.resources.insert(path.to_owned(), ResourceKind { class, script });
+                }
+            }
+            _ => {
+                let is_listed = |(extensions, _): &&(&str, &str)| {
+                    extensions.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+                };
+                if let Some((_, class)) = ASSETS.iter().find(is_listed) {
+                    self.resources
+                        .entry(path.to_owned())
+                        .or_insert(ResourceKind { class: (*class).to_owned(), script: None });
+                }
+            }
         }
+    }
+
+    /// Notes the file's uid, and returns its class.
+    fn read_header(&mut self, path: &str, sections: &[resource::Section]) -> Option<String> {
+        let header = sections.get(1)?;
+        self.uids.extend(header.string("uid").map(|uid| (uid, path.to_owned())));
+        header.string("type")
     }
 
     fn read_project(&mut self, text: &str) {
@@ -65,9 +133,21 @@ impl Settings {
                     };
                     self.autoloads.extend(section.properties.iter().filter_map(global));
                 }
+                "input" => self
+                    .input_actions
+                    .extend(section.properties.iter().map(|(name, _)| (*name).to_owned())),
+                "global_group" => self
+                    .global_groups
+                    .extend(section.properties.iter().map(|(name, _)| (*name).to_owned())),
                 _ => {}
             }
         }
+    }
+
+    pub fn locate(&self, from: &str, reference: &Reference) -> Option<String> {
+        let by_uid = reference.uid.as_ref().and_then(|uid| self.uids.get(uid).cloned());
+        by_uid
+            .or_else(|| self.resolve(from, &reference.path).filter(|_| !reference.path.is_empty()))
     }
 
     /// The file that a path in the file `from` stands for.

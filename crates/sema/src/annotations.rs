@@ -21,7 +21,7 @@ impl<'a> Analyzer<'_, 'a> {
                 ty
             }
             TypeKind::Void => Ty::Void,
-            TypeKind::Any | TypeKind::OfValue => Ty::Variant,
+            TypeKind::Any | TypeKind::OfValue | TypeKind::Coerced(None) => Ty::Variant,
             TypeKind::Null => Ty::Null,
             TypeKind::Number => Ty::Number,
             TypeKind::NumberLiteral => Ty::INT,
@@ -37,7 +37,8 @@ impl<'a> Analyzer<'_, 'a> {
             }
             TypeKind::Intersection(parts) => intersection(self.resolve_all(parts)),
             TypeKind::Function { returns } => Ty::function(self.resolve(returns)),
-            TypeKind::Promise(inner) | TypeKind::Erased(inner) => self.resolve(inner),
+            TypeKind::Promise(inner) => Ty::Promise(Arc::new(self.resolve(inner))),
+            TypeKind::Erased(inner) | TypeKind::Coerced(Some(inner)) => self.resolve(inner),
             TypeKind::Opaque => Ty::Unknown,
         };
         self.facts.record(
@@ -71,7 +72,7 @@ impl<'a> Analyzer<'_, 'a> {
             Some(local) => (Symbol::Local(local), self.facts.get(local).ty.clone()),
             None => {
                 let symbol = self.program.lookup(self.language, self.place, first, false).symbol;
-                (symbol, self.program.symbol_type(symbol))
+                (symbol, self.program.symbol_as_class(symbol))
             }
         };
         let ty = match (self.program.follow(root, rest), arguments.as_slice()) {
@@ -82,7 +83,6 @@ impl<'a> Analyzer<'_, 'a> {
                 Ty::Dictionary(Arc::new([key.clone(), value.clone()]))
             }
             (Ty::Meta(instance), _) => (*instance).clone(),
-            (script @ Ty::Script(_), _) if matches!(symbol, Symbol::Autoload(_)) => script,
             _ if is_typescript && symbol == Symbol::Unresolved => Ty::Unknown,
             _ => Ty::Foreign,
         };
@@ -93,6 +93,9 @@ impl<'a> Analyzer<'_, 'a> {
     fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Type)> {
         let program = self.program;
         let own = program.class(self.place.class).file;
+        if program.file(own).module.externals.contains(first) {
+            return None;
+        }
         let (file, name) = match program
             .file(own)
             .module

@@ -1,9 +1,11 @@
-//! Walks a tree's members and statements, and keeps track of the scope.
+//! Walks a tree's classes, members and functions.
+
+use std::sync::Arc;
 
 use gdts_core_ir::*;
 
-use crate::facts::Local;
-use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Ty};
+use crate::flow::Flow;
+use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty};
 
 pub(crate) struct Analyzer<'p, 'a> {
     pub program: &'p Program<'a>,
@@ -11,7 +13,10 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub facts: Facts,
     pub place: Place,
     /// The types of the `return` values met so far in the current function.
-    returned: Vec<Ty>,
+    pub returned: Vec<Ty>,
+    pub flow: Flow,
+    /// The local constants met so far.
+    pub constants: Vec<NodeId>,
     /// The aliases being resolved.
     pub unfolding: Vec<&'a Type>,
     /// The values of the enum being read.
@@ -31,8 +36,8 @@ impl Program<'_> {
 impl<'p, 'a> Analyzer<'p, 'a> {
     fn new(program: &'p Program<'a>, class: ClassId, language: Language) -> Self {
         let place = Place { class, is_static: true, ..Place::default() };
-        let (facts, returned, unfolding, enumerators) = Default::default();
-        Self { program, language, facts, place, returned, unfolding, enumerators }
+        let (facts, returned, flow, constants, unfolding, enumerators) = Default::default();
+        Self { program, language, facts, place, returned, flow, constants, unfolding, enumerators }
     }
 
     /// The type of a member, from as little of it as will tell.
@@ -51,17 +56,26 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                     _ => analyzer.variable(variable, Ty::Variant),
                 }
             }
-            MemberKind::Function(Function { returns: Some(returns), .. }) => {
-                Ty::function(analyzer.resolve(returns))
+            MemberKind::Function(function) => {
+                let needs_body = analyzer.language == Language::TypeScript
+                    && function.returns.is_none()
+                    && function.body.as_ref().is_some_and(Block::returns_value);
+                analyzer.signature(function, &[], needs_body)
             }
-            MemberKind::Function(function)
-                if analyzer.language == Language::TypeScript
-                    && function.body.as_ref().is_some_and(Block::returns_value) =>
-            {
-                analyzer.function(function, &Ty::Variant)
-            }
-            _ => Ty::function(Ty::Variant),
+            MemberKind::Signal { parameters, .. } => analyzer.signal(parameters.as_ref()),
+            _ => Ty::Variant,
         }
+    }
+
+    pub fn record(&mut self, id: NodeId, symbol: Symbol, ty: Ty, is_callee: bool) {
+        self.facts.record(id, Fact { ty, symbol, place: self.place, is_callee });
+    }
+
+    fn signal(&mut self, parameters: Option<&List<Parameter>>) -> Ty {
+        let parameters = parameters.iter().flat_map(|parameters| &parameters.items);
+        Ty::Signal(
+            parameters.map(|parameter| self.variable(&parameter.variable, Ty::Variant)).collect(),
+        )
     }
 
     fn enter(&mut self, class: ClassId, node: &Member) {
@@ -89,17 +103,13 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                     self.place.accessor = self.place.member;
                     for accessor in &field.accessors.items {
                         if let AccessorBody::Inline(function) = &accessor.body {
-                            self.function(function, &ty);
+                            self.function(function, std::slice::from_ref(&ty));
                         }
                     }
                 }
                 MemberKind::Constant(variable) => drop(self.variable(variable, Ty::Variant)),
-                MemberKind::Function(function) => drop(self.function(function, &Ty::Variant)),
-                MemberKind::Signal { parameters, .. } => {
-                    for parameter in parameters.iter().flat_map(|parameters| &parameters.items) {
-                        self.variable(&parameter.variable, Ty::Variant);
-                    }
-                }
+                MemberKind::Function(function) => drop(self.function(function, &[])),
+                MemberKind::Signal { parameters, .. } => drop(self.signal(parameters.as_ref())),
                 MemberKind::Enum { enumerators, .. } => {
                     for enumerator in &enumerators.items {
                         enumerator.value.iter().for_each(|value| drop(self.infer(value)));
@@ -120,7 +130,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         }
     }
 
-    fn annotations(&mut self, annotations: &[Annotation]) {
+    pub fn annotations(&mut self, annotations: &[Annotation]) {
         for annotation in
             annotations.iter().filter(|annotation| annotation.form == AnnotationForm::Native)
         {
@@ -132,23 +142,43 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         }
     }
 
-    /// `unstated` is the type of a parameter that has neither an annotation nor a default.
-    pub fn function(&mut self, function: &Function, unstated: &Ty) -> Ty {
-        let (scope, returned) = (self.place.scope, std::mem::take(&mut self.returned));
-        for parameter in &function.parameters.items {
-            self.variable(&parameter.variable, unstated.clone());
-            self.declare(&parameter.variable);
-        }
-        let stated = function.returns.as_ref().map(|returns| self.resolve(returns));
-        function.body.iter().for_each(|body| self.block(body));
-        self.place.scope = scope;
-        let returned = std::mem::replace(&mut self.returned, returned);
-        Ty::function(stated.unwrap_or_else(|| {
-            if self.language == Language::TypeScript { Ty::union(returned) } else { Ty::Variant }
-        }))
+    /// `unstated` are the types for parameters that have neither an annotation nor a default.
+    pub fn function(&mut self, function: &Function, unstated: &[Ty]) -> Ty {
+        self.signature(function, unstated, true)
     }
 
-    fn variable(&mut self, variable: &Variable, unstated: Ty) -> Ty {
+    fn signature(&mut self, function: &Function, unstated: &[Ty], enters_body: bool) -> Ty {
+        let inside = self.flow_into_function();
+        let (scope, returned, flow) = (
+            self.place.scope,
+            std::mem::take(&mut self.returned),
+            std::mem::replace(&mut self.flow, inside),
+        );
+        let mut signature = Signature::default();
+        for (position, Parameter { variable, is_rest, .. }) in
+            function.parameters.items.iter().enumerate()
+        {
+            let ty = self.bind(variable, unstated.get(position).cloned().unwrap_or_default());
+            signature.is_variadic = *is_rest;
+            signature.required += usize::from(!is_rest && variable.value.is_none());
+            signature.parameters.extend((!is_rest).then_some(ty));
+        }
+        let stated = function.returns.as_ref().map(|returns| self.resolve(returns));
+        function.body.iter().filter(|_| enters_body).for_each(|body| self.block(body));
+        (self.place.scope, self.flow) = (scope, flow);
+        let returned = std::mem::replace(&mut self.returned, returned);
+        signature.returns = stated.unwrap_or_else(|| {
+            let result = if returned.is_empty() { Ty::Void } else { Ty::union(returned) };
+            match self.language {
+                Language::GdScript => Ty::Variant,
+                Language::TypeScript if function.is_async => Ty::Promise(Arc::new(result)),
+                Language::TypeScript => result,
+            }
+        });
+        Ty::Function(Arc::new(signature))
+    }
+
+    pub fn variable(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let value = variable.value.as_ref().map(|value| self.infer(value));
         let declared = variable
             .declared
@@ -164,117 +194,5 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         self.facts
             .record(variable.id, Fact { ty: ty.clone(), place: self.place, ..Fact::default() });
         ty
-    }
-
-    fn declare(&mut self, variable: &Variable) {
-        self.facts.locals.push(Local {
-            name: variable.name.clone(),
-            id: variable.id,
-            previous: self.place.scope,
-        });
-        self.place.scope = self.facts.locals.len() as u32;
-    }
-
-    fn scoped(&mut self, analyze: impl FnOnce(&mut Self)) {
-        let scope = self.place.scope;
-        analyze(self);
-        self.place.scope = scope;
-    }
-
-    fn block(&mut self, block: &Block) {
-        self.scoped(|analyzer| {
-            // A TypeScript lambda sees the variables of its block that are declared below it.
-            let hoists = analyzer.language == Language::TypeScript;
-            for statement in block.items.iter().filter(|_| hoists) {
-                if let StatementKind::Variable(variable) | StatementKind::Constant(variable) =
-                    &statement.kind
-                {
-                    analyzer.declare(variable);
-                }
-            }
-            block.items.iter().for_each(|statement| analyzer.statement(statement));
-        });
-    }
-
-    fn statement(&mut self, statement: &Statement) {
-        self.annotations(&statement.annotations);
-        match &statement.kind {
-            StatementKind::Expression(value) => drop(self.infer(value)),
-            StatementKind::Assign { target, value, .. } => {
-                self.infer(target);
-                self.infer(value);
-            }
-            StatementKind::Variable(variable) | StatementKind::Constant(variable) => {
-                self.variable(variable, Ty::Variant);
-                if self.language == Language::GdScript {
-                    self.declare(variable);
-                }
-            }
-            StatementKind::If(branches) => {
-                for branch in branches {
-                    branch.condition.iter().for_each(|condition| drop(self.infer(condition)));
-                    self.block(&branch.body);
-                }
-            }
-            StatementKind::While { condition, body } => {
-                self.infer(condition);
-                self.block(body);
-            }
-            StatementKind::For { variable, iterable, body } => self.scoped(|analyzer| {
-                let iterable = analyzer.infer(iterable);
-                analyzer.variable(variable, analyzer.program.element(&iterable));
-                analyzer.declare(variable);
-                analyzer.block(body);
-            }),
-            StatementKind::Loop(repeat) => self.scoped(|analyzer| {
-                for setup in &repeat.setup {
-                    analyzer.statement(setup);
-                    if let StatementKind::Variable(variable) = &setup.kind {
-                        analyzer.declare(variable);
-                    }
-                }
-                repeat.condition.iter().for_each(|condition| drop(analyzer.infer(condition)));
-                analyzer.block(&repeat.body);
-                repeat.step.iter().for_each(|step| analyzer.statement(step));
-            }),
-            StatementKind::Match(choice) => {
-                self.infer(&choice.subject);
-                choice.arms.items.iter().for_each(|arm| self.scoped(|analyzer| analyzer.arm(arm)));
-            }
-            StatementKind::Return(value) => {
-                let ty = value.as_ref().map_or(Ty::Null, |value| self.infer(value));
-                self.returned.push(ty);
-            }
-            StatementKind::Scope(body) => self.block(body),
-            StatementKind::Annotation(annotation) => {
-                self.annotations(std::slice::from_ref(annotation))
-            }
-            _ => {}
-        }
-    }
-
-    fn arm(&mut self, arm: &Arm) {
-        self.annotations(&arm.annotations);
-        arm.patterns.iter().for_each(|pattern| self.pattern(pattern));
-        for binding in arm.bindings() {
-            self.variable(binding, Ty::Variant);
-            self.declare(binding);
-        }
-        arm.guard.iter().for_each(|guard| drop(self.infer(guard)));
-        self.block(&arm.body);
-    }
-
-    fn pattern(&mut self, pattern: &Pattern) {
-        match pattern {
-            Pattern::Value(value) => drop(self.infer(value)),
-            Pattern::Array { items, .. } => items.iter().for_each(|item| self.pattern(item)),
-            Pattern::Dictionary { entries, .. } => {
-                for (key, value) in entries {
-                    self.infer(key);
-                    self.pattern(value);
-                }
-            }
-            Pattern::Wildcard | Pattern::Binding(_) => {}
-        }
     }
 }

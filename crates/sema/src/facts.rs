@@ -1,7 +1,7 @@
 //! The side tables that analysis fills for one tree.
 
 use gdts_core_ir::{Expression, Name, NodeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{ClassId, MemberId, Symbol, Ty};
 
@@ -45,6 +45,8 @@ pub struct Facts {
     /// Stands for every node that was made after the analysis.
     blank: Fact,
     pub(crate) locals: Vec<Local>,
+    pub(crate) settled: FxHashSet<NodeId>,
+    pub(crate) parents: FxHashMap<NodeId, Ty>,
 }
 
 impl Facts {
@@ -62,6 +64,16 @@ impl Facts {
 
     pub fn place(&self, expression: &Expression) -> Place {
         self.get(expression.id).place
+    }
+
+    /// Whether `tsc` may refuse a comparison, or a `switch` on this subject, as pointless.
+    pub fn is_settled(&self, expression: &Expression) -> bool {
+        self.settled.contains(&expression.id)
+    }
+
+    /// The function that a `super` call goes to.
+    pub fn parent_function(&self, call: &Expression) -> &Ty {
+        self.parents.get(&call.id).unwrap_or(&self.blank.ty)
     }
 
     pub(crate) fn record(&mut self, id: NodeId, fact: Fact) {

@@ -14,6 +14,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Ty;
+use crate::scenes::Scenes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -132,15 +133,17 @@ pub struct Program<'a> {
     members: Vec<MemberInfo<'a>>,
     by_path: FxHashMap<&'a str, FileId>,
     global_classes: FxHashMap<Name, ClassId>,
+    pub(crate) scenes: OnceLock<Scenes>,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(settings: &'a Settings, files: Vec<File<'a>>) -> Self {
+    pub fn new(api: &'static Api, settings: &'a Settings, files: Vec<File<'a>>) -> Self {
         let paths = files.iter().enumerate().flat_map(|(id, file)| {
             [Some(file.script), file.typescript].into_iter().flatten().map(move |path| (path, id))
         });
         let mut program = Self {
-            api: Api::for_minor_version(settings.minor_version),
+            api,
+            scenes: OnceLock::new(),
             settings,
             by_path: paths.collect(),
             files,
@@ -257,6 +260,10 @@ impl<'a> Program<'a> {
         self.files[file]
     }
 
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
     pub fn class(&self, class: ClassId) -> &ClassInfo<'a> {
         &self.classes[class.0]
     }
@@ -292,7 +299,11 @@ impl<'a> Program<'a> {
     /// The script that a `res://`, `uid://` or relative path in the file `from` names.
     pub fn script_at(&self, from: FileId, written: &str) -> Option<FileId> {
         let path = self.settings.resolve(self.file(from).script, written)?;
-        self.by_path.get(path.as_str()).copied()
+        self.file_at(&path)
+    }
+
+    pub fn file_at(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(path).copied()
     }
 
     pub fn imported_file(&self, from: FileId, import: &Import) -> Option<FileId> {

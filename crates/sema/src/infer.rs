@@ -6,26 +6,38 @@ use gdts_core_ir::*;
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{Fact, Language, Parent, Program, Structure, Symbol, Ty};
+use crate::{Language, Program, Structure, Symbol, Ty};
 
 impl Analyzer<'_, '_> {
     pub fn infer(&mut self, expression: &Expression) -> Ty {
         self.infer_as(expression, false).1
     }
 
-    fn infer_as(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
-        let (symbol, ty) = match &expression.kind {
+    pub fn infer_as(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
+        let (symbol, mut ty) = self.declared(expression, is_callee);
+        if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
+            ty = self.narrowed(expression, ty);
+        }
+        self.record(expression.id, symbol, ty.clone(), is_callee);
+        (symbol, ty)
+    }
+
+    /// What is assigned to has its declared type, whatever is known of its present value.
+    pub fn infer_target(&mut self, target: &Expression) {
+        let (symbol, ty) = self.declared(target, false);
+        self.record(target.id, symbol, ty, false);
+    }
+
+    fn declared(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
+        match &expression.kind {
             ExpressionKind::Name(name) => self.name(name, is_callee),
             ExpressionKind::Member { object, name, .. } => {
                 let owner = self.infer(object);
                 self.program.access(&owner, name, is_callee)
             }
-            ExpressionKind::Index { object, index } => self.index(object, index),
+            ExpressionKind::Index { object, index } => self.index(object, index, is_callee),
             _ => (Symbol::Unresolved, self.value(expression)),
-        };
-        self.facts
-            .record(expression.id, Fact { ty: ty.clone(), symbol, place: self.place, is_callee });
-        (symbol, ty)
+        }
     }
 
     fn name(&mut self, name: &Name, is_callee: bool) -> (Symbol, Ty) {
@@ -44,17 +56,30 @@ impl Analyzer<'_, '_> {
         (symbol, self.program.symbol_type(symbol))
     }
 
-    fn index(&mut self, object: &Expression, index: &Expression) -> (Symbol, Ty) {
+    fn index(&mut self, object: &Expression, index: &Expression, is_callee: bool) -> (Symbol, Ty) {
         let (owner, key) = (self.infer(object).without_null(), self.infer(index));
         let ty = match (&owner, index.as_string()) {
             (Ty::Structure(_), Some(name)) => return self.program.access(&owner, name, false),
+            // TypeScript's way to name a member above its declaration.
+            (Ty::Script(_) | Ty::Meta(_), Some(name))
+                if self.language == Language::TypeScript
+                    && matches!(
+                        self.program.access(&owner, name, is_callee).0,
+                        Symbol::Member(_)
+                    ) =>
+            {
+                return self.program.access(&owner, name, is_callee);
+            }
+            (Ty::Union(parts), _) if parts.iter().all(|part| matches!(part, Ty::Array(_))) => {
+                self.program.element(&owner)
+            }
             (Ty::Structure(structure), None) => {
                 let values = structure.properties.iter().map(|(_, ty)| ty).chain(&structure.rest);
                 return (Symbol::Key, Ty::union(values.cloned()));
             }
             (Ty::Array(element), _) => (**element).clone(),
             (Ty::Dictionary(types), _) => types[1].clone(),
-            (Ty::Value(name), _) if key.is_numeric() || name.starts_with("Packed") => {
+            (Ty::Value(name), _) if key.is_numeric() || key.is_dynamic() => {
                 self.program.indexed_value(name)
             }
             (Ty::Unknown, _) => Ty::Unknown,
@@ -83,17 +108,20 @@ impl Analyzer<'_, '_> {
             ExpressionKind::GetNode(_) => program.engine_type(ApiType::Named("Node")),
             ExpressionKind::Call { callee, arguments } => self.call(callee, &arguments.items),
             ExpressionKind::Super { method, arguments } => {
-                self.infer_all(&arguments.items);
-                let own = self.place.member.map(|member| &program.member(member).name);
-                let parent = match program.parent(self.place.class) {
-                    Parent::Engine(class) => Ty::Engine(class),
-                    Parent::Script(class) => Ty::Script(class),
-                    Parent::Unknown => Ty::Foreign,
-                };
-                method
-                    .as_ref()
-                    .or(own)
-                    .map_or(Ty::Variant, |name| result(program.access(&parent, name, true).1))
+                self.super_call(expression, method.as_deref(), &arguments.items)
+            }
+            ExpressionKind::Binary {
+                operator:
+                    BinaryOperator::And
+                    | BinaryOperator::Or
+                    | BinaryOperator::Equal
+                    | BinaryOperator::NotEqual,
+                ..
+            } if self.language == Language::TypeScript => {
+                let before = self.flow.clone();
+                self.branch(expression);
+                self.flow = before;
+                Ty::BOOL
             }
             ExpressionKind::Unary { operator, operand, .. } => {
                 Program::unary_result(*operator, self.infer(operand))
@@ -102,24 +130,31 @@ impl Analyzer<'_, '_> {
                 program.binary_result(*operator, &self.infer(left), &self.infer(right))
             }
             ExpressionKind::Conditional { condition, then, otherwise } => {
-                self.infer(condition);
-                Ty::union([self.infer(then), self.infer(otherwise)])
+                let before = self.flow.clone();
+                let outcomes = self.branch(condition).into_iter().zip([then, otherwise]).map(
+                    |(flow, value)| {
+                        self.flow = flow;
+                        self.infer(value)
+                    },
+                );
+                let ty = Ty::union(outcomes.collect::<Vec<_>>());
+                self.flow = before;
+                ty
             }
             ExpressionKind::Cast { value, target }
             | ExpressionKind::Assertion { value, target: Some(target) } => {
                 self.infer(value);
                 self.resolve(target)
             }
-            ExpressionKind::Assertion { value, target: None } => self.infer(value).without_null(),
+            ExpressionKind::Assertion { value, target: None } => {
+                self.infer(value).filtered(|part| *part != Ty::Null)
+            }
             ExpressionKind::Test { value, target, .. } => {
                 self.infer(value);
                 self.resolve(target);
                 Ty::BOOL
             }
-            ExpressionKind::Await(awaited) => match self.infer(awaited) {
-                Ty::Value("Signal") => Ty::Variant,
-                result => result,
-            },
+            ExpressionKind::Await(awaited) => self.infer(awaited).awaited(),
             ExpressionKind::Array(elements) => {
                 let elements = self.infer_all(&elements.items);
                 Ty::array(if self.language == Language::TypeScript {
@@ -131,7 +166,7 @@ impl Analyzer<'_, '_> {
             ExpressionKind::Dictionary { entries, lua_style } => {
                 self.dictionary(&entries.items, *lua_style)
             }
-            ExpressionKind::Lambda(function) => self.lambda(function, &Ty::Variant),
+            ExpressionKind::Lambda(function) => self.lambda(function, &[]),
             ExpressionKind::Template(parts) => {
                 self.infer_all(parts);
                 Ty::STRING
@@ -144,7 +179,7 @@ impl Analyzer<'_, '_> {
         expressions.iter().map(|expression| self.infer(expression)).collect()
     }
 
-    fn lambda(&mut self, function: &Function, unstated: &Ty) -> Ty {
+    pub fn lambda(&mut self, function: &Function, unstated: &[Ty]) -> Ty {
         self.place.lambdas += 1;
         let ty = self.function(function, unstated);
         self.place.lambdas -= 1;
@@ -169,50 +204,5 @@ impl Analyzer<'_, '_> {
             }
             _ => Ty::dictionary(),
         }
-    }
-
-    fn call(&mut self, callee: &Expression, arguments: &[Expression]) -> Ty {
-        let (symbol, function) = self.infer_as(callee, true);
-        // An array's methods hand its elements to their callbacks.
-        let element = match &callee.kind {
-            ExpressionKind::Member { object, .. } if self.language == Language::TypeScript => {
-                match self.facts.ty(object) {
-                    Ty::Array(element) => (**element).clone(),
-                    _ => Ty::Variant,
-                }
-            }
-            _ => Ty::Variant,
-        };
-        for argument in arguments {
-            if let ExpressionKind::Lambda(lambda) = &argument.kind {
-                let ty = self.lambda(lambda, &element);
-                self.facts.record(argument.id, Fact { ty, place: self.place, ..Fact::default() });
-            } else {
-                self.infer(argument);
-            }
-        }
-        let path = arguments.first().and_then(Expression::as_string);
-        match (symbol, path) {
-            (Symbol::Global(global), Some(path)) if matches!(global.name, "preload" | "load") => {
-                let script =
-                    self.program.script_at(self.program.class(self.place.class).file, path);
-                match script {
-                    Some(script) => Ty::Script(self.program.file_class(script)).meta(),
-                    None if path.ends_with(".gd") => Ty::Foreign.meta(),
-                    None => result(function),
-                }
-            }
-            (Symbol::Global(global), _) if global.name == "range" => Ty::array(Ty::INT),
-            _ => result(function),
-        }
-    }
-}
-
-/// What calling a value of this type gives.
-fn result(callee: Ty) -> Ty {
-    match callee.without_null() {
-        Ty::Function(result) | Ty::Meta(result) => (*result).clone(),
-        dynamic if dynamic.is_dynamic() => dynamic,
-        _ => Ty::Variant,
     }
 }

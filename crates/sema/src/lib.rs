@@ -6,12 +6,18 @@
 
 mod annotations;
 mod body;
+mod calls;
+mod engine;
 mod facts;
+mod flow;
 mod index;
 mod infer;
 mod lookup;
 mod members;
 mod operators;
+mod relations;
+mod scenes;
+mod statements;
 mod ty;
 
 pub use facts::{Fact, Facts, Place};
@@ -19,4 +25,4 @@ pub use index::{
     ClassId, ClassInfo, File, FileId, Language, MemberId, MemberInfo, Parent, Program, Role,
 };
 pub use lookup::{Found, Symbol};
-pub use ty::{EnumId, Structure, Ty};
+pub use ty::{EnumId, Signature, Structure, Ty};

@@ -19,8 +19,8 @@ pub enum Symbol {
     /// A file's class.
     Class(ClassId),
     EngineClass(&'static api::Class),
-    /// The script of an autoload, where it is known.
-    Autoload(Option<ClassId>),
+    /// By its position in the settings.
+    Autoload(usize),
     /// A value of a named enum.
     Enumerator,
     /// A key of a TypeScript object type.
@@ -137,10 +137,7 @@ impl Program<'_> {
     }
 
     fn global(&self, name: &str) -> Option<Symbol> {
-        let autoload = || {
-            let path = self.settings.autoloads.get(name)?;
-            Some(Symbol::Autoload(self.script_at(0, path).map(|file| self.file_class(file))))
-        };
+        let autoload = || self.settings.autoloads.get_index_of(name).map(Symbol::Autoload);
         (self.api.class(name).map(Symbol::EngineClass))
             .or_else(|| self.global_class(name).map(Symbol::Class))
             .or_else(autoload)
@@ -153,20 +150,31 @@ impl Program<'_> {
         match symbol {
             Symbol::Member(member) => self.member_type(member),
             Symbol::Engine(_, member) | Symbol::Global(member) => {
-                let result = self.engine_type(member.result);
-                match member.kind {
-                    api::MemberKind::Method | api::MemberKind::StaticMethod => Ty::function(result),
-                    api::MemberKind::Enum => result.meta(),
-                    _ => result,
-                }
+                self.engine_member_type(&Ty::Variant, member)
             }
             Symbol::Class(class) => Ty::Script(class).meta(),
+            Symbol::EngineClass(class) if self.api.is_singleton(class) => Ty::Engine(class),
             Symbol::EngineClass(class) => self.instance(class).meta(),
-            Symbol::Autoload(Some(class)) => Ty::Script(class),
+            Symbol::Autoload(position) => self
+                .settings
+                .autoloads
+                .get_index(position)
+                .map_or(Ty::Foreign, |(name, _)| self.autoload_type(name)),
             Symbol::Variant => Ty::Variant.meta(),
             Symbol::External => Ty::Foreign.meta(),
-            Symbol::Autoload(None) | Symbol::Unresolved => Ty::Foreign,
+            Symbol::Unresolved => Ty::Foreign,
             Symbol::Local(_) | Symbol::Enumerator | Symbol::Key => Ty::Variant,
+        }
+    }
+
+    /// The same, where a type is expected: a singleton's or an autoload's name then means its class.
+    pub fn symbol_as_class(&self, symbol: Symbol) -> Ty {
+        match (symbol, self.symbol_type(symbol)) {
+            (
+                Symbol::EngineClass(_) | Symbol::Autoload(_),
+                instance @ (Ty::Engine(_) | Ty::Script(_)),
+            ) => instance.meta(),
+            (_, other) => other,
         }
     }
 
@@ -206,7 +214,7 @@ impl Program<'_> {
             (None, Some((first, rest))) => {
                 let found =
                     self.lookup(self.file(file).language, self.header_place(class), first, false);
-                self.follow(self.symbol_type(found.symbol), rest)
+                self.follow(self.symbol_as_class(found.symbol), rest)
             }
             (None, None) => Ty::Foreign,
         }

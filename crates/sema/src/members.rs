@@ -1,10 +1,12 @@
 //! The members of a type, and the types of a script's members.
 
+use std::sync::Arc;
+
 use gdts_core_ir::MemberKind;
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{ClassId, EnumId, MemberId, Program, Role, Symbol, Ty};
+use crate::{ClassId, EnumId, MemberId, Program, Role, Signature, Symbol, Ty};
 
 impl Program<'_> {
     pub fn member_type(&self, member: MemberId) -> Ty {
@@ -13,8 +15,12 @@ impl Program<'_> {
             (Role::Class(class), _) => Ty::Script(class).meta(),
             (Role::Import(file), _) => Ty::Script(self.file_class(file)).meta(),
             (Role::Enum, _) => Ty::Enum(EnumId::Script(member)).meta(),
-            (Role::Signal, _) => Ty::Value("Signal"),
-            (Role::EnumValue, _) | (_, None) => Ty::INT,
+            // The first value of an enum without a name stands for the enum.
+            (Role::EnumValue, Some(node)) => node
+                .name()
+                .and_then(|first| self.own_member(info.class, first))
+                .map_or(Ty::INT, |first| Ty::Enum(EnumId::Script(first))),
+            (_, None) => Ty::Variant,
             (_, Some(node)) => Analyzer::declared_member(self, info.class, node),
         };
         info.ty.get(work_out).unwrap_or_default()
@@ -33,12 +39,19 @@ impl Program<'_> {
         let engine = |class: &str| self.engine_member(self.api.class(class)?, name, is_call);
         let symbol = match owner {
             Ty::Variant | Ty::Foreign | Ty::Unknown => return (Symbol::Unresolved, owner.clone()),
+            Ty::Scene(_) => engine("PackedScene"),
             Ty::Union(_) => {
                 let present = owner.without_null();
                 let found: Vec<_> =
                     present.parts().iter().map(|part| self.access(part, name, is_call)).collect();
                 return (
-                    found.first().map(|first| first.0).unwrap_or_default(),
+                    found
+                        .iter()
+                        .map(|one| one.0)
+                        .reduce(
+                            |first, other| if other == Symbol::Unresolved { other } else { first },
+                        )
+                        .unwrap_or_default(),
                     Ty::union(found.into_iter().map(|one| one.1)),
                 );
             }
@@ -59,7 +72,7 @@ impl Program<'_> {
                 return (Symbol::Unresolved, types[1].clone());
             }
             Ty::Meta(instance) if name == "new" && is_call => {
-                return (Symbol::Unresolved, Ty::Function(instance.clone()));
+                return (Symbol::Unresolved, self.constructor(instance));
             }
             Ty::Meta(instance) => match &**instance {
                 Ty::Enum(enumeration) if !is_call => return self.enumerator(*enumeration, name),
@@ -82,15 +95,40 @@ impl Program<'_> {
                 found => found,
             },
             Ty::Engine(class) => self.engine_member(class, name, is_call),
+            Ty::Value("StringName") => engine("String"),
             _ => owner.built_in_name().and_then(engine),
         };
         match symbol {
-            Some(symbol) => (
+            Some(symbol @ Symbol::Engine(_, member)) => (
                 symbol,
-                generic_method(owner, name).map_or_else(|| self.symbol_type(symbol), Ty::function),
+                checked_method(owner, name)
+                    .unwrap_or_else(|| self.engine_member_type(owner, member)),
             ),
+            Some(symbol) => (symbol, self.symbol_type(symbol)),
             None => (Symbol::Unresolved, Ty::Variant),
         }
+    }
+
+    fn constructor(&self, instance: &Ty) -> Ty {
+        let init = match instance {
+            Ty::Script(class) if self.engine_base(*class).is_none() => {
+                return Ty::function(instance.clone());
+            }
+            Ty::Script(class) => self
+                .lineage(*class)
+                .find_map(|owner| self.own_member(owner, "_init"))
+                .map(|init| self.member_type(init)),
+            Ty::Engine(_) => None,
+            _ => return Ty::function(instance.clone()),
+        };
+        let init = init
+            .as_ref()
+            .and_then(Ty::signature)
+            .filter(|init| !matches!(init.returns, Ty::Promise(_)));
+        Ty::Function(Arc::new(Signature {
+            returns: instance.clone(),
+            ..init.cloned().unwrap_or_default()
+        }))
     }
 
     pub fn needs_instance(&self, symbol: Symbol) -> bool {
@@ -125,18 +163,19 @@ impl Program<'_> {
     }
 }
 
-/// What a container's method returns, where that depends on what the container holds.
-fn generic_method(owner: &Ty, name: &str) -> Option<Ty> {
-    match (owner, name) {
-        (
-            Ty::Array(element),
-            "front" | "back" | "get" | "pick_random" | "pop_back" | "pop_front" | "pop_at" | "min"
-            | "max",
-        ) => Some((**element).clone()),
-        (Ty::Array(_), "duplicate" | "duplicate_deep" | "slice" | "filter")
-        | (Ty::Dictionary(_), "duplicate" | "duplicate_deep") => Some(owner.clone()),
-        (Ty::Dictionary(types), "keys") => Some(Ty::array(types[0].clone())),
-        (Ty::Dictionary(types), "values") => Some(Ty::array(types[1].clone())),
-        _ => None,
-    }
+/// The methods of a function or a signal whose types follow from its parameters.
+fn checked_method(owner: &Ty, name: &str) -> Option<Ty> {
+    let signature = match (owner, name) {
+        (Ty::Function(_), "call") => return Some(owner.clone()),
+        (Ty::Function(signature), "call_deferred") => {
+            Signature { returns: Ty::Void, ..(**signature).clone() }
+        }
+        (Ty::Signal(parameters), "emit") => Signature::fixed(parameters.to_vec(), Ty::Void),
+        (Ty::Signal(parameters), "connect") => Signature {
+            required: 1,
+            ..Signature::fixed(vec![Signature::callback(parameters.to_vec()), Ty::INT], Ty::INT)
+        },
+        _ => return None,
+    };
+    Some(Ty::Function(Arc::new(signature)))
 }

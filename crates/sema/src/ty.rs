@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use gdts_core_ir::Name;
-use gdts_godot_api::{self as api, ApiType};
+use gdts_godot_api as api;
 
-use crate::{ClassId, MemberId, Program};
+use crate::{ClassId, MemberId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Ty {
@@ -16,6 +16,8 @@ pub enum Ty {
     Foreign,
     /// A TypeScript type that inference does not model.
     Unknown,
+    /// `tsc` believes that no value gets here.
+    Never,
     Void,
     Null,
     /// TypeScript's `number`.
@@ -29,8 +31,14 @@ pub enum Ty {
     Enum(EnumId),
     /// A class or an enum itself.
     Meta(Arc<Ty>),
-    /// A method or a lambda, and what it returns.
-    Function(Arc<Ty>),
+    /// A method or a lambda.
+    Function(Arc<Signature>),
+    /// A signal whose parameters are known.
+    Signal(Arc<[Ty]>),
+    /// A `PackedScene` whose root is known.
+    Scene(Arc<Ty>),
+    /// What a coroutine gives when it is not awaited.
+    Promise(Arc<Ty>),
     /// A TypeScript object type, which is a dictionary in GDScript.
     Structure(Arc<Structure>),
     Union(Arc<[Ty]>),
@@ -48,6 +56,32 @@ pub struct Structure {
     pub properties: Vec<(Name, Ty)>,
     /// The type under any other key.
     pub rest: Option<Ty>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Signature {
+    pub parameters: Vec<Ty>,
+    /// How many parameters have no default.
+    pub required: usize,
+    /// Any number of further arguments may follow.
+    pub is_variadic: bool,
+    /// A function that goes here may ask for more than it is sure to get, as GDScript lets it.
+    pub is_callback: bool,
+    pub returns: Ty,
+}
+
+impl Signature {
+    pub fn fixed(parameters: Vec<Ty>, returns: Ty) -> Self {
+        Self { required: parameters.len(), parameters, returns, ..Self::default() }
+    }
+
+    pub fn callback(parameters: Vec<Ty>) -> Ty {
+        Ty::Function(Arc::new(Self { is_callback: true, ..Self::fixed(parameters, Ty::Variant) }))
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        count >= self.required && (self.is_variadic || count <= self.parameters.len())
+    }
 }
 
 impl Ty {
@@ -68,13 +102,48 @@ impl Ty {
         Self::Meta(Arc::new(self))
     }
 
+    /// A function that takes anything.
     pub fn function(returns: Self) -> Self {
-        Self::Function(Arc::new(returns))
+        Self::Function(Arc::new(Signature { is_variadic: true, returns, ..Signature::default() }))
+    }
+
+    pub fn signature(&self) -> Option<&Signature> {
+        match self {
+            Self::Function(signature) => Some(signature),
+            _ => None,
+        }
+    }
+
+    /// What `await` gives.
+    pub fn awaited(&self) -> Self {
+        match self {
+            Self::Promise(result) => (**result).clone(),
+            Self::Signal(arguments) => match &**arguments {
+                [] => Self::Null,
+                [only] => only.clone(),
+                _ => Self::array(Self::Variant),
+            },
+            Self::Value("Signal") => Self::Variant,
+            _ => self.clone(),
+        }
+    }
+
+    /// The parts of a union that pass a test.
+    pub fn filtered(&self, keeps: impl Fn(&Self) -> bool) -> Self {
+        Self::union(
+            std::iter::once(Self::Never)
+                .chain(self.parts().iter().filter(|part| keeps(part)).cloned()),
+        )
     }
 
     pub fn union(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut distinct = Vec::new();
+        let mut empty = Self::Variant;
         for part in parts {
+            if part == Self::Never {
+                empty = part;
+                continue;
+            }
             if part.is_dynamic() {
                 return part;
             }
@@ -87,7 +156,7 @@ impl Ty {
         if distinct.len() > 1 {
             Self::Union(distinct.into())
         } else {
-            distinct.pop().unwrap_or_default()
+            distinct.pop().unwrap_or(empty)
         }
     }
 
@@ -113,7 +182,7 @@ impl Ty {
     }
 
     pub fn is_dynamic(&self) -> bool {
-        matches!(self, Self::Variant | Self::Foreign | Self::Unknown)
+        matches!(self, Self::Variant | Self::Foreign | Self::Unknown | Self::Never)
     }
 
     pub fn is_integer(&self) -> bool {
@@ -133,9 +202,13 @@ impl Ty {
     }
 
     pub fn is_object(&self) -> bool {
-        self.parts()
-            .iter()
-            .all(|part| matches!(part, Self::Engine(_) | Self::Script(_) | Self::Foreign))
+        self.parts().iter().all(|part| {
+            matches!(part, Self::Engine(_) | Self::Script(_) | Self::Scene(_) | Self::Foreign)
+        })
+    }
+
+    pub fn is_script_enum(&self) -> bool {
+        matches!(self, Self::Enum(EnumId::Script(_)))
     }
 
     pub fn is_container(&self) -> bool {
@@ -144,7 +217,8 @@ impl Ty {
 
     /// A built-in type that TypeScript has no operators for, such as `Vector2` or `NodePath`.
     pub fn is_composite(&self) -> bool {
-        matches!(self, Self::Value(name) if !matches!(*name, "bool" | "int" | "float" | "String" | "StringName"))
+        matches!(self, Self::Signal(_))
+            || matches!(self, Self::Value(name) if !matches!(*name, "bool" | "int" | "float" | "String" | "StringName"))
     }
 
     /// The built-in type that holds such a value at run time.
@@ -156,82 +230,8 @@ impl Ty {
             Self::Array(_) => Some("Array"),
             Self::Dictionary(_) | Self::Structure(_) => Some("Dictionary"),
             Self::Function(_) => Some("Callable"),
+            Self::Signal(_) => Some("Signal"),
             _ => None,
         }
-    }
-}
-
-impl Program<'_> {
-    /// The type of an engine class's instances.
-    pub fn instance(&self, class: &'static api::Class) -> Ty {
-        match class.name {
-            "Array" => Ty::array(Ty::Variant),
-            "Dictionary" => Ty::dictionary(),
-            name if class.is_value => Ty::Value(name),
-            _ => Ty::Engine(class),
-        }
-    }
-
-    pub fn engine_type(&self, written: ApiType) -> Ty {
-        match written {
-            ApiType::Named("void") => Ty::Void,
-            ApiType::Named(name) => {
-                self.api.class(name).map_or(Ty::Variant, |class| self.instance(class))
-            }
-            ApiType::Enum(name) => Ty::Enum(EnumId::Engine(name)),
-            ApiType::ArrayOf(element) => Ty::array(self.engine_type(ApiType::Named(element))),
-        }
-    }
-
-    /// Whether every instance of `class` is one of `ancestor` too.
-    pub fn inherits(&self, class: &Ty, ancestor: &Ty) -> bool {
-        let engine = match (class, ancestor) {
-            (Ty::Script(class), Ty::Script(ancestor)) => {
-                return self.lineage(*class).any(|one| one == *ancestor);
-            }
-            (Ty::Script(class), _) => self.engine_base(*class),
-            (Ty::Engine(class), _) => Some(*class),
-            _ => None,
-        };
-        engine
-            .is_some_and(|engine| self.api.lineage(engine).any(|one| Ty::Engine(one) == *ancestor))
-    }
-
-    /// Whether `tsc` lets a value of one type into a slot of the other.
-    pub fn fits(&self, value: &Ty, slot: &Ty) -> bool {
-        value.parts().iter().all(|value| {
-            slot.parts().iter().any(|slot| match (value, slot) {
-                _ if value == slot || value.is_dynamic() || slot.is_dynamic() => true,
-                (Ty::Enum(_), Ty::Enum(_)) => false,
-                (Ty::Array(value), Ty::Array(slot)) => self.fits(value, slot),
-                (Ty::Dictionary(_) | Ty::Structure(_), Ty::Dictionary(_)) => true,
-                (Ty::Function(_), Ty::Function(_) | Ty::Value("Callable")) => true,
-                _ => {
-                    value.is_numeric() && slot.is_numeric()
-                        || value.is_text() && slot.is_text()
-                        || self.inherits(value, slot)
-                }
-            })
-        })
-    }
-
-    /// What a `for` over such a value gives.
-    pub fn element(&self, iterable: &Ty) -> Ty {
-        match iterable.without_null() {
-            Ty::Array(element) => (*element).clone(),
-            Ty::Dictionary(types) => types[0].clone(),
-            Ty::Value("Vector2" | "Vector3") => Ty::FLOAT,
-            number if number.is_numeric() => number,
-            Ty::Value(name) => self.indexed_value(name),
-            Ty::Unknown => Ty::Unknown,
-            _ => Ty::Variant,
-        }
-    }
-
-    pub(crate) fn indexed_value(&self, name: &str) -> Ty {
-        self.api
-            .class(name)
-            .and_then(|class| class.element)
-            .map_or(Ty::Variant, |element| self.engine_type(element))
     }
 }

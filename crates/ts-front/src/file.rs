@@ -165,7 +165,12 @@ impl Reader<'_> {
             ast::Decl::TsModule(namespace) if !namespace.declare => {
                 found.extend(self.namespace(namespace, whole))
             }
-            ast::Decl::Var(constants) if constants.declare => self.erase(whole),
+            ast::Decl::Var(constants) if constants.declare => {
+                let names =
+                    constants.decls.iter().filter_map(|declarator| declarator.name.as_ident());
+                self.module.externals.extend(names.map(|name| Name::from(name.sym.as_str())));
+                self.erase(whole);
+            }
             ast::Decl::Fn(function) if function.declare || !is_file => self.erase(whole),
             ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_) | ast::Decl::TsModule(_) => {
                 self.type_declaration(declaration);

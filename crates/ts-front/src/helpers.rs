@@ -74,6 +74,15 @@ impl Reader<'_> {
                     ExpressionKind::Test { value, target, spelling: Spelling::Helper }
                 })
             }
+            "coerce" => {
+                let [value] = self.helper_arguments(call)?;
+                let stated = self.type_arguments(call.type_args.as_deref()).pop().map(Box::new);
+                Some(
+                    self.expression(value)
+                        .asserted(Some(Type::new(TypeKind::Coerced(stated), span(call))))
+                        .kind,
+                )
+            }
             "dict" => self.dictionary_helper(call),
             "lua" => self.lua(call),
             "eval" => self.evaluated(call),

@@ -52,7 +52,7 @@ pub fn is_in_scope(program: &Program, fact: &Fact, name: &str) -> bool {
 
 /// What each name of a type's path refers to, given what the first one does.
 fn path_symbols(program: &Program, root: Symbol, path: &[Name]) -> Vec<Symbol> {
-    let mut owner = program.symbol_type(root);
+    let mut owner = program.symbol_as_class(root);
     let rest = path.iter().skip(1).map(|name| {
         let symbol;
         (symbol, owner) = program.access(&owner, name, false);

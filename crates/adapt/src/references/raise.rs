@@ -2,7 +2,7 @@
 
 use gdts_core_ir::*;
 use gdts_godot_api::{ApiType, MemberKind as EngineKind};
-use gdts_sema::{ClassId, Fact, Facts, Language, MemberId, Place, Program, Symbol};
+use gdts_sema::{ClassId, Fact, Facts, Language, MemberId, Place, Program, Symbol, Ty};
 use indexmap::IndexMap;
 
 use super::imports::{Imports, Usage};
@@ -13,8 +13,8 @@ struct Raising<'p, 'a> {
     program: &'p Program<'a>,
     facts: &'p Facts,
     imports: Imports<'p, 'a>,
-    /// Each name that nothing declares, where it first stands, and whether it is used as a type.
-    unknown: IndexMap<Name, (Span, bool)>,
+    /// Each name that nothing declares, and where it first stands.
+    unknown: IndexMap<Name, Span>,
 }
 
 pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
@@ -43,7 +43,7 @@ pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
     });
     module.class.name = Some(program.typescript_name(context.file));
     module.imports = raising.imports.finish();
-    for (name, (span, is_type)) in raising.unknown {
+    for (name, span) in raising.unknown {
         let hint =
             "it is kept as written, which is right if it comes from a GDExtension or from C#";
         context.report(
@@ -52,7 +52,7 @@ pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
             format!("no script and no engine class declares `{name}`"),
             hint,
         );
-        module.externals.extend(is_type.then(|| names::typescript_member_name(&name)));
+        module.externals.push(names::typescript_member_name(&name));
     }
 }
 
@@ -136,7 +136,7 @@ impl Raising<'_, '_> {
             Symbol::Class(class) => self.class_path(place, class),
             Symbol::Engine(owner, _) => Some(vec![owner.name.into(), first]),
             Symbol::Unresolved => {
-                self.unknown.entry(first).or_insert((span, true)).1 = true;
+                self.unknown.entry(first).or_insert(span);
                 None
             }
             _ => None,
@@ -155,6 +155,13 @@ impl Raising<'_, '_> {
                     .member("get_node")
                     .call(vec![Expression::string(path.as_str(), span)])
                     .kind
+            }
+            // TypeScript reads `object["name"]` as `object.name`, which GDScript does not.
+            ExpressionKind::Index { object, index }
+                if index.as_string().is_some()
+                    && matches!(self.facts.ty(object), Ty::Script(_) | Ty::Meta(_)) =>
+            {
+                walk::loosen(object);
             }
             ExpressionKind::Member { object, name, line_break } => {
                 let is_static = !self.program.needs_instance(fact.symbol)
@@ -222,10 +229,7 @@ impl Raising<'_, '_> {
                 Some(self.global_path(place, global.kind, global.result, name))
             }
             Symbol::Unresolved => {
-                // A class with an unknown base may inherit any name.
-                if program.engine_base(place.class).is_some() {
-                    self.unknown.entry(name.clone()).or_insert((span, false));
-                }
+                self.unknown.entry(name.clone()).or_insert(span);
                 None
             }
             _ => None,

@@ -57,6 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         written += 1;
     }
 
+    if workspace.is_configured || written + unchanged + failed > 0 {
+        super::typings::update(&workspace, &contents.project)?;
+    }
     if written + unchanged + failed == 0 {
         let folder = workspace.shown(&workspace.configuration.ts_dir);
         terminal::say(&format!(

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use gdts_project::Style;
+
 use super::Outcome;
 use crate::failure::Result;
 use crate::terminal;
@@ -17,6 +19,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = Workspace::find(&arguments.project)?;
     let written: Vec<_> = workspace.set_up()?.iter().map(|path| workspace.shown(path)).collect();
+    super::typings::update(&workspace, &workspace.read(Style::Idiomatic)?.project)?;
     if written.is_empty() {
         terminal::say("The project is already set up.");
     }

@@ -73,13 +73,18 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let has_tsconfig = !workspace.is_configured && workspace.root.join("tsconfig.json").exists();
     workspace.set_up()?;
     let mut failed = Vec::new();
+    let mut migrated = contents.project.clone();
     for output in &outputs {
         workspace.report(&output.diagnostics);
         match &output.text {
-            Some(text) => workspace.write(&output.path, text.as_bytes())?,
+            Some(text) => {
+                workspace.write(&output.path, text.as_bytes())?;
+                migrated.add(&output.path, text)?;
+            }
             None => failed.push(workspace.shown(&output.source)),
         }
     }
+    super::typings::update(&workspace, &migrated)?;
     let undecodable = workspace
         .report_undecodable(contents.undecodable.iter().filter(|script| is_wanted(script)));
 

@@ -199,7 +199,7 @@ impl Context<'_> {
         document![
             function.is_static.then_some("static "),
             function.body.is_none().then_some("abstract "),
-            function.is_async.then_some("async "),
+            (function.is_async && function.body.is_some()).then_some("async "),
             function.name.as_deref().map(member_name),
             self.signature(function),
             if function.body.is_some() { document![" ", self.body(function)] } else { ";".into() },

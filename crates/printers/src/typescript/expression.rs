@@ -55,7 +55,11 @@ fn level(expression: &Expression) -> Level {
         {
             Level::Arrow
         }
-        ExpressionKind::Assertion { target: Some(_), .. } => Level::Assertion,
+        ExpressionKind::Assertion { target: Some(target), .. }
+            if !matches!(target.kind, TypeKind::Coerced(_)) =>
+        {
+            Level::Assertion
+        }
         ExpressionKind::Conditional { .. } => Level::Conditional,
         ExpressionKind::Binary { operator, spelling: Spelling::Operator, .. } => {
             operator_level(*operator)
@@ -85,7 +89,7 @@ pub fn left_edge(expression: &Expression) -> impl Iterator<Item = &Expression> {
 
 fn is_object_literal(expression: &Expression) -> bool {
     matches!(&expression.kind, ExpressionKind::Dictionary { entries, lua_style: false }
-        if entries.items.iter().all(|entry| entry.key.as_string().is_some() && !entry.key.trivia.has_comments()))
+        if entries.items.iter().all(|entry| entry.key.as_string().is_some() && !entry.key.parenthesized && !entry.key.trivia.has_comments()))
 }
 
 /// At the start of a statement or of an arrow's body, a brace would open a block.
@@ -101,7 +105,7 @@ pub fn property_name(name: &str) -> String {
     }
 }
 
-/// Whether `object.new()` reads better as `new object()`. Both mean the same.
+/// Whether `object.new()` can be written `new object()`. Both mean the same.
 fn names_a_class(object: &Expression) -> bool {
     let is_path = left_edge(object).all(|part| {
         matches!(
@@ -111,12 +115,7 @@ fn names_a_class(object: &Expression) -> bool {
                 | ExpressionKind::This
         ) && !part.trivia.has_comments()
     });
-    match &object.kind {
-        ExpressionKind::Name(name) | ExpressionKind::Member { name, .. } => {
-            is_path && name.trim_start_matches('_').starts_with(|first: char| !first.is_lowercase())
-        }
-        _ => is_path,
-    }
+    is_path
 }
 
 /// Whether a last argument may break over lines while the call's head stays on one.
@@ -268,6 +267,11 @@ impl Context<'_> {
                 document![self.operand(value, Level::Number), "!"]
             }
             ExpressionKind::Assertion { value, target: Some(target) } => {
+                if let TypeKind::Coerced(stated) = &target.kind {
+                    let stated = stated.as_ref().map(|stated| format!("<{}>", types::text(stated)));
+                    return self
+                        .helper(&format!("gd.coerce{}", stated.unwrap_or_default()), &[value]);
+                }
                 let target =
                     if target.is_named("Array") { "Array".into() } else { types::text(target) };
                 document![self.operand(value, Level::Unary), " as ", target]
@@ -296,7 +300,10 @@ impl Context<'_> {
             }
             ExpressionKind::Call { callee, arguments } => match &callee.kind {
                 ExpressionKind::Member { object, name, line_break: None }
-                    if name == "new" && names_a_class(object) && !callee.trivia.has_comments() =>
+                    if name == "new"
+                        && !callee.parenthesized
+                        && names_a_class(object)
+                        && !callee.trivia.has_comments() =>
                 {
                     return (
                         document!["new ", self.expression(object), self.arguments(arguments)],

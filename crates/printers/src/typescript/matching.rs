@@ -8,21 +8,10 @@ use super::lists::{self, Brackets};
 use super::{Context, comments};
 use crate::document::{Document, document};
 
-fn fits_in_arrow(arm: &Arm) -> bool {
-    let returns = |statement: &Statement| matches!(statement.kind, StatementKind::Return(_));
-    let jumps = |statement: &Statement| {
-        matches!(statement.kind, StatementKind::Break | StatementKind::Continue)
-    };
-    !arm.body.any_statement(true, &returns)
-        && !arm.body.any_statement(false, &jumps)
-        && !arm.body.awaits()
-        && !arm.guard.as_ref().is_some_and(Expression::awaits)
-}
-
 impl Context<'_> {
     pub fn choice(self, choice: &Match) -> Document {
         let arms = &choice.arms;
-        if choice.is_helper && arms.items.iter().all(fits_in_arrow) {
+        if choice.uses_arrows() {
             let parts = arms.items.iter().map(|arm| self.helper_arm(arm)).collect();
             let rows = lists::rows(Brackets::Square, arms, parts, true);
             return document!["gd.match(", self.expression(&choice.subject), ", ", rows, ");"];

@@ -30,7 +30,19 @@ struct Context<'a> {
 }
 
 pub fn print(module: &Module) -> String {
-    let externals = module.externals.iter().map(|name| document!["declare class ", name, " {}"]);
+    let externals = module.externals.iter().map(|name| {
+        document![
+            "declare const ",
+            name,
+            ": any;",
+            Document::hard_line(),
+            "type ",
+            name,
+            " = typeof ",
+            name,
+            ";"
+        ]
+    });
     let sections = [
         (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
         pragma(module.habits),

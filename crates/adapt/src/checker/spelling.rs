@@ -1,0 +1,66 @@
+//! Writes an inferred type as an annotation.
+
+use gdts_core_ir::*;
+use gdts_sema::{ClassId, EnumId, Role, Ty};
+
+use crate::Context;
+
+/// `None` for a class without a `class_name` that the file does not import. The typings make every
+/// other class a global.
+pub fn class_path(context: &Context, class: ClassId) -> Option<Vec<Name>> {
+    let program = context.program;
+    let info = program.class(class);
+    if let Some(outer) = info.outer {
+        return Some(
+            [class_path(context, outer)?, vec![names::typescript_member_name(info.name.as_ref()?)]]
+                .concat(),
+        );
+    }
+    let own = program.typescript_name(info.file);
+    let mut imports = program.file(context.file).module.imports.iter();
+    let imported =
+        imports.find(|import| program.imported_class_file(context.file, import) == Some(info.file));
+    let is_global = info.name.as_ref() == Some(&own)
+        && program.global_class(&own) == Some(class)
+        && !names::is_typescript_global(&own);
+    Some(vec![
+        imported
+            .map(|import| import.local_name().clone())
+            .or((is_global || info.file == context.file).then_some(own))?,
+    ])
+}
+
+pub fn spell(context: &Context, ty: &Ty) -> Option<Type> {
+    let named =
+        |path, arguments| Some(Type::new(TypeKind::Named { path, arguments }, Span::default()));
+    let generic = |name: &str, parts: &[Ty]| match parts.iter().all(Ty::is_dynamic) {
+        true => named(vec![name.into()], Vec::new()),
+        false => named(
+            vec![name.into()],
+            parts.iter().map(|part| spell(context, part)).collect::<Option<_>>()?,
+        ),
+    };
+    match ty {
+        Ty::Variant => Some(Type::new(TypeKind::Any, Span::default())),
+        Ty::Engine(class) => named(vec![class.name.into()], Vec::new()),
+        Ty::Scene(_) => named(vec!["PackedScene".into()], Vec::new()),
+        Ty::Script(class) => named(class_path(context, *class)?, Vec::new()),
+        Ty::Enum(EnumId::Engine(name)) => {
+            named(name.split('.').map(Name::from).collect(), Vec::new())
+        }
+        Ty::Enum(EnumId::Script(member)) if context.program.member(*member).role == Role::Enum => {
+            let member = context.program.member(*member);
+            named(
+                [
+                    class_path(context, member.class)?,
+                    vec![names::typescript_member_name(&member.name)],
+                ]
+                .concat(),
+                Vec::new(),
+            )
+        }
+        Ty::Array(element) => generic("Array", std::slice::from_ref(element)),
+        Ty::Dictionary(types) => generic("Dictionary", &**types),
+        _ => named(vec![ty.built_in_name()?.into()], Vec::new()),
+    }
+}

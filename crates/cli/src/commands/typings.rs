@@ -1,0 +1,43 @@
+//! `gdts typings`, which `init`, `migrate` and `build` also do.
+
+use std::path::PathBuf;
+
+use gdts::Project;
+use gdts_project::{Style, paths};
+
+use super::Outcome;
+use crate::failure::Result;
+use crate::terminal::{self, count};
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project, or any folder in it
+    #[arg(default_value = ".")]
+    project: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let workspace = Workspace::find(&arguments.project)?;
+    let written = update(&workspace, &workspace.read(Style::Explicit)?.project)?;
+    terminal::say(&format!(
+        "Wrote {} in {}/.",
+        count(written, "file"),
+        workspace.shown(paths::TYPINGS)
+    ));
+    Ok(Outcome::Success)
+}
+
+/// Leaves a file alone unless it changes, since an editor reads each new one. Returns how many did.
+pub fn update(workspace: &Workspace, project: &Project) -> Result<usize> {
+    let mut written = 0;
+    for output in project.typings() {
+        workspace.report(&output.diagnostics);
+        let text = output.text.unwrap_or_default();
+        if workspace.existing(&output.path)?.as_deref() != Some(text.as_bytes()) {
+            workspace.write(&output.path, text.as_bytes())?;
+            written += 1;
+        }
+    }
+    Ok(written)
+}

@@ -1,0 +1,380 @@
+//! What `tsc` concludes about a variable from the tests and assignments above it.
+//!
+//! That helps after `instanceof` and tests for `null`. It also hurts, since `tsc` goes on believing
+//! it across calls that change the variable, and then refuses code that is right.
+
+use gdts_core_ir::read::{self, Visitor};
+use gdts_core_ir::*;
+
+use crate::body::Analyzer;
+use crate::{Language, Role, Symbol, Ty};
+
+#[derive(Clone, Default)]
+struct Knowledge {
+    ty: Option<Ty>,
+    /// The value is one of these literals.
+    only: Option<Vec<Name>>,
+    excluded: Vec<Name>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Flow {
+    /// By the text of a path such as `this.target`.
+    known: Vec<(String, Knowledge)>,
+    pub is_dead: bool,
+}
+
+fn path(expression: &Expression) -> Option<String> {
+    match &expression.kind {
+        ExpressionKind::Name(name) => Some(name.to_string()),
+        ExpressionKind::This => Some("this".into()),
+        ExpressionKind::Assertion { value, target: None } => path(value),
+        ExpressionKind::Member { object, name, .. } => Some(path(object)? + "." + name),
+        ExpressionKind::Index { object, index } => match &index.kind {
+            ExpressionKind::Text { value, .. } => Some(path(object)? + "." + value),
+            ExpressionKind::Number { digits, .. } => Some(path(object)? + "." + digits),
+            _ => Some(format!("{}.[{}]", path(object)?, path(index)?)),
+        },
+        _ => None,
+    }
+}
+
+impl Flow {
+    pub fn dead() -> Self {
+        Self { is_dead: true, ..Self::default() }
+    }
+
+    fn get(&self, expression: &Expression) -> Option<&Knowledge> {
+        let path = (!self.known.is_empty()).then(|| path(expression))??;
+        self.known.iter().find(|(known, _)| *known == path).map(|(_, knowledge)| knowledge)
+    }
+
+    fn learn(&mut self, path: Option<String>, change: impl FnOnce(&mut Knowledge)) {
+        // Forgetting is safe, and keeps a long function from taking quadratic time.
+        let Some(path) = path.filter(|_| self.known.len() < 200) else { return };
+        let position =
+            self.known.iter().position(|(known, _)| *known == path).unwrap_or_else(|| {
+                self.known.push((path, Knowledge::default()));
+                self.known.len() - 1
+            });
+        change(&mut self.known[position].1);
+    }
+
+    fn forget(&mut self, path: &str) {
+        let depends = |known: &str| {
+            known.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        self.known.retain(|(known, _)| {
+            !depends(known)
+                && !known.split('[').skip(1).any(|key| depends(key.trim_end_matches(']')))
+        });
+    }
+
+    /// What holds where two ways meet.
+    pub fn merge(self, other: Self) -> Self {
+        if self.is_dead || other.is_dead {
+            return if self.is_dead { other } else { self };
+        }
+        let both = |(path, mut own): (String, Knowledge)| {
+            let (_, other) = other.known.iter().find(|(known, _)| *known == path)?;
+            let excludes = |side: &Knowledge, literal| {
+                side.excluded.contains(literal)
+                    || side.only.as_ref().is_some_and(|only| !only.contains(literal))
+            };
+            own.excluded = own
+                .excluded
+                .iter()
+                .chain(&other.excluded)
+                .filter(|literal| excludes(&own, literal) && excludes(other, literal))
+                .cloned()
+                .collect();
+            own.ty = own.ty.zip(other.ty.clone()).map(|types| Ty::union([types.0, types.1]));
+            own.only =
+                own.only.zip(other.only.clone()).map(|literals| [literals.0, literals.1].concat());
+            own.excluded.dedup();
+            Some((path, own))
+        };
+        Self { known: self.known.into_iter().filter_map(both).collect(), is_dead: false }
+    }
+
+    /// Forgets what a loop's body assigns to.
+    pub fn enter_loop(&mut self, statement: &Statement) {
+        struct Assigned<'flow>(&'flow mut Flow);
+        impl Visitor for Assigned<'_> {
+            fn statement(&mut self, statement: &Statement) {
+                if let StatementKind::Assign { target, .. } = &statement.kind {
+                    path(target).iter().for_each(|path| self.0.forget(path));
+                }
+                read::walk_statement(self, statement);
+            }
+            fn expression(&mut self, _: &Expression) {}
+        }
+        if !self.known.is_empty() {
+            Assigned(self).statement(statement);
+        }
+    }
+}
+
+impl Analyzer<'_, '_> {
+    /// In a function, `tsc` keeps only what it knows of locals, and only if they are not assigned
+    /// later. So this keeps just what would cause an error if it were missed.
+    pub fn flow_into_function(&self) -> Flow {
+        let keeps = |(path, knowledge): &&(String, Knowledge)| {
+            self.facts.local(self.place, path).is_some_and(|local| {
+                self.facts.get(local).ty.is_dynamic()
+                    || matches!(knowledge.ty, None | Some(Ty::Never | Ty::Null))
+            })
+        };
+        Flow { known: self.flow.known.iter().filter(keeps).cloned().collect(), is_dead: false }
+    }
+
+    pub fn narrowed(&self, expression: &Expression, declared: Ty) -> Ty {
+        let Some(narrow) = self.flow.get(expression).and_then(|knowledge| knowledge.ty.clone())
+        else {
+            return declared;
+        };
+        // `tsc` follows a variable index only if nothing assigns to it.
+        let is_certain = !path(expression).is_some_and(|path| path.contains('['));
+        if is_certain || declared.is_dynamic() || matches!(narrow, Ty::Never | Ty::Null) {
+            narrow
+        } else {
+            declared
+        }
+    }
+
+    /// The text of a value that `tsc` gives a type of its own.
+    fn literal(&self, expression: &Expression) -> Option<Name> {
+        let is_primitive = |ty: &Ty| ty.is_numeric() || ty.is_text() || *ty == Ty::BOOL;
+        match (&expression.kind, self.facts.symbol(expression)) {
+            (ExpressionKind::Number { digits, .. }, _) => {
+                Some(digits.trim_end_matches(".0").into())
+            }
+            (ExpressionKind::Text { value, kind: TextKind::String, .. }, _) => {
+                Some(format!("'{value}").into())
+            }
+            (ExpressionKind::Bool(value), _) => Some(value.to_string().into()),
+            (ExpressionKind::Unary { operator: UnaryOperator::Negate, operand, .. }, _)
+                if matches!(operand.kind, ExpressionKind::Number { .. }) =>
+            {
+                Some(format!("-{}", self.literal(operand)?).into())
+            }
+            (ExpressionKind::Name(name) | ExpressionKind::Member { name, .. }, symbol)
+                if is_primitive(self.facts.ty(expression)) =>
+            {
+                let is_constant = match symbol {
+                    Symbol::Enumerator => true,
+                    Symbol::Local(local) => self.constants.contains(&local),
+                    Symbol::Member(member) => match (
+                        self.program.member(member).role,
+                        self.program.member(member).node.map(|node| &node.kind),
+                    ) {
+                        (Role::Constant, Some(MemberKind::Constant(constant))) => constant
+                            .declared
+                            .as_ref()
+                            .is_none_or(|declared| matches!(declared.kind, TypeKind::OfValue)),
+                        (role, _) => role == Role::EnumValue,
+                    },
+                    _ => false,
+                };
+                is_constant.then(|| name.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// Records a comparison whose answer `tsc` may think it knows.
+    pub fn compare(
+        &mut self,
+        comparison: NodeId,
+        subject: &Expression,
+        other: &Expression,
+    ) -> [Flow; 2] {
+        let [mut equal, mut unequal] = [self.flow.clone(), self.flow.clone()];
+        let ty = self.facts.ty(subject).clone();
+        if ty.is_dynamic() {
+            return [equal, unequal];
+        }
+        if matches!(other.kind, ExpressionKind::Null) {
+            equal.learn(path(subject), |known| {
+                known.ty = Some(if ty.is_nullable() { Ty::Null } else { Ty::Never })
+            });
+            unequal.learn(path(subject), |known| {
+                known.ty = Some(ty.filtered(|part| *part != Ty::Null))
+            });
+        } else if let Some(literal) = self.literal(other) {
+            let is_ruled_out = self.flow.get(subject).is_some_and(|known| {
+                known.excluded.contains(&literal)
+                    || known.only.as_ref().is_some_and(|only| !only.contains(&literal))
+            });
+            let is_foreign = ty.is_script_enum() && *self.facts.ty(other) != ty;
+            if is_ruled_out || is_foreign || self.is_one_of_literals(subject) {
+                self.facts.settled.insert(comparison);
+            }
+            equal.learn(path(subject), |known| known.only = Some(vec![literal.clone()]));
+            // Only a union type can lose a member.
+            if ty.is_script_enum() || ty == Ty::BOOL {
+                unequal.learn(path(subject), |known| known.excluded.push(literal));
+            }
+        }
+        [equal, unequal]
+    }
+
+    fn is_one_of_literals(&self, expression: &Expression) -> bool {
+        match &expression.kind {
+            ExpressionKind::Conditional { then, otherwise, .. } => {
+                self.is_one_of_literals(then) && self.is_one_of_literals(otherwise)
+            }
+            _ => self.literal(expression).is_some(),
+        }
+    }
+
+    /// Infers a condition, and returns what holds if it is true and if it is false.
+    pub fn branch(&mut self, condition: &Expression) -> [Flow; 2] {
+        use BinaryOperator::{And, Equal, NotEqual, Or};
+        let outcomes = match &condition.kind {
+            _ if self.language == Language::GdScript => {
+                self.infer(condition);
+                return Default::default();
+            }
+            ExpressionKind::Unary { operator: UnaryOperator::Not, operand, .. } => {
+                let [truthy, falsy] = self.branch(operand);
+                [falsy, truthy]
+            }
+            ExpressionKind::Binary { operator: operator @ (And | Or), left, right, .. } => {
+                let [truthy, falsy] = self.branch(left);
+                let decided;
+                (self.flow, decided) =
+                    if *operator == And { (truthy, falsy) } else { (falsy, truthy) };
+                let [truthy, falsy] = self.branch(right);
+                if *operator == And {
+                    [truthy, falsy.merge(decided)]
+                } else {
+                    [truthy.merge(decided), falsy]
+                }
+            }
+            ExpressionKind::Binary {
+                operator: operator @ (Equal | NotEqual), left, right, ..
+            } => {
+                self.infer(left);
+                self.infer(right);
+                let is_reversed =
+                    matches!(left.kind, ExpressionKind::Null) || self.literal(left).is_some();
+                let [equal, unequal] = if is_reversed {
+                    self.compare(condition.id, right, left)
+                } else {
+                    self.compare(condition.id, left, right)
+                };
+                if *operator == Equal { [equal, unequal] } else { [unequal, equal] }
+            }
+            _ => {
+                self.infer(condition);
+                return self.test(condition);
+            }
+        };
+        self.record(condition.id, Symbol::Unresolved, Ty::BOOL, false);
+        outcomes
+    }
+
+    /// The outcomes of a type test, or of a value that stands as a condition.
+    fn test(&mut self, condition: &Expression) -> [Flow; 2] {
+        let mut outcomes = [self.flow.clone(), self.flow.clone()];
+        let (subject, types) = match &condition.kind {
+            ExpressionKind::Bool(value) => {
+                return if *value {
+                    [self.flow.clone(), Flow::dead()]
+                } else {
+                    [Flow::dead(), self.flow.clone()]
+                };
+            }
+            ExpressionKind::Test { value, target, .. } => {
+                let (ty, target) = (self.facts.ty(value), &self.facts.get(target.id).ty);
+                let passes = |part: &Ty| self.program.fits(part, target);
+                match ty {
+                    _ if target.is_dynamic() || *ty == Ty::Never => return outcomes,
+                    _ if ty.is_dynamic() => (&**value, [Some(target.clone()), None]),
+                    _ => {
+                        let passing =
+                            Some(ty.filtered(passes)).filter(|passing| *passing != Ty::Never);
+                        (
+                            &**value,
+                            [
+                                passing.or(Some(target.clone())),
+                                Some(ty.filtered(|part| !passes(part))),
+                            ],
+                        )
+                    }
+                }
+            }
+            _ => {
+                let ty = self.facts.ty(condition);
+                if *ty == Ty::BOOL {
+                    for (outcome, literal) in outcomes.iter_mut().zip(["true", "false"]) {
+                        outcome.learn(path(condition), |known| {
+                            known.only = Some(vec![literal.into()])
+                        });
+                    }
+                }
+                let can_be_falsy = |part: &Ty| {
+                    part.is_numeric() || part.is_text() || [Ty::BOOL, Ty::Null].contains(part)
+                };
+                if ty.is_dynamic()
+                    || ty.parts().iter().all(|part| can_be_falsy(part) && *part != Ty::Null)
+                {
+                    return outcomes;
+                }
+                (
+                    condition,
+                    [Some(ty.filtered(|part| *part != Ty::Null)), Some(ty.filtered(can_be_falsy))],
+                )
+            }
+        };
+        for (outcome, ty) in outcomes.iter_mut().zip(types).filter(|(_, ty)| ty.is_some()) {
+            outcome.learn(path(subject), |known| known.ty = ty);
+        }
+        outcomes
+    }
+
+    pub fn assign(&mut self, target: &Expression, value: Option<&Expression>) {
+        if let Some(path) = (self.language == Language::TypeScript).then(|| path(target)).flatten()
+        {
+            self.assign_path(path, &self.facts.ty(target).clone(), value);
+        }
+    }
+
+    /// Only a union narrows to what is assigned, and to `tsc` an enum or a boolean is one.
+    pub fn assign_path(&mut self, path: String, declared: &Ty, value: Option<&Expression>) {
+        self.flow.forget(&path);
+        let Some(value) = value.filter(|value| {
+            self.language == Language::TypeScript && !self.facts.ty(value).is_dynamic()
+        }) else {
+            return;
+        };
+        if matches!(declared, Ty::Union(_)) {
+            let given = self.facts.ty(value);
+            let ty = declared.filtered(|part| {
+                given
+                    .parts()
+                    .iter()
+                    .any(|given| *given != Ty::Null && *part != Ty::Null || given == part)
+            });
+            self.flow.learn(Some(path), |known| known.ty = Some(ty));
+        } else if declared.is_script_enum() || *declared == Ty::BOOL {
+            let only = self.literals(value);
+            if only.is_some() {
+                self.flow.learn(Some(path), |known| known.only = only);
+            }
+        }
+    }
+
+    fn literals(&self, value: &Expression) -> Option<Vec<Name>> {
+        match &value.kind {
+            ExpressionKind::Conditional { then, otherwise, .. } => {
+                Some([self.literals(then)?, self.literals(otherwise)?].concat())
+            }
+            _ => self
+                .literal(value)
+                .map(|literal| vec![literal])
+                .or_else(|| self.flow.get(value)?.only.clone()),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! What the project's scenes and resources say about types.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use gdts_godot_api::ApiType;
+use gdts_project::scene::{Reference, Scene};
+use rustc_hash::FxHashMap;
+
+use crate::{ClassId, Program, Ty};
+
+/// How deep scenes may be instanced within each other, which also ends a cycle.
+const DEEPEST: usize = 12;
+
+/// How many nodes of one scene are looked at.
+const MOST_NODES: usize = 20_000;
+
+#[derive(Clone)]
+struct Placed {
+    class: Ty,
+    script: Option<ClassId>,
+    /// The path of the root of the scene that names this node with `%`.
+    unique_in: Option<String>,
+    /// The path of the root of the scene that declares the node.
+    owner: String,
+    /// This very scene gives the node its script, or has it as its root.
+    is_own: bool,
+}
+
+impl Placed {
+    fn ty(&self) -> Ty {
+        self.script.map_or_else(|| self.class.clone(), Ty::Script)
+    }
+}
+
+/// Each node of a scene and of those that it instances, by its path.
+type Tree = BTreeMap<String, Placed>;
+
+#[derive(Default)]
+pub(crate) struct Scenes {
+    /// What each script finds at each node path, in all the scenes that have the path.
+    nodes: FxHashMap<ClassId, BTreeMap<String, Ty>>,
+    /// For each script and method, the type and the signal that a scene connects to it.
+    connections: FxHashMap<(ClassId, String), Vec<(Ty, String)>>,
+}
+
+fn joined(parent: &str, child: &str) -> String {
+    if parent.is_empty() || child.is_empty() {
+        [parent, child].concat()
+    } else {
+        format!("{parent}/{child}")
+    }
+}
+
+/// The nodes below one, by their paths from it.
+fn below<'tree>(
+    tree: &'tree Tree,
+    path: &str,
+) -> impl Iterator<Item = (&'tree str, &'tree Placed)> {
+    let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+    let inside = tree
+        .range(prefix.clone()..)
+        .map_while(move |(path, node)| Some((path.strip_prefix(&prefix)?, node)));
+    inside.filter(|(path, _)| !path.is_empty())
+}
+
+impl Program<'_> {
+    fn plain_node(&self) -> Ty {
+        self.engine_type(ApiType::Named("Node"))
+    }
+
+    fn scene(&self, path: &str) -> Option<&Scene> {
+        self.settings.scenes.get(path)?.as_deref()
+    }
+
+    fn script_of(&self, from: &str, script: &Reference) -> Option<ClassId> {
+        Some(self.file_class(self.file_at(&self.settings.locate(from, script)?)?))
+    }
+
+    fn object_class(&self, name: &str) -> Option<Ty> {
+        self.api.class(name).filter(|class| !class.is_value).map(Ty::Engine)
+    }
+
+    /// What loading a file gives.
+    pub fn resource_type(&self, path: &str) -> Option<Ty> {
+        if self.settings.scenes.contains_key(path) {
+            let root = self.tree(path, 0, true).remove("");
+            return Some(Ty::Scene(Arc::new(
+                root.map_or_else(|| self.plain_node(), |root| root.ty()),
+            )));
+        }
+        if let Some(script) = self.file_at(path) {
+            return Some(Ty::Script(self.file_class(script)).meta());
+        }
+        let resource = self.settings.resources.get(path)?;
+        let script = resource.script.as_ref().and_then(|script| self.script_of(path, script));
+        script.map(Ty::Script).or_else(|| self.object_class(&resource.class))
+    }
+
+    pub fn autoload_type(&self, name: &str) -> Ty {
+        let path = self
+            .settings
+            .autoloads
+            .get(name)
+            .and_then(|written| self.settings.resolve("", written));
+        match path.and_then(|path| self.resource_type(&path)) {
+            Some(Ty::Meta(instance) | Ty::Scene(instance)) => (*instance).clone(),
+            _ => Ty::Foreign,
+        }
+    }
+
+    fn tree(&self, path: &str, depth: usize, root_only: bool) -> Tree {
+        let mut tree = Tree::new();
+        let nodes = self
+            .scene(path)
+            .filter(|_| depth < DEEPEST)
+            .map_or([].as_slice(), |scene| &scene.nodes);
+        for node in nodes.iter().take(if root_only { 1 } else { usize::MAX }) {
+            let source =
+                node.instance.as_ref().and_then(|instance| self.settings.locate(path, instance));
+            let is_full = tree.len() > MOST_NODES;
+            for (inner, mut placed) in source
+                .map(|source| self.tree(&source, depth + 1, root_only || is_full))
+                .unwrap_or_default()
+            {
+                placed.unique_in = placed.unique_in.map(|root| joined(&node.path, &root));
+                placed.owner = if inner.is_empty() {
+                    String::new()
+                } else {
+                    joined(&node.path, &placed.owner)
+                };
+                placed.is_own = false;
+                tree.insert(joined(&node.path, &inner), placed);
+            }
+            let blank = || Placed {
+                class: self.plain_node(),
+                script: None,
+                unique_in: None,
+                owner: String::new(),
+                is_own: false,
+            };
+            let placed = tree.entry(node.path.clone()).or_insert_with(blank);
+            if let Some(class) = node.class.as_ref().and_then(|class| self.object_class(class)) {
+                placed.class = class;
+            }
+            if let Some(script) = &node.script {
+                placed.script = self.script_of(path, script);
+            }
+            placed.is_own = node.script.is_some() || node.path.is_empty();
+            placed.unique_in = node.is_unique.then(String::new).or(placed.unique_in.take());
+        }
+        tree
+    }
+
+    fn scenes(&self) -> &Scenes {
+        self.scenes.get_or_init(|| {
+            let mut scenes = Scenes::default();
+            for path in self.settings.scenes.keys() {
+                let tree = self.tree(path, 0, false);
+                for (own, placed) in tree.iter().filter(|(_, placed)| placed.is_own) {
+                    let Some(script) = placed.script else { continue };
+                    let known = scenes.nodes.entry(script).or_default();
+                    for (path, ty) in reachable(&tree, own, placed) {
+                        let widened = known.get(&path).map(|earlier| {
+                            self.common_ancestor(earlier, &ty).unwrap_or_else(|| self.plain_node())
+                        });
+                        known.insert(path, widened.unwrap_or(ty));
+                    }
+                }
+                for connection in self.scene(path).into_iter().flat_map(|scene| &scene.connections)
+                {
+                    if let (Some(from), Some(script)) = (
+                        tree.get(&connection.from),
+                        tree.get(&connection.to).and_then(|to| to.script),
+                    ) {
+                        let source =
+                            if self.access(&from.class, &connection.signal, false).1.is_dynamic() {
+                                from.ty()
+                            } else {
+                                from.class.clone()
+                            };
+                        scenes
+                            .connections
+                            .entry((script, connection.method.clone()))
+                            .or_default()
+                            .push((source, connection.signal.clone()));
+                    }
+                }
+            }
+            scenes
+        })
+    }
+
+    /// The node paths that scenes give this very class; its ancestors may have more.
+    pub fn own_node_paths(&self, class: ClassId) -> impl Iterator<Item = &String> {
+        self.scenes().nodes.get(&class).into_iter().flat_map(BTreeMap::keys)
+    }
+
+    /// What `get_node(path)` gives. A class can only refine what its base says.
+    pub fn node_type(&self, class: ClassId, path: &str) -> Option<Ty> {
+        let known =
+            self.lineage(class).filter_map(|owner| self.scenes().nodes.get(&owner)?.get(path));
+        known.reduce(|own, base| if self.inherits(own, base) { own } else { base }).cloned()
+    }
+
+    /// The signals that scenes connect to a method.
+    pub fn scene_signals(&self, class: ClassId, method: &str) -> Vec<Ty> {
+        let connected =
+            self.scenes().connections.get(&(class, method.to_owned())).into_iter().flatten();
+        connected.map(|(source, signal)| self.access(source, signal, false).1).collect()
+    }
+}
+
+/// What a node finds below itself, through `%`, and by way of its parent.
+fn reachable(tree: &Tree, own: &str, placed: &Placed) -> Vec<(String, Ty)> {
+    let mut starts = vec![(String::new(), own)];
+    let is_named = |node: &Placed| {
+        node.unique_in.as_ref().is_some_and(|root| root == own || *root == placed.owner)
+    };
+    for (path, _) in tree.iter().filter(|(_, node)| is_named(node)) {
+        starts.push((format!("%{}", path.rsplit('/').next().unwrap_or_default()), path));
+    }
+    let mut found = Vec::new();
+    for (name, path) in starts {
+        found.extend(
+            tree.get(path).filter(|_| !name.is_empty()).map(|start| (name.clone(), start.ty())),
+        );
+        found.extend(below(tree, path).map(|(rest, node)| (joined(&name, rest), node.ty())));
+    }
+    if !own.is_empty() {
+        let parent = own.rsplit_once('/').map_or("", |(parent, _)| parent);
+        found.extend(tree.get(parent).map(|parent| ("..".to_owned(), parent.ty())));
+        found.extend(
+            below(tree, parent)
+                .filter(|(rest, _)| !rest.contains('/'))
+                .map(|(rest, node)| (format!("../{rest}"), node.ty())),
+        );
+    }
+    found
+}

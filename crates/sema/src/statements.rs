@@ -1,0 +1,187 @@
+//! Walks statements, and keeps track of the scope and of the flow.
+
+use gdts_core_ir::*;
+
+use crate::body::Analyzer;
+use crate::facts::Local;
+use crate::flow::Flow;
+use crate::{Language, Ty};
+
+impl Analyzer<'_, '_> {
+    pub fn declare(&mut self, variable: &Variable) {
+        self.facts.locals.push(Local {
+            name: variable.name.clone(),
+            id: variable.id,
+            previous: self.place.scope,
+        });
+        self.place.scope = self.facts.locals.len() as u32;
+    }
+
+    /// Declares a variable whose value is not known.
+    pub fn bind(&mut self, variable: &Variable, unstated: Ty) -> Ty {
+        let ty = self.variable(variable, unstated);
+        self.declare(variable);
+        self.assign_path(variable.name.to_string(), &ty, None);
+        ty
+    }
+
+    fn scoped(&mut self, analyze: impl FnOnce(&mut Self)) {
+        let scope = self.place.scope;
+        analyze(self);
+        self.place.scope = scope;
+    }
+
+    pub fn block(&mut self, block: &Block) {
+        self.scoped(|analyzer| {
+            // A TypeScript lambda sees the variables of its block that are declared below it.
+            let hoists = analyzer.language == Language::TypeScript;
+            for statement in block.items.iter().filter(|_| hoists) {
+                if let StatementKind::Variable(variable) | StatementKind::Constant(variable) =
+                    &statement.kind
+                {
+                    analyzer.declare(variable);
+                }
+            }
+            block.items.iter().for_each(|statement| analyzer.statement(statement));
+        });
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        self.annotations(&statement.annotations);
+        match &statement.kind {
+            StatementKind::Expression(value) => drop(self.infer(value)),
+            StatementKind::Assign { target, operator, value } => {
+                self.infer_target(target);
+                self.infer(value);
+                self.assign(target, operator.is_none().then_some(value));
+            }
+            StatementKind::Variable(variable) | StatementKind::Constant(variable) => {
+                let ty = self.variable(variable, Ty::Variant);
+                self.assign_path(variable.name.to_string(), &ty, variable.value.as_ref());
+                self.constants.extend(
+                    matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
+                );
+                if self.language == Language::GdScript {
+                    self.declare(variable);
+                }
+            }
+            StatementKind::If(branches) => self.branches(branches),
+            StatementKind::While { .. } | StatementKind::For { .. } | StatementKind::Loop(_) => {
+                self.scoped(|analyzer| analyzer.repeat(statement))
+            }
+            StatementKind::Match(choice) => self.choice(choice),
+            StatementKind::Return(value) => {
+                let ty = value.as_ref().map(|value| self.infer(value));
+                self.returned.extend(ty);
+                self.flow = Flow::dead();
+            }
+            StatementKind::Break | StatementKind::Continue => self.flow = Flow::dead(),
+            StatementKind::Scope(body) => self.block(body),
+            StatementKind::Annotation(annotation) => {
+                self.annotations(std::slice::from_ref(annotation))
+            }
+            _ => {}
+        }
+    }
+
+    fn branches(&mut self, branches: &[Branch]) {
+        let mut after = Flow::dead();
+        for branch in branches {
+            let otherwise;
+            [self.flow, otherwise] = match &branch.condition {
+                Some(condition) => self.branch(condition),
+                None => [std::mem::take(&mut self.flow), Flow::dead()],
+            };
+            self.block(&branch.body);
+            after = after.merge(std::mem::replace(&mut self.flow, otherwise));
+        }
+        self.flow = after.merge(std::mem::take(&mut self.flow));
+    }
+
+    fn repeat(&mut self, statement: &Statement) {
+        let (condition, body, step) = match &statement.kind {
+            StatementKind::While { condition, body } => (Some(&**condition), body, [].as_slice()),
+            StatementKind::For { variable, iterable, body } => {
+                let iterable = self.infer(iterable);
+                self.bind(variable, self.program.element(&iterable));
+                (None, body, [].as_slice())
+            }
+            StatementKind::Loop(repeat) => {
+                for setup in &repeat.setup {
+                    self.statement(setup);
+                    if let StatementKind::Variable(variable) = &setup.kind {
+                        self.declare(variable);
+                    }
+                }
+                (repeat.condition.as_ref(), &repeat.body, repeat.step.as_slice())
+            }
+            _ => return,
+        };
+        self.flow.enter_loop(statement);
+        let mut after = self.flow.clone();
+        if let Some(condition) = condition {
+            let ended;
+            [self.flow, ended] = self.branch(condition);
+            if !body.any_statement(false, &|inner| matches!(inner.kind, StatementKind::Break)) {
+                after = ended;
+            }
+        }
+        self.block(body);
+        step.iter().for_each(|step| self.statement(step));
+        self.flow = after;
+    }
+
+    fn choice(&mut self, choice: &Match) {
+        self.infer(&choice.subject);
+        let before = self.flow.clone();
+        let in_arrows = choice.uses_arrows();
+        // To `tsc`, each case runs on into the next.
+        let mut previous = Flow::dead();
+        for arm in &choice.arms.items {
+            self.scoped(|analyzer| {
+                analyzer.flow = before.clone();
+                analyzer.annotations(&arm.annotations);
+                let mut entry =
+                    if arm.is_plain() && !choice.is_helper { Flow::dead() } else { before.clone() };
+                for pattern in &arm.patterns {
+                    analyzer.pattern(pattern);
+                    if let (Pattern::Value(label), false) = (pattern, choice.is_helper) {
+                        let [equal, _] =
+                            analyzer.compare(choice.subject.id, &choice.subject, label);
+                        entry = entry.merge(equal);
+                    }
+                }
+                analyzer.flow = if in_arrows {
+                    analyzer.flow_into_function()
+                } else {
+                    entry.merge(std::mem::take(&mut previous))
+                };
+                arm.bindings()
+                    .into_iter()
+                    .for_each(|binding| drop(analyzer.bind(binding, Ty::Variant)));
+                arm.guard.iter().for_each(|guard| drop(analyzer.infer(guard)));
+                analyzer.block(&arm.body);
+                previous = std::mem::take(&mut analyzer.flow);
+            });
+        }
+        self.flow = match choice.arms.items.last() {
+            _ if in_arrows => before,
+            Some(last) if last.is_default() => previous,
+            _ => before.merge(previous),
+        };
+    }
+
+    fn pattern(&mut self, pattern: &Pattern) {
+        match pattern {
+            Pattern::Value(value) => drop(self.infer(value)),
+            Pattern::Array { items, .. } => items.iter().for_each(|item| self.pattern(item)),
+            Pattern::Dictionary { entries, .. } => {
+                for (key, value) in entries {
+                    self.infer(key);
+                    self.pattern(value);
+                }
+            }
+            Pattern::Wildcard | Pattern::Binding(_) => {}
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The declarations that depend on a project: its global classes, autoloads, resources and scenes,
+//! and the scripts that stay GDScript.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gdts_core_ir::read::{self, Visitor};
+use gdts_core_ir::{Class, Expression, names};
+use gdts_project::paths;
+use gdts_sema::{FileId, Language, Program, Ty};
+
+use crate::scripts::{Scripts, namespace};
+use crate::{HEADER, quoted};
+
+pub fn project(program: &Program) -> String {
+    let scripts = Scripts(program);
+    let files = || (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
+    let (mut imports, mut declarations, mut globals) =
+        (String::new(), String::new(), String::new());
+    for id in files() {
+        let (file, class) = (program.file(id), program.file_class(id));
+        let local = scripts.class_path(class);
+        if let (Language::TypeScript, Some(path)) = (file.language, file.typescript) {
+            let (name, specifier) = (
+                program.typescript_name(id),
+                quoted(&paths::relative(&format!("{}/project.d.ts", paths::TYPINGS), path)),
+            );
+            imports += &format!("import {{ {name} as {local} }} from {specifier};\n");
+            let additions = scripts.additions(class, &name);
+            if !additions.is_empty() {
+                declarations += &format!("declare module {specifier} {{\n{additions}}}\n");
+            }
+        } else {
+            declarations += &scripts.declaration(class, &local, "declare ");
+            // At the top of a declaration file, a namespace needs the keyword too.
+            declarations += &scripts.additions(class, &local).replacen(
+                &format!("namespace {local} "),
+                &format!("declare namespace {local} "),
+                1,
+            );
+        }
+        if let Some(name) = program
+            .class(class)
+            .name
+            .as_ref()
+            .filter(|name| program.global_class(name) == Some(class))
+        {
+            globals += &global(program, name, &format!("typeof {local}"), &Ty::Script(class));
+        }
+    }
+    for name in
+        program.settings.autoloads.keys().filter(|name| program.global_class(name).is_none())
+    {
+        let instance = program.autoload_type(name);
+        globals += &global(program, name, &scripts.text(&instance), &instance);
+    }
+
+    let settings = program.settings;
+    let groups = settings
+        .scenes
+        .values()
+        .flatten()
+        .flat_map(|scene| &scene.nodes)
+        .flat_map(|node| &node.groups);
+    let keys = |names: BTreeSet<&String>| {
+        names.into_iter().map(|name| format!("{}: true;\n", quoted(name))).collect::<String>()
+    };
+    let resources: String = resources(program, files())
+        .iter()
+        .map(|(written, ty)| format!("{}: {};\n", quoted(written), scripts.text(ty)))
+        .collect();
+    let tables = format!(
+        "interface Resources {{\n{resources}}}\ninterface Groups {{\n{}}}\ninterface InputActions {{\n{}}}\n",
+        keys(groups.chain(&settings.global_groups).collect()),
+        keys(settings.input_actions.iter().collect()),
+    );
+    indented(&format!(
+        "{HEADER}{imports}{declarations}declare global {{\n{globals}{}}}\nexport {{}};\n",
+        namespace("gd", &tables)
+    ))
+}
+
+/// A name that every file can use without an import, as every script can.
+fn global(program: &Program, name: &str, value: &str, instance: &Ty) -> String {
+    let is_taken =
+        program.api.class(name).is_some() || program.api.globals().member(name).is_some();
+    if is_taken || !names::is_gdscript_identifier(name) || names::is_typescript_global(name) {
+        return String::new();
+    }
+    let (scripts, name) = (Scripts(program), names::typescript_member_name(&name.into()));
+    let types = if let Ty::Script(class) = instance {
+        scripts.type_aliases(*class, false, 0)
+    } else {
+        String::new()
+    };
+    format!(
+        "const {name}: {value};\ntype {name} = {};\n{}",
+        scripts.text(instance),
+        namespace(&name, &types)
+    )
+}
+
+/// What `load` gives for each `res://` path, each uid, and each relative path that the code has.
+fn resources(
+    program: &Program,
+    files: impl Iterator<Item = FileId> + Clone,
+) -> BTreeMap<String, Ty> {
+    let settings = program.settings;
+    let scripts = files.clone().map(|file| program.file(file).script);
+    let by_path = settings
+        .scenes
+        .keys()
+        .chain(settings.resources.keys())
+        .map(String::as_str)
+        .chain(scripts)
+        .map(|path| (format!("res://{path}"), path));
+    let by_uid = settings.uids.iter().map(|(uid, path)| (uid.clone(), path.as_str()));
+    let mut found: BTreeMap<_, _> = by_path
+        .chain(by_uid)
+        .filter_map(|(written, path)| Some((written, program.resource_type(path)?)))
+        .collect();
+    for file in
+        files.map(|file| program.file(file)).filter(|file| file.language == Language::TypeScript)
+    {
+        let mut loaded = Loaded::default();
+        loaded.class(&file.module.class);
+        for written in loaded.0 {
+            let ty = settings
+                .resolve(file.script, &written)
+                .and_then(|path| program.resource_type(&path))
+                .unwrap_or_default();
+            // One relative path may mean different files in different folders.
+            let is_ambiguous = found.get(&written).is_some_and(|earlier| *earlier != ty);
+            found.insert(written, if is_ambiguous { Ty::Variant } else { ty });
+        }
+    }
+    found
+}
+
+/// The literal paths that a file loads or extends.
+#[derive(Default)]
+struct Loaded(Vec<String>);
+
+impl Visitor for Loaded {
+    fn class(&mut self, class: &Class) {
+        self.0.extend(class.base.as_ref().and_then(|base| base.path.clone()));
+        read::walk_class(self, class);
+    }
+
+    fn expression(&mut self, expression: &Expression) {
+        let path = expression.argument_of("preload").or(expression.argument_of("load"));
+        self.0.extend(path.and_then(Expression::as_string).map(str::to_owned));
+        read::walk_expression(self, expression);
+    }
+}
+
+/// Every brace that opens a block ends its line, and no string can end one.
+fn indented(text: &str) -> String {
+    let mut depth = 0;
+    let indent = |line: &str| {
+        depth -= usize::from(line.starts_with('}') && depth > 0);
+        let indented = format!("{}{line}\n", "  ".repeat(depth));
+        depth += usize::from(line.ends_with('{'));
+        indented
+    };
+    text.lines().map(indent).collect()
+}
