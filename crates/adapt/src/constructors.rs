@@ -38,9 +38,19 @@ pub fn raise(context: &Context, module: &mut Module) {
                 (function.name.clone(), function.is_constructor(), function.span);
             let Some(body) = &mut function.body else { continue };
             walk::expressions(body, |part| {
-                if let ExpressionKind::Super { method: method @ None, .. } = &mut part.kind {
-                    method.clone_from(&name);
-                }
+                let ExpressionKind::Super { method, .. } = &mut part.kind else { return };
+                let Some(called) = method.as_deref().or(name.as_deref()).map(names::unescape)
+                else {
+                    return;
+                };
+                let inherited = context
+                    .program
+                    .lineage(id)
+                    .skip(1)
+                    .find_map(|owner| context.program.own_member(owner, called));
+                *method = Some(inherited.map_or(called.into(), |inherited| {
+                    context.program.typescript_member_name(inherited)
+                }));
             });
             if is_constructor && !opens_with_super(body) {
                 let call = ExpressionKind::Super { method: None, arguments: Box::default() };
@@ -69,6 +79,33 @@ fn opens_with_super(body: &mut Block) -> bool {
             method.take_if(|method| method == "_init").is_some()
         }
         _ => false,
+    }
+}
+
+/// Calls a parent's `_init` by its name where the parent's TypeScript has it as a plain method.
+pub fn protect(context: &Context, function: &mut Function) {
+    let Some(body) = &mut function.body else { return };
+    let is_refused = |statement: &&mut Statement| {
+        let StatementKind::Expression(
+            call @ Expression { kind: ExpressionKind::Super { method: None, arguments }, .. },
+        ) = &statement.kind
+        else {
+            return false;
+        };
+        context
+            .facts
+            .parent_function(call)
+            .signature()
+            .is_some_and(|parent| !parent.takes(arguments.items.len()))
+    };
+    if let Some(Statement {
+        kind:
+            StatementKind::Expression(Expression { kind: ExpressionKind::Super { method, .. }, .. }),
+        ..
+    }) = body.items.iter_mut().find(is_refused)
+    {
+        *method = Some("_init".into());
+        body.items.insert(0, Statement::new(StatementKind::SkipParentInit, function.span));
     }
 }
 

@@ -31,7 +31,9 @@ use gdts_sema::{Facts, FileId, Language, Program};
 pub use references::Usage;
 pub use style::simplify;
 
-const ESCAPE_ROUNDS: usize = 3;
+/// A downcast brings in new types, so the last rounds of escapes use only `any`, which needs no more.
+const DOWNCAST_ROUNDS: usize = 2;
+const LOOSENING_ROUNDS: usize = 2;
 
 /// One file, what is known about it, and what has been found wrong with it.
 struct Context<'p, 'a> {
@@ -90,14 +92,14 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     let mut module = program.file(file).module.clone();
     let mut facts = program.analyze(file, &module, Language::TypeScript);
     dictionaries::protect(&Context::new(program, file, &facts), &mut module);
-    matching::protect(&Context::new(program, file, &facts), &mut module);
-    calls::protect(&Context::new(program, file, &facts), &mut module);
     // An escape changes the types of what is computed from it, which may then need one too.
-    for round in 0..=ESCAPE_ROUNDS {
+    for round in 0.. {
         module.number_nodes();
         facts = program.analyze(file, &module, Language::TypeScript);
-        if round == ESCAPE_ROUNDS
-            || !checker::protect(&Context::new(program, file, &facts), &mut module)
+        let context = Context::new(program, file, &facts);
+        if round == DOWNCAST_ROUNDS + LOOSENING_ROUNDS
+            || !(matching::protect(&context, &mut module)
+                | checker::protect(&context, &mut module, round < DOWNCAST_ROUNDS))
         {
             break;
         }
@@ -105,6 +107,7 @@ pub fn protect(program: &Program, file: FileId) -> Module {
 
     let context = Context::new(program, file, &facts);
     captures::protect(&context, &mut module);
+    calls::protect(&context, &mut module);
     calls::shorten_lambdas(&context, &mut module);
     declarations::protect(&context, &mut module);
     operators::protect(&context, &mut module);

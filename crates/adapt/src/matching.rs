@@ -26,9 +26,14 @@ fn falling_through(choice: &Match) -> impl Iterator<Item = &Comment> {
     })
 }
 
-pub fn protect(context: &Context, module: &mut Module) {
+/// Returns whether any spelling has changed.
+pub fn protect(context: &Context, module: &mut Module) -> bool {
+    let mut has_changed = false;
     walk::statements(module, |statement| {
         let StatementKind::Match(choice) = &mut statement.kind else { return };
+        if choice.is_helper {
+            return;
+        }
         let is_plain = choice.arms.items.split_last().is_some_and(|(last, others)| {
             (last.is_plain() || last.is_default()) && others.iter().all(Arm::is_plain)
         });
@@ -39,7 +44,9 @@ pub fn protect(context: &Context, module: &mut Module) {
             || choice.arms.items.iter().flat_map(|arm| &arm.patterns).any(is_refused)
             || has_float_subject(context, choice)
             || falling_through(choice).next().is_some();
+        has_changed |= choice.is_helper;
     });
+    has_changed
 }
 
 pub fn lower(context: &mut Context, module: &mut Module) {

@@ -66,7 +66,15 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
             };
             let is_null =
                 operands.iter().any(|operand| matches!(operand.kind, ExpressionKind::Null));
-            is_null || !types.iter().any(is_by_value) && context.program.are_comparable(left, right)
+            // The type of `this` could be any subclass, so `tsc` compares it only with what it fits.
+            let is_this = |(one, other): (usize, usize)| {
+                operands[one].is_this() && !context.program.fits(types[one], types[other])
+            };
+            let is_refused = [(0, 1), (1, 0)].into_iter().any(is_this);
+            is_null
+                || !is_refused
+                    && !types.iter().any(is_by_value)
+                    && context.program.are_comparable(left, right)
         }
         _ if operator.helper().is_none() => true,
         Add | Less | LessOrEqual | Greater | GreaterOrEqual if types.into_iter().all(is_text) => {

@@ -214,7 +214,10 @@ pub struct Function {
 impl Function {
     /// Whether TypeScript writes this method as a `constructor`.
     pub fn is_constructor(&self) -> bool {
-        self.is_special("_init") && !self.is_static
+        // A constructor's default values are worked out before `this` exists.
+        let mut defaults =
+            self.parameters.items.iter().flat_map(|parameter| &parameter.variable.value);
+        self.is_special("_init") && !self.is_static && !defaults.any(Expression::uses_this)
     }
 
     /// Whether TypeScript writes this method as a `static { }` block.

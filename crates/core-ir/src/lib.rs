@@ -5,7 +5,6 @@
 //! ignores them. Nodes documented as *TypeScript only* appear between the TypeScript front end or
 //! printer and the `adapt` crate, and never in a GDScript tree.
 
-mod awaiting;
 pub mod comment_text;
 mod comments;
 mod compare;
@@ -13,6 +12,7 @@ mod declaration;
 mod diagnostic;
 mod expression;
 pub mod names;
+mod search;
 mod span;
 mod statement;
 mod trivia;

@@ -49,7 +49,7 @@ method\t_to_string\tString\t
 method\t_validate_property\tvoid\tproperty Dictionary
 ";
 
-/// The containers' methods whose types depend on what the container holds: the class, the methods,
+/// The methods whose types depend on what they are called on: the class, the methods,
 /// the parameter or else the result, and its type.
 const GENERIC: &[(&str, &str, &str, &str)] = &[
     ("Array", "set push_back push_front append insert fill", "value", "@Element"),
@@ -58,6 +58,8 @@ const GENERIC: &[(&str, &str, &str, &str)] = &[
     ("Array", "filter map any all find_custom rfind_custom", "method", "@Callback"),
     ("Array", "sort_custom", "func", "@Comparison"),
     ("Dictionary", "duplicate duplicate_deep", "", "@Self"),
+    ("Node", "duplicate", "", "@Self"),
+    ("Resource", "duplicate duplicate_deep", "", "@Self"),
     ("Dictionary", "keys", "", "typedarray::@Key"),
     ("Dictionary", "values", "", "typedarray::@Element"),
     ("Dictionary", "set", "key", "@Key"),

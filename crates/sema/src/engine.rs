@@ -30,8 +30,8 @@ impl Program<'_> {
         };
         match (written, owner) {
             (ApiType::Named("void"), _) => Ty::Void,
-            (ApiType::Named("@Self"), Ty::Array(_) | Ty::Dictionary(_)) => owner.clone(),
-            (ApiType::Named("@Self"), _) => Ty::dictionary(),
+            (ApiType::Named("@Self"), Ty::Structure(_) | Ty::Meta(_)) => Ty::Variant,
+            (ApiType::Named("@Self"), _) => owner.clone(),
             (ApiType::Named("@Key"), Ty::Dictionary(types)) => types[0].clone(),
             (ApiType::Named("@Element"), _) => element(),
             (ApiType::Named("@Callback"), _) => Signature::callback(vec![element()]),

@@ -50,8 +50,9 @@ impl Flow {
     }
 
     fn learn(&mut self, path: Option<String>, change: impl FnOnce(&mut Knowledge)) {
-        // Forgetting is safe, and keeps a long function from taking quadratic time.
-        let Some(path) = path.filter(|_| self.known.len() < 200) else { return };
+        // `tsc` learns nothing in code that it thinks unreachable. The limit keeps a long function
+        // from taking quadratic time.
+        let Some(path) = path.filter(|_| !self.is_dead && self.known.len() < 200) else { return };
         let position =
             self.known.iter().position(|(known, _)| *known == path).unwrap_or_else(|| {
                 self.known.push((path, Knowledge::default()));
@@ -91,7 +92,10 @@ impl Flow {
             own.ty = own.ty.zip(other.ty.clone()).map(|types| Ty::union([types.0, types.1]));
             own.only =
                 own.only.zip(other.only.clone()).map(|literals| [literals.0, literals.1].concat());
-            own.excluded.dedup();
+            for literals in own.only.iter_mut().chain([&mut own.excluded]) {
+                literals.sort();
+                literals.dedup();
+            }
             Some((path, own))
         };
         Self { known: self.known.into_iter().filter_map(both).collect(), is_dead: false }

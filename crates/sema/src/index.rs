@@ -351,6 +351,10 @@ impl<'a> Program<'a> {
         std::iter::successors(Some(class), |class| self.class(*class).outer)
     }
 
+    pub fn classes(&self) -> impl Iterator<Item = ClassId> + use<> {
+        (0..self.classes.len()).map(ClassId)
+    }
+
     /// The members of this name in the classes that extend `class`.
     pub fn overrides(&self, class: ClassId, name: &str) -> Vec<MemberId> {
         let within = |child: &ClassId| {

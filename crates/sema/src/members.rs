@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gdts_core_ir::MemberKind;
+use gdts_core_ir::{MemberKind, Name, names};
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{ClassId, EnumId, MemberId, Program, Role, Signature, Symbol, Ty};
+use crate::{ClassId, EnumId, Language, MemberId, Program, Role, Signature, Symbol, Ty};
 
 impl Program<'_> {
     pub fn member_type(&self, member: MemberId) -> Ty {
@@ -114,21 +114,65 @@ impl Program<'_> {
             Ty::Script(class) if self.engine_base(*class).is_none() => {
                 return Ty::function(instance.clone());
             }
-            Ty::Script(class) => self
-                .lineage(*class)
-                .find_map(|owner| self.own_member(owner, "_init"))
-                .map(|init| self.member_type(init)),
+            Ty::Script(class) => {
+                let inits =
+                    self.lineage(*class).filter_map(|owner| self.own_member(owner, "_init"));
+                inits
+                    .into_iter()
+                    .find(|init| self.is_constructor(*init))
+                    .map(|init| self.member_type(init))
+            }
             Ty::Engine(_) => None,
             _ => return Ty::function(instance.clone()),
         };
-        let init = init
-            .as_ref()
-            .and_then(Ty::signature)
-            .filter(|init| !matches!(init.returns, Ty::Promise(_)));
+        let init = init.as_ref().and_then(Ty::signature);
         Ty::Function(Arc::new(Signature {
             returns: instance.clone(),
             ..init.cloned().unwrap_or_default()
         }))
+    }
+
+    /// An `_init` that TypeScript has as a plain method does not count.
+    fn is_constructor(&self, init: MemberId) -> bool {
+        matches!(self.member(init).node.map(|node| &node.kind), Some(MemberKind::Function(function)) if function.is_constructor())
+    }
+
+    /// What TypeScript calls a member. It has a `$` if TypeScript reserves its name, or would not
+    /// let it hide the engine's member of that name, as GDScript does.
+    pub fn typescript_member_name(&self, member: MemberId) -> Name {
+        let info = self.member(member);
+        if info.role.is_constant() {
+            return names::typescript_member_name(&info.name);
+        }
+        let top = self
+            .lineage(info.class)
+            .filter_map(|owner| self.own_member(owner, &info.name))
+            .last()
+            .unwrap_or(member);
+        let top_info = self.member(top);
+        if self.file_of(top_info.class).language == Language::TypeScript {
+            return top_info.node.and_then(|node| node.name()).unwrap_or(&info.name).clone();
+        }
+        let hidden = self
+            .engine_base(info.class)
+            .and_then(|base| self.engine_member(base, &info.name, false));
+        let Some(Symbol::Engine(_, hidden)) = hidden.filter(|_| top_info.role.needs_instance())
+        else {
+            return info.name.clone();
+        };
+        let fits = match (top_info.role, self.engine_member_type(&Ty::Variant, hidden)) {
+            (Role::Method { .. }, Ty::Function(_)) if hidden.is_virtual() => true,
+            (Role::Method { .. }, Ty::Function(slot))
+                if hidden.result != ApiType::Named("@Self") =>
+            {
+                self.fits(
+                    &self.member_type(top),
+                    &Ty::Function(Arc::new(Signature { is_callback: true, ..(*slot).clone() })),
+                )
+            }
+            _ => false,
+        };
+        if fits { info.name.clone() } else { names::escape(&info.name) }
     }
 
     pub fn needs_instance(&self, symbol: Symbol) -> bool {

@@ -107,6 +107,27 @@ impl Program<'_> {
             || self.fits(&right, &left)
     }
 
+    /// The subclasses of `base` that bring in a member which it lacks.
+    pub fn subclasses_with(&self, base: &Ty, name: &str) -> Vec<Ty> {
+        let scripts =
+            self.classes().filter(|class| self.own_member(*class, name).is_some()).map(Ty::Script);
+        let is_engine = matches!(base, Ty::Engine(_));
+        let engine = self.api.classes().iter().filter(|_| is_engine).map(Ty::Engine);
+        let declares =
+            |class: &Ty| !matches!(class, Ty::Engine(class) if class.member(name).is_none());
+        let found: Vec<_> = scripts
+            .chain(engine)
+            .filter(|class| self.inherits(class, base) && declares(class))
+            .collect();
+        found
+            .iter()
+            .filter(|class| {
+                !found.iter().any(|other| other != *class && self.inherits(class, other))
+            })
+            .cloned()
+            .collect()
+    }
+
     /// The nearest class that both extend.
     pub fn common_ancestor(&self, left: &Ty, right: &Ty) -> Option<Ty> {
         let others = self.ancestry(right);

@@ -124,7 +124,7 @@ impl Reader<'_> {
     }
 
     fn check_member_name(&mut self, name: &Name, span: Span) {
-        if !names::is_gdscript_identifier(name) {
+        if !names::is_gdscript_identifier(names::unescape(name)) {
             self.report(
                 Code::InvalidName,
                 span,

@@ -116,7 +116,10 @@ impl Reader<'_> {
                 ast::ModuleItem::Stmt(ast::Stmt::Decl(declaration)) => {
                     let count = found.len();
                     self.declaration(declaration, whole, is_file, &mut found);
-                    if !is_file && found.len() > count {
+                    let is_named = |member: &Member| {
+                        !matches!(member.kind, MemberKind::Enum { name: None, .. })
+                    };
+                    if !is_file && found[count..].iter().any(is_named) {
                         let message = "the class sees only what its namespace exports";
                         self.report(Code::Unsupported, whole, message, "write `export` before it");
                     }

@@ -21,7 +21,9 @@ impl Reader<'_> {
                 .return_type
                 .as_ref()
                 .map(|returns| self.written_type(&returns.type_ann)),
-            body: body.map(|body| self.function_body(&body.stmts, span(body))),
+            body: body
+                .filter(|body| !is_abstract(body))
+                .map(|body| self.function_body(&body.stmts, span(body))),
             is_async: function.is_async,
             span: name,
             ..Function::default()
@@ -150,4 +152,10 @@ impl Reader<'_> {
         }
         variable.value = Some(self.expression(value));
     }
+}
+
+/// `{ return gd.abstract(); }`.
+fn is_abstract(body: &ast::FunctionBody) -> bool {
+    let [ast::Stmt::Return(only)] = body.stmts.as_slice() else { return false };
+    matches!(only.arg.as_deref().and_then(helper_call), Some(("abstract", _)))
 }

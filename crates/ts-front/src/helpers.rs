@@ -88,7 +88,7 @@ impl Reader<'_> {
             "eval" => self.evaluated(call),
             "by_value" | "named" => self.marked_lambda(call, name == "named"),
             "signal" | "getset" | "infer" | "untyped" | "const" | "match" | "each" | "pattern"
-            | "bind" | "any_of" | "no_init" => {
+            | "bind" | "any_of" | "no_init" | "abstract" => {
                 let hint = "the dialect's reference shows where each helper goes";
                 self.report(
                     Code::InvalidHelper,
@@ -311,7 +311,9 @@ impl Reader<'_> {
             keys += 1;
             let body = match self.expression(value).kind {
                 ExpressionKind::Null => continue,
-                ExpressionKind::Member { object, name, .. } if object.is_this() => {
+                ExpressionKind::Member { object, name, .. }
+                    if object.is_this() || object.as_name().is_some() =>
+                {
                     AccessorBody::Named(name)
                 }
                 ExpressionKind::Lambda(mut function)

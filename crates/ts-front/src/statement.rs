@@ -70,6 +70,9 @@ impl Reader<'_> {
             Stmt::Switch(switch) if switch.cases.is_empty() => return,
             Stmt::Switch(switch) => self.switch(switch),
             Stmt::If(first) => self.branches(first),
+            Stmt::Return(value) if value.arg.as_deref().is_some_and(is_no_value) => {
+                StatementKind::Return(None)
+            }
             Stmt::Return(value) => {
                 StatementKind::Return(value.arg.as_ref().map(|value| self.expression(value)))
             }
@@ -322,4 +325,9 @@ impl Reader<'_> {
 fn skips_parent_init(call: &ast::CallExpr) -> bool {
     call.callee.is_super_()
         && matches!(call.args.as_slice(), [only] if only.spread.is_some() && matches!(helper_call(&only.expr), Some(("no_init", _))))
+}
+
+/// `return undefined!` is a bare `return` where `tsc` wants a value.
+fn is_no_value(value: &ast::Expr) -> bool {
+    value.as_ts_non_null().is_some_and(|inner| inner.expr.is_ident_ref_to("undefined"))
 }

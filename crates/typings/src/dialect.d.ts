@@ -9,6 +9,9 @@ type bool = boolean;
 type StringName = string;
 /** An explicit `: Variant` in GDScript. Plain `any` leaves the declaration untyped. */
 type Variant = any;
+declare namespace Variant {
+  const prototype: any;
+}
 /** An explicit `-> void` where `void` itself would not do: in a `Promise`, or on an arrow without braces. */
 type Void = any;
 /** A type for the checker alone. The GDScript gets no annotation. */
@@ -133,9 +136,11 @@ declare namespace gd {
   function const_<Type>(value: Type): Type;
   /** Godot's `typeof`. */
   function typeof_(value: any): Variant.Type;
+  /** The body of an abstract method that has default values, which TypeScript does not allow. */
+  function abstract_(): never;
   /** GDScript, written out as it is. */
   function eval_<Type = any>(code: string): Type;
-  export { in_ as in, const_ as const, typeof_ as typeof, eval_ as eval };
+  export { in_ as in, const_ as const, typeof_ as typeof, abstract_ as abstract, eval_ as eval };
 }
 
 declare namespace gd {
@@ -203,21 +208,21 @@ declare namespace gd {
 }
 
 /** `@export`, which TypeScript reserves. */
-declare const exports: gd.Annotation;
-declare const onready: gd.Annotation;
-declare const tool: gd.Annotation;
-declare const static_unload: gd.Annotation;
-declare const export_color_no_alpha: gd.Annotation;
-declare const export_dir: gd.Annotation;
-declare const export_flags_2d_navigation: gd.Annotation;
-declare const export_flags_2d_physics: gd.Annotation;
-declare const export_flags_2d_render: gd.Annotation;
-declare const export_flags_3d_navigation: gd.Annotation;
-declare const export_flags_3d_physics: gd.Annotation;
-declare const export_flags_3d_render: gd.Annotation;
-declare const export_flags_avoidance: gd.Annotation;
-declare const export_global_dir: gd.Annotation;
-declare const export_storage: gd.Annotation;
+declare const exports: gd.Optional<[]>;
+declare const onready: gd.Optional<[]>;
+declare const tool: gd.Optional<[]>;
+declare const static_unload: gd.Optional<[]>;
+declare const export_color_no_alpha: gd.Optional<[]>;
+declare const export_dir: gd.Optional<[]>;
+declare const export_flags_2d_navigation: gd.Optional<[]>;
+declare const export_flags_2d_physics: gd.Optional<[]>;
+declare const export_flags_2d_render: gd.Optional<[]>;
+declare const export_flags_3d_navigation: gd.Optional<[]>;
+declare const export_flags_3d_physics: gd.Optional<[]>;
+declare const export_flags_3d_render: gd.Optional<[]>;
+declare const export_flags_avoidance: gd.Optional<[]>;
+declare const export_global_dir: gd.Optional<[]>;
+declare const export_storage: gd.Optional<[]>;
 declare const export_exp_easing: gd.Optional<string[]>;
 declare const export_file: gd.Optional<string[]>;
 declare const export_file_path: gd.Optional<string[]>;

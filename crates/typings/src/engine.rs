@@ -137,7 +137,8 @@ impl Writer {
     fn signatures(&self, class: &Class, method: &Member) -> Vec<String> {
         let result = match (method.result, class.name) {
             (ApiType::Named("@Self"), "Array") => "Value[]".into(),
-            (ApiType::Named("@Self"), _) => "Dictionary<Index, Value>".into(),
+            (ApiType::Named("@Self"), "Dictionary") => "Dictionary<Index, Value>".into(),
+            (ApiType::Named("@Self"), _) => "this".into(),
             (result, _) => type_text(self.api, result),
         };
         let plain = format!(

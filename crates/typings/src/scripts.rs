@@ -73,14 +73,6 @@ impl<'p, 'a> Scripts<'p, 'a> {
         self.0.class(class).members.values().map(move |member| (*member, self.0.member(*member)))
     }
 
-    fn name(member: &MemberInfo) -> String {
-        if member.role.is_constant() {
-            names::typescript_member_name(&member.name).into()
-        } else {
-            member_name(&member.name)
-        }
-    }
-
     /// The types that GDScript finds in a class, for a namespace that stands for it. With
     /// `adds_only`, those that the class's own namespace has are left out.
     pub fn type_aliases(self, class: ClassId, adds_only: bool, depth: usize) -> String {
@@ -95,7 +87,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
             else {
                 continue;
             };
-            let name = Self::name(member);
+            let name = self.0.typescript_member_name(id);
             text += &format!("type {name} = {};\n", self.text(&target));
             if let (Ty::Script(inner), true) = (&*target, is_own || depth < DEEPEST_ALIAS) {
                 text += &namespace(
@@ -119,15 +111,11 @@ impl<'p, 'a> Scripts<'p, 'a> {
                 || matches!(member.role, Role::Import(_))
                     && program.file_of(class).language == Language::TypeScript;
             if !is_special && self.hidden(id).is_none() {
-                let key = if member.role.is_constant() {
-                    Self::name(member)
-                } else {
-                    member.name.to_string()
-                };
+                let key = program.typescript_member_name(id);
                 instance += &format!("{0}: (typeof {path})[{0}];\n", quoted(&key));
             }
             if let Role::Class(inner) = member.role {
-                types += &self.additions(inner, &Self::name(member));
+                types += &self.additions(inner, &program.typescript_member_name(id));
             }
         }
         let is_node =
@@ -157,14 +145,16 @@ impl<'p, 'a> Scripts<'p, 'a> {
 
     /// The inherited member that has this one's name.
     fn hidden(self, member: MemberId) -> Option<Symbol> {
+        let is_renamed = self.0.typescript_member_name(member).ends_with('$');
         let member = self.0.member(member);
         let parent = match self.0.parent(member.class) {
             Parent::Engine(class) => Ty::Engine(class),
             Parent::Script(class) => Ty::Script(class),
             Parent::Unknown => return None,
         };
-        Some(self.0.access(&parent, &member.name, false).0)
-            .filter(|symbol| *symbol != Symbol::Unresolved)
+        Some(self.0.access(&parent, &member.name, false).0).filter(|symbol| {
+            matches!(symbol, Symbol::Member(_)) || *symbol != Symbol::Unresolved && !is_renamed
+        })
     }
 
     fn parameters(self, member: &MemberInfo, signature: &Signature) -> String {
@@ -198,7 +188,8 @@ impl<'p, 'a> Scripts<'p, 'a> {
         };
         let (mut body, mut constants) = (String::new(), String::new());
         for (id, member) in self.members(class) {
-            let (name, ty) = (Self::name(member), program.member_type(id));
+            let (name, ty) =
+                (member_name(&program.typescript_member_name(id)), program.member_type(id));
             let modifier = if member.role.needs_instance() { "" } else { "static " };
             match (member.role, ty.signature(), member.node.map(|node| &node.kind)) {
                 (Role::Method { .. }, Some(signature), _) if member.name == "_init" => {

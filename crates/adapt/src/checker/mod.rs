@@ -12,7 +12,7 @@ use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
 use gdts_sema::{Symbol, Ty};
 
-use crate::{Context, walk};
+use crate::{Context, constructors, walk};
 
 pub use order::lower;
 
@@ -22,11 +22,12 @@ struct Escapes<'c, 'p, 'a> {
     returns: Ty,
     /// How many escapes have changed a type.
     changes: usize,
+    may_downcast: bool,
 }
 
 /// Returns whether the tree's types have changed, so that it needs a new analysis.
-pub fn protect(context: &Context, module: &mut Module) -> bool {
-    let mut escapes = Escapes { context, returns: Ty::Variant, changes: 0 };
+pub fn protect(context: &Context, module: &mut Module, may_downcast: bool) -> bool {
+    let mut escapes = Escapes { context, returns: Ty::Variant, changes: 0, may_downcast };
     escapes.class(&mut module.class);
     escapes.changes > 0
 }
@@ -71,10 +72,10 @@ impl<'p> Escapes<'_, 'p, '_> {
             program.member(member).node.map(|node| &node.kind),
             Some(MemberKind::Field(field)) if field.has_native_accessors() && !field.accessors.items.iter().any(|accessor| accessor.is_setter)
         ));
-        match (&mut target.kind, operator) {
-            (ExpressionKind::Member { object, .. }, _) if has_no_setter => self.loosen(object),
-            (_, None) => self.fit(value, &slot),
-            (_, Some(operator)) => {
+        match operator {
+            _ if has_no_setter => self.loosen(target),
+            None => self.fit(value, &slot),
+            Some(operator) => {
                 let result = program.binary_result(operator, self.ty(target), self.ty(value));
                 if !self.accepts(operator, self.ty(target), self.ty(value))
                     || !program.fits(&result, &slot)
@@ -111,6 +112,7 @@ impl Visitor for Escapes<'_, '_, '_> {
             _ => stated.cloned().unwrap_or_default(),
         };
         self.body(function, returns);
+        constructors::protect(self.context, function);
     }
 
     fn variable(&mut self, variable: &mut Variable) {
@@ -121,6 +123,11 @@ impl Visitor for Escapes<'_, '_, '_> {
                 self.fit(value, &self.context.facts.get(declared.id).ty)
             }
             _ if matches!(self.ty(value), Ty::Void | Ty::Null | Ty::Never) => self.loosen(value),
+            // The type of `this` is narrower than the class.
+            _ if value.is_this() => {
+                let own = spelling::spell(self.context, self.ty(value));
+                own.into_iter().for_each(|own| self.assert(value, own.kind));
+            }
             _ => self.tighten(value),
         }
     }
@@ -133,6 +140,18 @@ impl Visitor for Escapes<'_, '_, '_> {
             }
             StatementKind::Return(Some(value)) if self.returns != Ty::Void => {
                 self.fit(value, &self.returns.clone())
+            }
+            StatementKind::Return(Some(value))
+                if !self.context.program.fits(self.ty(value), &Ty::Void) =>
+            {
+                self.loosen(value)
+            }
+            StatementKind::Return(None)
+                if self.returns != Ty::Void && !self.returns.is_dynamic() =>
+            {
+                statement.kind = StatementKind::Return(Some(
+                    Expression::name("undefined", statement.span).asserted(None),
+                ));
             }
             StatementKind::If(branches) => branches
                 .iter_mut()

@@ -14,19 +14,25 @@ fn is_early(context: &Context, fact: &Fact, is_bare: bool) -> Option<bool> {
     let is_initializer = fact.place.lambdas == 0
         && fact.place.accessor.is_none()
         && program.class(used.class).file == context.file;
+    // A field's annotations count as static too.
+    let runs_with_class = fact.place.is_static
+        && (matches!(user.role, Role::Field { .. }) || user.name == "_static_init");
     let is_below = used.node?.span.start >= user.node?.span.start;
     let has_no_value =
         matches!(&used.node?.kind, MemberKind::Field(field) if field.variable.value.is_none());
     Some(
         is_initializer
             && match (user.role, used.role) {
+                (Role::Method { .. }, Role::Field { .. }) if runs_with_class => {
+                    used.class == user.class && (is_below || has_no_value)
+                }
                 (Role::Field { is_static }, Role::Field { .. } | Role::Signal)
                     if is_static != used.role.needs_instance() =>
                 {
                     used.class == user.class && (is_below || has_no_value)
                 }
                 // A namespace follows its class.
-                (Role::Field { is_static: true }, role) if role.is_constant() => {
+                (_, role) if role.is_constant() && runs_with_class => {
                     is_below || program.nesting(used.class).any(|outer| outer == user.class)
                 }
                 (role, other) if role.is_constant() && other.is_constant() => {

@@ -1,9 +1,9 @@
 //! Values that are read from, called, tested or computed with.
 
 use gdts_core_ir::*;
-use gdts_sema::{Fact, Symbol, Ty};
+use gdts_sema::{Fact, Role, Symbol, Ty};
 
-use super::Escapes;
+use super::{Escapes, spelling};
 
 impl Escapes<'_, '_, '_> {
     /// Makes a value fit to have its members used. Returns whether it still has its type.
@@ -30,16 +30,20 @@ impl Escapes<'_, '_, '_> {
                 | Ty::Signal(_)
                 | Ty::Value("Callable" | "Signal")
         );
-        let is_constant = matches!(
-            condition.kind,
-            ExpressionKind::Null
-                | ExpressionKind::Text { kind: TextKind::String, .. }
-                | ExpressionKind::Array(_)
-                | ExpressionKind::Dictionary { .. }
-                | ExpressionKind::Number { .. }
-        );
-        if is_suspect || is_constant {
+        if is_suspect {
             self.loosen(condition);
+        } else {
+            self.tested(condition);
+        }
+    }
+
+    /// `tsc` refuses to test `void`, or a literal that is always true or always false.
+    fn tested(&mut self, value: &mut Expression) {
+        match value.kind {
+            ExpressionKind::Number { .. } => self.assert(value, TypeKind::Coerced(None)),
+            ExpressionKind::Null => self.loosen(value),
+            _ if *self.ty(value) == Ty::Void => self.loosen(value),
+            _ => {}
         }
     }
 
@@ -50,7 +54,8 @@ impl Escapes<'_, '_, '_> {
         match &mut expression.kind {
             ExpressionKind::Member { object, name, .. } => {
                 if self.lacks(object, name, fact) {
-                    self.loosen(object);
+                    let subclass = self.downcast(object, name, fact);
+                    self.assert(object, subclass.unwrap_or(TypeKind::Any));
                 } else {
                     self.usable(object);
                 }
@@ -65,10 +70,8 @@ impl Escapes<'_, '_, '_> {
                 .signature()
                 .into_iter()
                 .for_each(|signature| self.arguments(signature, &mut arguments.items)),
-            ExpressionKind::Unary { operator: UnaryOperator::Not, operand, .. }
-                if *self.ty(operand) == Ty::Void =>
-            {
-                self.loosen(operand)
+            ExpressionKind::Unary { operator: UnaryOperator::Not, operand, .. } => {
+                self.tested(operand)
             }
             ExpressionKind::Conditional { condition, .. } => self.condition(condition),
             ExpressionKind::Binary { left, right, .. } if is_logical => {
@@ -110,6 +113,39 @@ impl Escapes<'_, '_, '_> {
                 ..
             }))
         )
+    }
+
+    /// The subclasses that an object must be of, for it to have a member that its own class lacks.
+    fn downcast(&self, object: &Expression, name: &str, member: &Fact) -> Option<TypeKind> {
+        let (program, base) = (self.context.program, self.ty(object).without_null());
+        // Other files have already seen the type of a field, so it must not become more exact.
+        let is_in_body = member
+            .place
+            .member
+            .is_some_and(|own| matches!(program.member(own).role, Role::Method { .. }));
+        if !self.may_downcast
+            || !is_in_body
+            || object.is_this()
+            || !matches!(base, Ty::Engine(_) | Ty::Script(_))
+        {
+            return None;
+        }
+        let subclasses = program.subclasses_with(&base, name);
+        let found: Vec<_> =
+            subclasses.iter().map(|class| program.access(class, name, member.is_callee)).collect();
+        let is_plain = |(symbol, ty): &(Symbol, Ty)| {
+            let is_renamed = matches!(symbol, Symbol::Member(own) if program.typescript_member_name(*own) != name);
+            *ty == found[0].1 && ty.signature().is_some() == member.is_callee && !is_renamed
+        };
+        // A longer list would say less to a reader than `any` does.
+        if !(1..=2).contains(&found.len()) || !found.iter().all(is_plain) {
+            return None;
+        }
+        let mut parts = subclasses
+            .iter()
+            .map(|class| spelling::spell(self.context, class))
+            .collect::<Option<Vec<_>>>()?;
+        Some(if parts.len() == 1 { parts.pop()?.kind } else { TypeKind::Union(parts) })
     }
 
     /// Whether `tsc` would not find the member.

@@ -210,7 +210,8 @@ impl Lowering<'_, '_, '_> {
     fn is_bare(&self, fact: &Fact, object: &Expression, name: &str) -> bool {
         let (program, facts) = (self.context.program, self.context.facts);
         let is_new = name == "new" && fact.is_callee;
-        if object.is_this() && self_differs(program, fact)
+        if (object.is_this() || matches!(facts.ty(object), Ty::Meta(_)))
+            && self_differs(program, fact)
             || walk::unasserted(object).is_this() && is_new
         {
             return true;
@@ -306,6 +307,10 @@ impl Visitor for Lowering<'_, '_, '_> {
                 } else {
                     self.expression(object);
                 }
+            }
+            (ExpressionKind::Super { method, .. }, _) => {
+                method.iter_mut().for_each(unescape);
+                rewrite::walk_expression(self, expression);
             }
             // The type of an assertion goes nowhere, so it needs no constant.
             (ExpressionKind::Assertion { value, .. }, _) => self.expression(value),

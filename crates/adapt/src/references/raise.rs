@@ -33,13 +33,22 @@ pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
             raising.type_path(fact.place, fact.symbol, path, written.span);
         }
     });
-    walk::members(module, |member| match &mut member.kind {
-        MemberKind::Constant(Variable { name, .. })
-        | MemberKind::Enum { name: Some(name), .. }
-        | MemberKind::Class(Class { name: Some(name), .. }) => {
-            *name = names::typescript_member_name(name);
+    walk::classes(context, module, |id, class| {
+        for member in &mut class.members.items {
+            let (MemberKind::Field(Field { variable: Variable { name, .. }, .. })
+            | MemberKind::Constant(Variable { name, .. })
+            | MemberKind::Function(Function { name: Some(name), .. })
+            | MemberKind::Signal { name, .. }
+            | MemberKind::Enum { name: Some(name), .. }
+            | MemberKind::Class(Class { name: Some(name), .. })) = &mut member.kind
+            else {
+                continue;
+            };
+            program
+                .own_member(id, name)
+                .into_iter()
+                .for_each(|own| *name = program.typescript_member_name(own));
         }
-        _ => {}
     });
     module.class.name = Some(program.typescript_name(context.file));
     module.imports = raising.imports.finish();
@@ -166,8 +175,10 @@ impl Raising<'_, '_> {
             ExpressionKind::Member { object, name, line_break } => {
                 let is_static = !self.program.needs_instance(fact.symbol)
                     && matches!(fact.symbol, Symbol::Member(_));
-                if object.is_this()
-                    && (self_differs(self.program, fact) || is_virtual_static(self.program, fact))
+                let is_own =
+                    object.is_this() || is_static && matches!(self.facts.ty(object), Ty::Meta(_));
+                if is_own && self_differs(self.program, fact)
+                    || object.is_this() && is_virtual_static(self.program, fact)
                 {
                     walk::loosen(object);
                 } else if object.is_this()
@@ -180,9 +191,8 @@ impl Raising<'_, '_> {
                     expression.kind = self.name(fact, name, span).kind;
                     return;
                 }
-                if matches!(fact.symbol, Symbol::Member(member) if self.program.member(member).role.is_constant())
-                {
-                    *name = names::typescript_member_name(name);
+                if let Symbol::Member(member) = fact.symbol {
+                    *name = self.program.typescript_member_name(member);
                 }
             }
             _ => {}
@@ -199,10 +209,10 @@ impl Raising<'_, '_> {
                     .asserted(Some(Type::new(TypeKind::Any, span)))
                     .member(name.clone());
             }
-            _ if program.needs_instance(fact.symbol)
-                || self_differs(program, fact)
-                || name == "new" && fact.is_callee =>
-            {
+            Symbol::Member(member) if program.needs_instance(fact.symbol) => {
+                return this(span).member(program.typescript_member_name(member));
+            }
+            _ if program.needs_instance(fact.symbol) || name == "new" && fact.is_callee => {
                 return this(span).member(name.clone());
             }
             Symbol::Local(_) | Symbol::Enumerator => Some(vec![name.clone()]),

@@ -14,7 +14,7 @@ pub fn file_class(class: &Class) -> Document {
 }
 
 fn class_and_namespace(class: &Class) -> Document {
-    let context = Context { base: class.base.as_ref(), ..Context::default() };
+    let context = Context { class: Some(class), ..Context::default() };
     let mut anonymous_enums = 0;
     let mut lines = |in_namespace: bool| -> Vec<Document> {
         let members =
@@ -57,7 +57,9 @@ pub fn directive(annotation: &Annotation) -> Document {
 
 impl Context<'_> {
     pub fn base(self) -> String {
-        let Some(base) = self.base else { return "RefCounted".into() };
+        let Some(base) = self.class.and_then(|class| class.base.as_ref()) else {
+            return "RefCounted".into();
+        };
         let path =
             base.path.as_deref().map(|path| format!("preload({})", quoting::single_line(path)));
         let parts: Vec<_> =
@@ -93,7 +95,7 @@ impl Context<'_> {
                 document![member_name(name), " = gd.signal", tuple, "();"]
             }
             MemberKind::Enum { name: Some(name), enumerators } => {
-                self.enumeration(name, enumerators)
+                document!["export ", self.enumeration(name, enumerators)]
             }
             MemberKind::Enum { name: None, enumerators } => {
                 *anonymous_enums += 1;
@@ -120,7 +122,7 @@ impl Context<'_> {
             } else {
                 lists::fitted(Brackets::Curly, parts.collect()).broken()
             };
-        document!["export enum ", name, " ", braces]
+        document!["enum ", name, " ", braces]
     }
 
     fn anonymous_enum(self, name: &str, enumerators: &List<Enumerator>) -> Document {
@@ -172,7 +174,13 @@ impl Context<'_> {
         for accessor in &field.accessors.items {
             let body = match &accessor.body {
                 AccessorBody::Inline(function) => self.lambda(function),
-                AccessorBody::Named(name) => document!["this.", name],
+                AccessorBody::Named(name) => {
+                    let owner = self
+                        .class
+                        .and_then(|class| class.name.as_deref())
+                        .filter(|_| field.is_static);
+                    document![owner.unwrap_or("this"), ".", name]
+                }
             };
             let line = document![key(accessor.is_setter), body, ","];
             lines.push(comments::line(&accessor.trivia, lines.is_empty(), line));
@@ -196,18 +204,31 @@ impl Context<'_> {
             };
             return document![marker, head, " ", self.body(function)];
         }
+        let has_defaults =
+            function.parameters.items.iter().any(|parameter| parameter.variable.value.is_some());
+        let is_abstract = function.body.is_none() && !has_defaults;
+        let body = match &function.body {
+            Some(_) => document![" ", self.body(function)],
+            None if is_abstract => ";".into(),
+            // TypeScript allows default values only where there is a body.
+            None => document![
+                " {",
+                document![Document::hard_line(), "return gd.abstract();"].indent(),
+                Document::hard_line(),
+                "}"
+            ],
+        };
         document![
             function.is_static.then_some("static "),
-            function.body.is_none().then_some("abstract "),
-            (function.is_async && function.body.is_some()).then_some("async "),
+            if is_abstract { Some("abstract ") } else { function.is_async.then_some("async ") },
             function.name.as_deref().map(member_name),
             self.signature(function),
-            if function.body.is_some() { document![" ", self.body(function)] } else { ";".into() },
+            body,
         ]
     }
 
     pub fn body(self, function: &Function) -> Document {
-        let inside = Self { base: self.base, ..Self::default() };
+        let inside = Self { class: self.class, ..Self::default() };
         function.body.as_ref().map(|body| inside.block(body)).into()
     }
 

@@ -21,8 +21,7 @@ const WIDTH: usize = 80;
 /// Where in the file a node stands.
 #[derive(Clone, Copy, Default)]
 struct Context<'a> {
-    /// The base of the class around the node.
-    base: Option<&'a gdts_core_ir::Base>,
+    class: Option<&'a gdts_core_ir::Class>,
     /// How many of the loops around the node have a label.
     labels: usize,
     /// A plain `break` here would leave a `switch`, not the loop.

@@ -97,7 +97,13 @@ impl Context<'_> {
         match &statement.kind {
             StatementKind::Assign { target, operator, value } => {
                 let symbol = format!(" {}=", operator.map_or("", BinaryOperator::symbol));
-                self.assignment(first(target), &symbol, value)
+                let target = match target.kind {
+                    ExpressionKind::Assertion { .. } => {
+                        document!["(", self.expression(target), ")"]
+                    }
+                    _ => first(target),
+                };
+                self.assignment(target, &symbol, value)
             }
             StatementKind::Expression(value) | StatementKind::Return(Some(value)) => first(value),
             _ => Document::default(),
