@@ -9,6 +9,7 @@ mod annotations;
 mod calls;
 mod captures;
 mod checker;
+mod comments;
 mod constructors;
 mod declarations;
 mod dictionaries;
@@ -76,6 +77,7 @@ pub fn raise(
     let mut module = program.file(file).module.clone();
     let mut context = Context::new(program, file, facts);
     module.habits = declarations::habits(&mut module);
+    comments::raise(&mut module);
     annotations::raise(&mut module);
     references::raise(&mut context, &mut module, usage);
     locals::raise(&context, &mut module);

@@ -147,7 +147,7 @@ pub fn protect(context: &Context, module: &mut Module) {
                     && types.contains(&&Ty::FLOAT)
                     && types.iter().any(|operand| matches!(operand, Ty::Value(own) if own.strip_suffix('i') == Some(name)))
                 {
-                    walk::assert_type(expression, TypeKind::Coerced(Some(Box::new(Type::named(name, expression.span)))));
+                    walk::assert_type(expression, TypeKind::Coerced(Box::new(Type::named(name, expression.span))));
                 }
             }
             ExpressionKind::Unary { operator, operand, spelling }

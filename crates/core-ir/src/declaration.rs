@@ -171,7 +171,11 @@ pub struct Field {
 impl Field {
     /// Whether TypeScript's own `get` and `set` can say all of it; if not, `gd.getset` does.
     pub fn has_native_accessors(&self) -> bool {
-        let is_plain = |accessor: &Accessor| matches!(&accessor.body, AccessorBody::Inline(function) if !function.is_async);
+        let is_plain = |accessor: &Accessor| {
+            let AccessorBody::Inline(function) = &accessor.body else { return false };
+            !function.is_async
+                && function.body.as_ref().is_some_and(Block::returns_value) != accessor.is_setter
+        };
         self.variable.value.is_none()
             && self.accessors.opening.is_none()
             && self.accessors.closing.is_empty()

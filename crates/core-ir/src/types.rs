@@ -40,8 +40,8 @@ pub enum TypeKind {
     Erased(Box<Type>),
     /// `gd.untyped(value)`: the value's own type, which stays out of the GDScript.
     OfValue,
-    /// `gd.coerce(value)`: the stated type, or else whatever the value's place wants, to which Godot converts it.
-    Coerced(Option<Box<Type>>),
+    /// `gd.coerce<T>(value)`: a type to which Godot converts the value by itself.
+    Coerced(Box<Type>),
     /// A type that inference does not model.
     Opaque,
 }

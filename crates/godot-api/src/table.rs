@@ -24,7 +24,7 @@ const LANGUAGE_GLOBALS: &[(&str, u8)] = &[
     ("static\tpreload\tResource\tpath String", 0),
     ("static\tprint_debug\tvoid\t...", 0),
     ("static\tprint_stack\tvoid\t", 0),
-    ("static\trange\ttypedarray::int\tfirst int|second int =|step int =", 0),
+    ("static\trange\ttypedarray::int\t...", 0),
     ("static\ttype_exists\tbool\ttype StringName", 0),
     ("constant\tPI\tfloat\t", 0),
     ("constant\tTAU\tfloat\t", 0),

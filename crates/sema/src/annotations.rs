@@ -21,7 +21,7 @@ impl<'a> Analyzer<'_, 'a> {
                 ty
             }
             TypeKind::Void => Ty::Void,
-            TypeKind::Any | TypeKind::OfValue | TypeKind::Coerced(None) => Ty::Variant,
+            TypeKind::Any | TypeKind::OfValue => Ty::Variant,
             TypeKind::Null => Ty::Null,
             TypeKind::Number => Ty::Number,
             TypeKind::NumberLiteral => Ty::INT,
@@ -38,7 +38,7 @@ impl<'a> Analyzer<'_, 'a> {
             TypeKind::Intersection(parts) => intersection(self.resolve_all(parts)),
             TypeKind::Function { returns } => Ty::function(self.resolve(returns)),
             TypeKind::Promise(inner) => Ty::Promise(Arc::new(self.resolve(inner))),
-            TypeKind::Erased(inner) | TypeKind::Coerced(Some(inner)) => self.resolve(inner),
+            TypeKind::Erased(inner) | TypeKind::Coerced(inner) => self.resolve(inner),
             TypeKind::Opaque => Ty::Unknown,
         };
         self.facts.record(

@@ -76,12 +76,11 @@ impl Reader<'_> {
             }
             "coerce" => {
                 let [value] = self.helper_arguments(call)?;
-                let stated = self.type_arguments(call.type_args.as_deref()).pop().map(Box::new);
-                Some(
-                    self.expression(value)
-                        .asserted(Some(Type::new(TypeKind::Coerced(stated), span(call))))
-                        .kind,
-                )
+                let stated = self.type_arguments(call.type_args.as_deref()).pop();
+                let stated =
+                    Box::new(stated.unwrap_or_else(|| Type::new(TypeKind::Any, span(call))));
+                let target = Type::new(TypeKind::Coerced(stated), span(call));
+                Some(self.expression(value).asserted(Some(target)).kind)
             }
             "dict" => self.dictionary_helper(call),
             "lua" => self.lua(call),

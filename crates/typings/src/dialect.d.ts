@@ -89,7 +89,8 @@ declare namespace gd {
   function is<Type = any>(value: any, type: { readonly prototype: Type }): value is Type;
   function is<Values extends object>(value: any, type: Values): value is Values[keyof Values];
   /** Marks a conversion that Godot makes by itself. It adds nothing to the GDScript. */
-  function coerce<To extends number | boolean>(value: number | boolean): To;
+  function coerce<To extends boolean>(value: unknown): To;
+  function coerce<To extends number>(value: number | boolean): To;
   function coerce<To extends string | NodePath | Color>(value: string | NodePath | Color): To;
   function coerce<To extends Vector2 | Vector2i>(value: Vector2 | Vector2i): To;
   function coerce<To extends Vector3 | Vector3i>(value: Vector3 | Vector3i): To;

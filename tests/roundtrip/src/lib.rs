@@ -76,6 +76,13 @@ impl Files {
         migrated
     }
 
+    /// With what `tsc` needs in order to check the TypeScript and the typings themselves.
+    pub fn with_typings(&self) -> Self {
+        let mut files = self.clone().with(self.project().typings());
+        files.0.insert("tsconfig.json".into(), gdts_project::Configuration::default().tsconfig());
+        files
+    }
+
     pub fn built(&self, style: Style) -> Self {
         let mut project = self.project();
         project.set_style(style);

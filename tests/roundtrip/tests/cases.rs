@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gdts::Style;
-use gdts_roundtrip::{Files, describe, godot, stacked};
+use gdts_roundtrip::{Files, describe, godot, stacked, tsc};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
@@ -40,6 +40,14 @@ fn each_case_comes_back_equal_and_stays_so() {
 fn migrated_code_builds_without_a_word() {
     for output in Files::read(&root()).migrated().project().build() {
         assert_eq!(describe(&output.diagnostics), "");
+    }
+}
+
+#[test]
+fn migrated_code_passes_tsc() {
+    let migrated = Files::read(&root()).migrated();
+    for version in tsc::VERSIONS {
+        assert_eq!(tsc::errors(version, &migrated), [""; 0], "TypeScript {version}");
     }
 }
 

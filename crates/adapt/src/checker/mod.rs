@@ -46,6 +46,15 @@ impl<'p> Escapes<'_, 'p, '_> {
         self.assert(expression, TypeKind::Any);
     }
 
+    fn coerce(&mut self, expression: &mut Expression, target: &Ty) {
+        let target = spelling::spell(self.context, target)
+            .or_else(|| spelling::spell(self.context, &Ty::array(Ty::Variant)));
+        self.assert(
+            expression,
+            target.map_or(TypeKind::Any, |target| TypeKind::Coerced(Box::new(target))),
+        );
+    }
+
     fn assert_present(&mut self, expression: &mut Expression) {
         self.changes += 1;
         expression.wrap(|inner| inner.asserted(None));

@@ -81,9 +81,8 @@ impl Escapes<'_, '_, '_> {
             (Ty::Function(_), Ty::Function(_)) => named("Callable"),
             (Ty::Array(_), Ty::Array(_)) => named("Array"),
             (Ty::Dictionary(_), Ty::Dictionary(_)) => named("Dictionary"),
-            (value, first) if is_convertible(value, first) && !ty.is_nullable() => {
-                TypeKind::Coerced(None)
-            }
+            (_, first) if is_convertible(ty, first) => return self.coerce(value, first),
+
             _ => downcast.flatten().map_or(TypeKind::Any, |written| written.kind),
         };
         self.assert(value, kind);

@@ -31,7 +31,7 @@ impl Escapes<'_, '_, '_> {
                 | Ty::Value("Callable" | "Signal")
         );
         if is_suspect {
-            self.loosen(condition);
+            self.coerce(condition, &Ty::BOOL);
         } else {
             self.tested(condition);
         }
@@ -39,11 +39,17 @@ impl Escapes<'_, '_, '_> {
 
     /// `tsc` refuses to test `void`, or a literal that is always true or always false.
     fn tested(&mut self, value: &mut Expression) {
-        match value.kind {
-            ExpressionKind::Number { .. } => self.assert(value, TypeKind::Coerced(None)),
-            ExpressionKind::Null => self.loosen(value),
-            _ if *self.ty(value) == Ty::Void => self.loosen(value),
-            _ => {}
+        use ExpressionKind::{Array, Dictionary, Lambda, Null, Number, Text};
+        let is_literal = matches!(
+            value.kind,
+            Null | Number { .. }
+                | Text { kind: TextKind::String, .. }
+                | Array(_)
+                | Dictionary { .. }
+                | Lambda(_)
+        );
+        if is_literal || *self.ty(value) == Ty::Void {
+            self.coerce(value, &Ty::BOOL);
         }
     }
 

@@ -213,7 +213,7 @@ impl Context<'_> {
             ExpressionKind::Binary { operator, left, right, spelling } => {
                 match (spelling, operator.helper()) {
                     (Spelling::Operator, _) => {
-                        let (first, rest) = self.operands(*operator, left, right);
+                        let (first, rest) = self.operands(*operator, [left, right], false);
                         document![first, if indents { rest.indent() } else { rest }].group()
                     }
                     (Spelling::Format, _) => self.helper("gd.format", &[left, right]),
@@ -268,9 +268,7 @@ impl Context<'_> {
             }
             ExpressionKind::Assertion { value, target: Some(target) } => {
                 if let TypeKind::Coerced(stated) = &target.kind {
-                    let stated = stated.as_ref().map(|stated| format!("<{}>", types::text(stated)));
-                    return self
-                        .helper(&format!("gd.coerce{}", stated.unwrap_or_default()), &[value]);
+                    return self.helper(&format!("gd.coerce<{}>", types::text(stated)), &[value]);
                 }
                 let target =
                     if target.is_named("Array") { "Array".into() } else { types::text(target) };
@@ -312,6 +310,10 @@ impl Context<'_> {
                 }
                 _ => (callee, self.arguments(arguments), None),
             },
+            _ if level(expression) == Level::Assertion => {
+                let inside = document![Document::soft_line(), self.expression(expression)].indent();
+                return (document!["(", inside, Document::soft_line(), ")"].group(), None);
+            }
             _ => return (self.operand(expression, Level::Primary), None),
         };
         let (head, broken_off) = match inner.trivia.has_comments() {
@@ -332,8 +334,8 @@ impl Context<'_> {
     fn operands(
         self,
         operator: BinaryOperator,
-        left: &Expression,
-        right: &Expression,
+        [left, right]: [&Expression; 2],
+        is_chained: bool,
     ) -> (Document, Document) {
         let own = operator_level(operator);
         let groups_left = match &left.kind {
@@ -347,7 +349,7 @@ impl Context<'_> {
             ExpressionKind::Binary { operator, left: inner, right, .. }
                 if groups_left && !left.parenthesized =>
             {
-                let (first, earlier) = self.operands(*operator, inner, right);
+                let (first, earlier) = self.operands(*operator, [inner, right], true);
                 (
                     document![comments::leading(&left.trivia), first],
                     document![earlier, trailing(left)],
@@ -365,15 +367,17 @@ impl Context<'_> {
             BinaryOperator::NotEqual => "!==",
             _ => operator.symbol(),
         };
+        let rest =
+            document![" ", symbol, Document::line(), self.enclosed(right, level(right) <= own)];
+        // A lone operator stays on the last line of a left operand that breaks.
+        let is_alone = !left.is_operation() && !right.is_operation() && !left.trivia.has_comments();
         (
             first,
-            document![
-                earlier,
-                " ",
-                symbol,
-                Document::line(),
-                self.enclosed(right, level(right) <= own)
-            ],
+            if is_alone && !operator.is_logical() && !is_chained {
+                rest.group()
+            } else {
+                document![earlier, rest]
+            },
         )
     }
 

@@ -1,0 +1,186 @@
+//! The typings, judged by real `tsc`.
+
+use gdts_roundtrip::{Files, describe, repository, tsc};
+
+const LEVEL: &str = r#"[gd_scene format=3 uid="uid://level"]
+[ext_resource type="Script" path="res://level.gd" id="1"]
+[ext_resource type="PackedScene" path="res://fancy_door.tscn" id="2"]
+[node name="Level" type="Node2D" groups=["levels"]]
+script = ExtResource("1")
+[node name="Hud" type="Control" parent="."]
+[node name="Odd \"name\" */" type="Label" parent="Hud"]
+[node name="Score" type="Label" parent="Hud"]
+unique_name_in_owner = true
+[node name="Door" parent="." instance=ExtResource("2")]
+"#;
+
+const DOOR: &str = r#"[gd_scene format=3]
+[node name="Door" type="Area2D"]
+[node name="Hinge" type="Marker2D" parent="."]
+"#;
+
+const FANCY_DOOR: &str = r#"[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://door.tscn" id="1"]
+[node name="Door" instance=ExtResource("1")]
+[node name="Bell" type="AudioStreamPlayer" parent="."]
+"#;
+
+const ADDON: &str = "class_name Ledger\nextends Node\nsignal paid(amount: int)\nenum Coin { GOLD }\nconst LIMIT = 9\n\
+                     class Entry:\n\tvar note := \"\"\nfunc pay(amount: int, note := \"\") -> Entry:\n\treturn null\n\
+                     func duplicate(flags = 0):\n\tpass\nvar constructor\n";
+
+/// Each line that ends in `// wrong` must draw an error, and no other may.
+const CHECKED: &str = r#"export class _Level extends Node2D {
+  hit = gd.signal<[damage: int, by: Node]>();
+  heal(amount: int, loud: boolean): void {}
+
+  async engine(names: string[], prices: Dictionary<string, int>) {
+    this.position = gd.ops.add(Vector2i.ONE, Vector2i(1, 2));
+    this.posiiton; // wrong
+    this.rotate("left"); // wrong
+    this.position = Color.RED; // wrong
+    gd.ops.add(Vector2.ONE, Vector3.ONE); // wrong
+    let area: float = gd.ops.mul(Vector2.ONE, 2); // wrong
+    this.process_mode = Node.ProcessMode.PROCESS_MODE_ALWAYS;
+    this.process_mode = Key.KEY_A; // wrong
+    RegEx.create_from_string("a").search("a").get_string(); // wrong
+    new GridMap().clear();
+    Input.is_action_pressed("jump");
+
+    names.append("a");
+    names.append(1); // wrong
+    names.push("a"); // wrong
+    "a".toUpperCase(); // wrong
+    PackedInt32Array([1])[0] = "a"; // wrong
+    prices["tea"] = "dear"; // wrong
+    gd.coerce<Vector2>(Color.RED); // wrong
+
+    this.hit.emit(1, this);
+    this.hit.emit("much", this); // wrong
+    this.hit.emit(1); // wrong
+    this.hit.connect((damage, by) => by.queue_free());
+    this.hit.connect((damage: string, by: Node) => {}); // wrong
+    this.heal.bind(true).call(1);
+    this.heal.bind("yes"); // wrong
+    this.heal.bind(true).call(1, true); // wrong
+    let both: [int, Node] = await this.hit;
+    let child: Node = await this.child_entered_tree;
+    let nothing: int = await this.ready; // wrong
+  }
+
+  project() {
+    this.get_node("Hud/Score").text = "1";
+    this.get_node('Hud/Odd "name" */').text = "1";
+    this.get_node("%Score").text = 1; // wrong
+    this.get_node("Door").monitoring = true;
+    this.get_node("Door/Hinge").gizmo_extents = 1;
+    this.get_node("Door/Bell").play();
+    this.get_node("Missing").play(); // wrong
+    this.get_node_or_null("Door").monitoring; // wrong
+
+    let level: _Level = preload("uid://level").instantiate();
+    let door: Area2D = load("res://fancy_door.tscn").instantiate();
+    let broken: Node2D = load("res://broken.tscn").instantiate(); // wrong
+    let icon: Texture2D = preload("res://icon.png");
+    let sound: AudioStream = preload("res://icon.png"); // wrong
+    let curve: Curve = load("res://slope.tres");
+
+    let entry: Ledger.Entry = Bank.pay(Ledger.LIMIT);
+    let coin: Bank.Coin = Bank.Coin.GOLD;
+    new Ledger().paid.emit("all"); // wrong
+    let action: keyof gd.InputActions = "jump";
+    let group: keyof gd.Groups = "level"; // wrong
+  }
+}
+"#;
+
+fn project() -> Files {
+    Files::new(&[
+        (
+            "project.godot",
+            "config_version=5\n[autoload]\nBank=\"*res://addons/ledger.gd\"\n[input]\njump={\n\"events\": []\n}\n",
+        ),
+        ("level.tscn", LEVEL),
+        ("door.tscn", DOOR),
+        ("fancy_door.tscn", FANCY_DOOR),
+        ("broken.tscn", &format!("{DOOR}<<<<<<< ours\n")),
+        ("binary.scn", ""),
+        ("icon.png", ""),
+        ("slope.tres", "[gd_resource type=\"Curve\" format=3]\n[resource]\n"),
+        ("addons/ledger.gd", ADDON),
+        ("ts/level.ts", CHECKED),
+    ])
+}
+
+#[test]
+fn mistakes_are_caught_and_nothing_else_is() {
+    let marked = CHECKED.lines().zip(1..).filter(|(line, _)| line.ends_with("// wrong"));
+    let expected: Vec<_> = marked.map(|(_, number)| format!("ts/level.ts({number}")).collect();
+    for version in tsc::VERSIONS {
+        let errors = tsc::errors(version, &project());
+        let mut found: Vec<_> =
+            errors.iter().map(|error| error.split(',').next().unwrap()).collect();
+        found.dedup();
+        assert_eq!(found, expected, "TypeScript {version}: {errors:#?}");
+    }
+}
+
+#[test]
+fn an_unreadable_scene_draws_a_warning() {
+    let warnings: String =
+        project().project().typings().iter().map(|output| describe(&output.diagnostics)).collect();
+    let places: Vec<_> =
+        warnings.lines().map(|line| line.split(": this").next().unwrap()).collect();
+    assert_eq!(
+        places,
+        ["binary.scn:1:1: warning[unreadable-scene]", "broken.tscn:1:1: warning[unreadable-scene]"]
+    );
+}
+
+#[test]
+fn inference_knows_the_scenes_too() {
+    let mut files = project();
+    files.0.remove("ts/level.ts");
+    files.0.insert(
+        "level.gd".into(),
+        "extends Node2D\nfunc far():\n\treturn $Door/Hinge.position * 2\n".into(),
+    );
+    assert!(
+        files.migrated().0["ts/level.ts"]
+            .contains(r#"gd.ops.mul(this.get_node("Door/Hinge").position, 2)"#)
+    );
+}
+
+#[test]
+fn each_godot_version_has_typings_without_errors() {
+    let code = "export class _Tiles extends TileMapLayer {}";
+    for minor in 2..=7 {
+        let settings = format!("[application]\nconfig/features=PackedStringArray(\"4.{minor}\")\n");
+        let errors =
+            tsc::errors("7", &Files::new(&[("project.godot", &settings), ("ts/tiles.ts", code)]));
+        // That class came with 4.3.
+        assert_eq!(errors.len(), usize::from(minor == 2), "Godot 4.{minor}: {errors:#?}");
+    }
+}
+
+#[test]
+fn a_custom_build_brings_its_own_classes() {
+    let folder = Files::default().write();
+    gdts_roundtrip::godot::run(folder.path(), &["--dump-extension-api"]);
+    let dump = std::fs::read_to_string(folder.path().join("extension_api.json")).unwrap();
+    let class = r#"{ "name": "Buoy", "inherits": "Node3D", "properties": [{ "name": "drift", "type": "Vector3" }, { "name": "a b;", "type": "int" }] },"#;
+    let dump = dump.replacen("\n\t\"classes\": [", &format!("\n\t\"classes\": [{class}"), 1);
+    let script = "extends Buoy\nfunc twice():\n\treturn drift * 2\n";
+    let migrated = Files::new(&[("extension_api.json", &dump), ("buoy.gd", script)]).migrated();
+    assert!(migrated.0["ts/buoy.ts"].contains("gd.ops.mul(this.drift, 2)"));
+    assert_eq!(tsc::errors("7", &migrated), [""; 0]);
+}
+
+#[test]
+fn the_example_game_passes_with_no_escape() {
+    let mut game = Files::read(&repository().join("examples/coin-run"));
+    game.0.retain(|path, _| !path.contains('/') && !path.ends_with(".json"));
+    let migrated = game.migrated();
+    assert_eq!(tsc::errors("7", &migrated), [""; 0]);
+    assert!(migrated.0.iter().all(|(path, text)| !path.ends_with(".ts") || !text.contains("any")));
+}
