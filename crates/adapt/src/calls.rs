@@ -16,6 +16,11 @@ fn is_void(function: &Function) -> bool {
     })
 }
 
+/// A coroutine that is not awaited gives nothing either.
+fn gives_nothing(context: &Context, value: &Expression) -> bool {
+    matches!(context.facts.ty(value), Ty::Void | Ty::Promise(_))
+}
+
 fn only_statement(function: &mut Function) -> Option<&mut StatementKind> {
     let body = function.body.as_mut().filter(|body| body.inline_statement().is_some())?;
     body.items.first_mut().map(|only| &mut only.kind)
@@ -29,7 +34,7 @@ pub fn protect(context: &Context, module: &mut Module) {
             for statement in &mut block.items {
                 match &mut statement.kind {
                     StatementKind::Return(Some(value))
-                        if !is_void && *context.facts.ty(value) == Ty::Void =>
+                        if !is_void && gives_nothing(context, value) =>
                     {
                         walk::loosen(value)
                     }
@@ -104,7 +109,7 @@ pub fn lower(context: &Context, module: &mut Module) {
             let is_void = is_void(lambda);
             if let Some(only) = only_statement(lambda)
                 && let StatementKind::Return(Some(value)) = only
-                && (is_void || *context.facts.ty(value) == Ty::Void)
+                && (is_void || gives_nothing(context, value))
             {
                 *only = StatementKind::Expression(std::mem::take(value));
             }

@@ -5,7 +5,8 @@
 
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
-use gdts_sema::{Symbol, Ty};
+use gdts_sema::{Facts, Ty};
+use rustc_hash::FxHashMap;
 
 use crate::evidence::{self, Assignments};
 use crate::{Context, types, walk};
@@ -203,34 +204,39 @@ fn widen_literal(context: &Context, value: &mut Expression) {
 }
 
 /// Whether the habit gives this variable `:=`. Godot refuses that where the value has no type.
-fn is_inferred_by_habit(context: &Context, variable: &Variable, kind: Kind) -> bool {
-    variable.value.as_ref().is_some_and(|value| {
-        let ty = context.facts.ty(value).without_null();
-        let has_type =
-            !ty.is_dynamic() && ty.parts().len() == 1 && !matches!(ty, Ty::Null | Ty::Void);
-        kind == Kind::Constant || has_type && context.facts.symbol(value) != Symbol::Key
+fn is_inferred_by_habit(static_facts: &Facts, variable: &Variable, kind: Kind) -> bool {
+    variable.value.as_ref().map(|value| static_facts.ty(value)).is_some_and(|ty| {
+        kind == Kind::Constant || !ty.is_dynamic() && !matches!(ty, Ty::Null | Ty::Void)
     })
 }
 
-pub fn protect(context: &Context, module: &mut Module) {
+pub fn protect(static_facts: &Facts, module: &mut Module) {
     let habits = module.habits;
     each_variable(module, |variable, kind| {
         variable.is_inferred |= habit(habits, kind)
             && variable.declared.is_none()
-            && !is_inferred_by_habit(context, variable, kind);
+            && !is_inferred_by_habit(static_facts, variable, kind);
     });
 }
 
-pub fn lower(context: &mut Context, module: &mut Module) {
+pub fn lower(
+    context: &mut Context,
+    static_facts: &Facts,
+    module: &mut Module,
+    mut needed_types: FxHashMap<NodeId, Type>,
+) {
     let habits = module.habits;
     each_variable(module, |variable, kind| {
         let written = variable.declared.take();
         variable.is_inferred |= written.is_none()
             && habit(habits, kind)
-            && is_inferred_by_habit(context, variable, kind);
+            && is_inferred_by_habit(static_facts, variable, kind);
         variable.declared = written
             .filter(|_| !variable.is_inferred)
             .and_then(|written| types::lower(context, written));
+        if let Some(needed) = needed_types.remove(&variable.id) {
+            (variable.declared, variable.is_inferred) = (Some(needed), false);
+        }
         if let (Kind::Rest, Some(TypeKind::Named { arguments, .. })) =
             (kind, variable.declared.as_mut().map(|declared| &mut declared.kind))
         {

@@ -49,6 +49,11 @@ pub fn lower(context: &mut Context, module: &mut Module) {
                 }
                 (object, Expression::string(name.as_str(), span))
             }
+            ExpressionKind::Index { object, index } if is_key && *facts.ty(index) == Ty::Number => {
+                // A `number` is a `float`, and the key 1.0 is not the key 1.
+                walk::pass_to("int", index);
+                (object, std::mem::take(&mut **index))
+            }
             ExpressionKind::Index { object, index } if is_key => {
                 (object, std::mem::take(&mut **index))
             }

@@ -8,23 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::checker::spelling::spell;
 use crate::{Context, walk};
 
-/// The declaration of the local or of the field of this file that an expression names.
-fn declaration(context: &Context, target: &Expression) -> Option<NodeId> {
-    let program = context.program;
-    match context.facts.symbol(target) {
-        Symbol::Local(local) => Some(local),
-        Symbol::Member(member)
-            if program.class(program.member(member).class).file == context.file =>
-        {
-            match &program.member(member).node?.kind {
-                MemberKind::Field(field) => Some(field.variable.id),
-                _ => None,
-            }
-        }
-        _ => None,
-    }
-}
-
 /// The types of the values that are assigned to each variable, after its declaration.
 pub struct Assignments(FxHashMap<NodeId, Vec<Ty>>);
 
@@ -33,7 +16,7 @@ impl Assignments {
         let mut assigned: FxHashMap<_, Vec<_>> = FxHashMap::default();
         walk::statements(module, |statement| {
             if let StatementKind::Assign { target, operator, value } = &statement.kind
-                && let Some(variable) = declaration(context, target)
+                && let Some(variable) = context.declaration(target)
             {
                 let (slot, value) = (context.facts.ty(target), context.facts.ty(value));
                 let result =

@@ -14,6 +14,8 @@ mod constructors;
 mod declarations;
 mod dictionaries;
 mod evidence;
+mod flows;
+mod hazards;
 mod locals;
 mod logic;
 mod loops;
@@ -25,9 +27,9 @@ mod style;
 mod types;
 mod walk;
 
-use gdts_core_ir::{Code, Diagnostic, Module, Span};
+use gdts_core_ir::{Code, Diagnostic, Expression, MemberKind, Module, NodeId, Span};
 use gdts_project::Style;
-use gdts_sema::{Facts, FileId, Language, Program};
+use gdts_sema::{Facts, FileId, Language, Program, Symbol};
 
 pub use references::Usage;
 pub use style::simplify;
@@ -57,6 +59,23 @@ impl<'p, 'a> Context<'p, 'a> {
         hint: impl Into<String>,
     ) {
         self.diagnostics.push(Diagnostic::new(code, span, message, hint));
+    }
+
+    /// The declaration of the local, or of the field of this file, that an expression names.
+    fn declaration(&self, expression: &Expression) -> Option<NodeId> {
+        let program = self.program;
+        match self.facts.symbol(expression) {
+            Symbol::Local(local) => Some(local),
+            Symbol::Member(member)
+                if program.class(program.member(member).class).file == self.file =>
+            {
+                match &program.member(member).node?.kind {
+                    MemberKind::Field(field) => Some(field.variable.id),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
     }
 
     fn finish(mut self, mut module: Module) -> (Module, Vec<Diagnostic>) {
@@ -108,10 +127,12 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     }
 
     let context = Context::new(program, file, &facts);
+    declarations::protect(&program.analyze_as_godot(file, &module), &mut module);
     captures::protect(&context, &mut module);
+    hazards::protect(&context, &mut module);
+    flows::protect(&context, &mut module);
     calls::protect(&context, &mut module);
     calls::shorten_lambdas(&context, &mut module);
-    declarations::protect(&context, &mut module);
     operators::protect(&context, &mut module);
     logic::protect(&context, &mut module);
     module
@@ -122,15 +143,18 @@ pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diag
     let mut module = program.file(file).module.clone();
     let facts = program.analyze(file, &module, Language::TypeScript);
     let mut context = Context::new(program, file, &facts);
+    let static_facts = program.analyze_as_godot(file, &module);
     let shared = captures::shared(&context, &module);
+    hazards::lower(&mut context, &mut module);
+    let needed_types = flows::lower(&mut context, &mut module);
     checker::lower(&context, &mut module);
     constructors::lower(&context, &mut module);
     matching::lower(&mut context, &mut module);
     logic::lower(&mut context, &mut module);
     calls::lower(&context, &mut module);
     dictionaries::lower(&mut context, &mut module);
-    operators::lower(&mut context, &mut module, style);
-    declarations::lower(&mut context, &mut module);
+    operators::lower(&mut context, &static_facts, &mut module, style);
+    declarations::lower(&mut context, &static_facts, &mut module, needed_types);
     types::lower_targets(&mut context, &mut module);
     annotations::lower(&mut module);
     order::lower(&mut context, &mut module, style);

@@ -4,7 +4,7 @@
 use gdts_core_ir::BinaryOperator::*;
 use gdts_core_ir::*;
 use gdts_project::Style;
-use gdts_sema::Ty;
+use gdts_sema::{Facts, Ty};
 
 use crate::{Context, walk};
 
@@ -17,6 +17,9 @@ enum Gap {
     NegativePower,
     ComparesContents,
     TestsElement,
+    ComparesKinds,
+    BitsOfFraction,
+    NumberDivision,
 }
 
 fn gap(
@@ -26,6 +29,13 @@ fn gap(
 ) -> Option<Gap> {
     let is_other = |ty: &Ty| !ty.is_text() && !ty.is_dynamic();
     let is_fraction = |ty: &Ty| ty.is_numeric() && !ty.is_integer();
+    let is_mixed = |ty: &Ty| {
+        let present = ty.without_null();
+        present.parts().len() > 1
+            && !present.is_numeric()
+            && !present.is_text()
+            && !present.is_object()
+    };
     let are_integers = left.is_integer() && right.is_integer();
     let is_negative =
         matches!(right_operand.kind, ExpressionKind::Unary { operator: UnaryOperator::Negate, .. });
@@ -43,6 +53,21 @@ fn gap(
         {
             Some(Gap::ComparesContents)
         }
+        Equal | NotEqual
+            if [left, right].into_iter().any(is_mixed) && ![left, right].contains(&&Ty::Null) =>
+        {
+            Some(Gap::ComparesKinds)
+        }
+        Divide
+            if [left, right].contains(&&Ty::Number) && left.is_numeric() && right.is_numeric() =>
+        {
+            Some(Gap::NumberDivision)
+        }
+        BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight
+            if is_fraction(left) || is_fraction(right) =>
+        {
+            Some(Gap::BitsOfFraction)
+        }
         In if matches!(right.without_null(), Ty::Array(_) | Ty::Value(_)) => {
             Some(Gap::TestsElement)
         }
@@ -58,6 +83,7 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
     let is_text = |ty: &Ty| ty.is_text() || ty.is_dynamic();
     let is_native = match operator {
         Remainder if left.is_text() => return Spelling::Format,
+        _ if operator.helper().is_none() && operator != In => true,
         _ if gap(operator, types, operands[1]).is_some() => false,
         In => left.is_text() && matches!(right, Ty::Dictionary(_)),
         Equal | NotEqual => {
@@ -76,7 +102,6 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
                     && !types.iter().any(is_by_value)
                     && context.program.are_comparable(left, right)
         }
-        _ if operator.helper().is_none() => true,
         Add | Less | LessOrEqual | Greater | GreaterOrEqual if types.into_iter().all(is_text) => {
             true
         }
@@ -198,7 +223,7 @@ pub fn protect(context: &Context, module: &mut Module) {
     });
 }
 
-pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
+pub fn lower(context: &mut Context, static_facts: &Facts, module: &mut Module, style: Style) {
     let facts = context.facts;
     walk::statements(module, |statement| {
         let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
@@ -207,6 +232,11 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
                 None => {}
                 Some(Gap::JoinsText) if facts.ty(target).is_text() => to_text(context, value),
                 Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
+                Some(Gap::NumberDivision)
+                    if [&**target, &**value]
+                        .iter()
+                        .any(|part| *static_facts.ty(part) == Ty::FLOAT) => {}
+                Some(Gap::NumberDivision) => walk::pass_to("float", value),
                 Some(_) if is_repeatable(target) => {
                     **value = Expression::binary(
                         compound,
@@ -236,7 +266,9 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
         }
     });
     walk::expressions(module, |expression| match &expression.kind {
-        ExpressionKind::Binary { spelling: Spelling::Operator, .. } => bridge(context, expression),
+        ExpressionKind::Binary { spelling: Spelling::Operator, .. } => {
+            bridge(context, static_facts, expression)
+        }
         ExpressionKind::Binary { operator, spelling: Spelling::Helper, .. }
             if operator.helper().is_some() =>
         {
@@ -250,7 +282,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     });
 }
 
-fn bridge(context: &mut Context, expression: &mut Expression) {
+fn bridge(context: &mut Context, static_facts: &Facts, expression: &mut Expression) {
     let (facts, span) = (context.facts, expression.span);
     let ExpressionKind::Binary { operator, left, right, .. } = &mut expression.kind else { return };
     match gap(*operator, [facts.ty(left), facts.ty(right)], right) {
@@ -267,7 +299,20 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
             expression.kind = Expression::name("fmod", span).call(operands.into()).kind;
             expression.parenthesized = false;
         }
-        Some(Gap::NegativePower) => walk::pass_to("float", left),
+        // A `number` is a `float` only where an annotation has made it one.
+        Some(Gap::NumberDivision)
+            if [&**left, &**right].iter().any(|part| *static_facts.ty(part) == Ty::FLOAT) => {}
+        Some(Gap::BitsOfFraction) => {
+            let message = "GDScript has no bit operations on a `float`";
+            context.report(
+                Code::Unsupported,
+                span,
+                message,
+                "convert it with `int(x)`, or type it `int`",
+            );
+        }
+        Some(Gap::ComparesKinds) => compare_kinds(context, expression),
+        Some(Gap::NumberDivision | Gap::NegativePower) => walk::pass_to("float", left),
         Some(Gap::IntegerDivision) => warn_of_truncation(context, span),
         Some(Gap::ComparesContents) => {
             let hint = "write `is_same(a, b)` to compare identity, or `gd.ops.eq(a, b)` to compare contents";
@@ -288,6 +333,41 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
             );
         }
     }
+}
+
+/// GDScript's `==` fails on values of different types, so the type is tested first.
+fn compare_kinds(context: &mut Context, comparison: &mut Expression) {
+    let (facts, span) = (context.facts, comparison.span);
+    let ExpressionKind::Binary { operator, left, right, .. } = &mut comparison.kind else { return };
+    let (mixed, other) =
+        if facts.ty(left).parts().len() > 1 { (&**left, &**right) } else { (&**right, &**left) };
+    let kinds: &[&str] = match facts.ty(other) {
+        ty if ty.is_numeric() => &["int", "float"],
+        ty if ty.is_text() => &["String", "StringName"],
+        _ => &[],
+    };
+    let test = |kind: &&str| {
+        let (value, target) = (Box::new(mixed.clone()), Box::new(Type::named(kind, span)));
+        Expression::new(ExpressionKind::Test { value, target, spelling: Spelling::Helper }, span)
+    };
+    let guard = kinds
+        .iter()
+        .filter(|_| is_repeatable(mixed))
+        .map(test)
+        .reduce(|one, other| Expression::binary(Or, one, other, Spelling::Helper));
+    let (left, right) = (std::mem::take(&mut **left), std::mem::take(&mut **right));
+    let equal = match guard {
+        Some(guard) => Expression::binary(
+            And,
+            guard,
+            Expression::binary(Equal, left, right, Spelling::Helper),
+            Spelling::Helper,
+        ),
+        None => Expression::name("is_same", span).call(vec![left, right]),
+    };
+    comparison.kind =
+        if *operator == Equal { equal } else { Expression::unary(UnaryOperator::Not, equal, span) }
+            .kind;
 }
 
 fn warn_of_truncation(context: &mut Context, span: Span) {

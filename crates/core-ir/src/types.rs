@@ -32,7 +32,9 @@ pub enum TypeKind {
     },
     /// Object types joined by `&` or by `extends`.
     Intersection(Vec<Type>),
+    /// `parameters` is absent where some are optional or there may be more.
     Function {
+        parameters: Option<Vec<Type>>,
         returns: Box<Type>,
     },
     Promise(Box<Type>),

@@ -22,6 +22,8 @@ pub struct Source<'a> {
     /// What other files see of this one.
     module: Option<(Language, Module)>,
     pub problems: Problems,
+    /// The codes of the warnings that the project ignores.
+    ignored: &'a [String],
 }
 
 pub fn parse(language: Language, body: &str) -> (Option<Module>, Problems) {
@@ -78,7 +80,16 @@ pub fn read<'a>(
                 hint,
             )];
         }
-        Some(Source { script, twin, language, text, body: body(text), module, problems })
+        Some(Source {
+            script,
+            twin,
+            language,
+            text,
+            body: body(text),
+            module,
+            problems,
+            ignored: &configuration.ignore,
+        })
     };
     twins.into_par_iter().filter_map(read_one).collect()
 }
@@ -105,12 +116,30 @@ impl Source<'_> {
             && !self.module.as_ref().is_some_and(|(_, module)| module.types_only)
     }
 
+    /// Whether the project ignores a warning, or `// @gd.ignore: code` on or above its line does.
+    fn silences(&self, warning: &gdts_core_ir::Diagnostic) -> bool {
+        let code = warning.code.name();
+        let before = Span { start: 0, end: warning.span.start }.text(self.body);
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let above = self.body[..start]
+            .lines()
+            .next_back()
+            .filter(|line| line.trim_start().starts_with("//"));
+        let names_code = |line: &str| {
+            line.split_once("@gd.ignore:")
+                .is_some_and(|(_, codes)| codes.split(',').any(|named| named.trim() == code))
+        };
+        self.ignored.iter().any(|ignored| ignored == code)
+            || self.body[start..].lines().take(1).chain(above).any(names_code)
+    }
+
     pub fn output(&self, text: Option<String>, more: Problems) -> Output {
         let (source, path) = match self.language {
             Language::GdScript => (self.script.clone(), self.twin.clone()),
             Language::TypeScript => (self.twin.clone(), self.script.clone()),
         };
         let mut problems = [self.problems.clone(), more].concat();
+        problems.retain(|problem| problem.is_error() || !self.silences(problem));
         problems.sort_by_key(|problem| problem.span.start);
         let text = text.filter(|_| !has_errors(&problems));
         let diagnostics = problems

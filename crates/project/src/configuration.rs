@@ -21,6 +21,9 @@ pub struct Configuration {
     version: u32,
     pub ts_dir: String,
     pub style: Style,
+    /// The codes of warnings not to report.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,7 +44,7 @@ impl Default for Configuration {
 
 impl Configuration {
     pub fn new(ts_dir: &str, style: Style) -> Self {
-        Self { version: FORMAT_VERSION, ts_dir: ts_dir.to_owned(), style }
+        Self { version: FORMAT_VERSION, ts_dir: ts_dir.to_owned(), style, ignore: Vec::new() }
     }
 
     pub fn parse(text: &str) -> Result<Self, ConfigurationError> {

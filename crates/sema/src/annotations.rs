@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gdts_core_ir::{Name, Type, TypeKind};
 
 use crate::body::Analyzer;
-use crate::{Fact, FileId, Language, Place, Structure, Symbol, Ty};
+use crate::{Fact, FileId, Language, Place, Signature, Structure, Symbol, Ty};
 
 /// How often an alias may be unfolded inside itself.
 const RECURSION: usize = 2;
@@ -36,7 +36,12 @@ impl<'a> Analyzer<'_, 'a> {
                 Ty::Structure(Arc::new(Structure { properties, rest }))
             }
             TypeKind::Intersection(parts) => intersection(self.resolve_all(parts)),
-            TypeKind::Function { returns } => Ty::function(self.resolve(returns)),
+            TypeKind::Function { parameters: None, returns } => Ty::function(self.resolve(returns)),
+            TypeKind::Function { parameters: Some(parameters), returns } => {
+                let signature =
+                    Signature::fixed(self.resolve_all(parameters), self.resolve(returns));
+                Ty::Function(Arc::new(Signature { is_callback: true, ..signature }))
+            }
             TypeKind::Promise(inner) => Ty::Promise(Arc::new(self.resolve(inner))),
             TypeKind::Erased(inner) | TypeKind::Coerced(inner) => self.resolve(inner),
             TypeKind::Opaque => Ty::Unknown,

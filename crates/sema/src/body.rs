@@ -10,6 +10,8 @@ use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Signature, S
 pub(crate) struct Analyzer<'p, 'a> {
     pub program: &'p Program<'a>,
     pub language: Language,
+    /// See `engine_view`.
+    pub is_engine_view: bool,
     pub facts: Facts,
     pub place: Place,
     /// The types of the `return` values met so far in the current function.
@@ -26,45 +28,65 @@ pub(crate) struct Analyzer<'p, 'a> {
 impl Program<'_> {
     /// `module` is the file's own tree, or a numbered rewrite of it in either language.
     pub fn analyze(&self, file: FileId, module: &Module, language: Language) -> Facts {
-        let mut analyzer = Analyzer::new(self, self.file_class(file), language);
-        analyzer.annotations(&module.class.annotations);
-        analyzer.class(self.file_class(file), &module.class);
-        analyzer.facts
+        Analyzer::new(self, self.file_class(file), language).module(module)
     }
 }
 
 impl<'p, 'a> Analyzer<'p, 'a> {
-    fn new(program: &'p Program<'a>, class: ClassId, language: Language) -> Self {
+    pub fn module(mut self, module: &Module) -> Facts {
+        self.annotations(&module.class.annotations);
+        self.class(self.place.class, &module.class);
+        self.facts
+    }
+
+    pub fn new(program: &'p Program<'a>, class: ClassId, language: Language) -> Self {
         let place = Place { class, is_static: true, ..Place::default() };
         let (facts, returned, flow, constants, unfolding, enumerators) = Default::default();
-        Self { program, language, facts, place, returned, flow, constants, unfolding, enumerators }
+        Self {
+            program,
+            language,
+            is_engine_view: false,
+            facts,
+            place,
+            returned,
+            flow,
+            constants,
+            unfolding,
+            enumerators,
+        }
     }
 
     /// The type of a member, from as little of it as will tell.
-    pub fn declared_member(program: &'p Program<'a>, class: ClassId, member: &Member) -> Ty {
-        let mut analyzer = Self::new(program, class, program.file_of(class).language);
-        analyzer.enter(class, member);
+    pub fn declared_member(mut self, member: &Member) -> Ty {
+        self.enter(self.place.class, member);
         match &member.kind {
             MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
                 match &variable.declared {
                     Some(declared)
                         if !matches!(declared.kind, TypeKind::OfValue)
+                            && !variable.is_inferred
                             && !member.is_in_namespace() =>
                     {
-                        analyzer.resolve(declared)
+                        self.annotation(declared)
                     }
-                    _ => analyzer.variable(variable, Ty::Variant),
+                    _ => self.variable(variable, Ty::Variant),
                 }
             }
             MemberKind::Function(function) => {
-                let needs_body = analyzer.language == Language::TypeScript
+                let needs_body = !self.is_engine_view
+                    && self.language == Language::TypeScript
                     && function.returns.is_none()
                     && function.body.as_ref().is_some_and(Block::returns_value);
-                analyzer.signature(function, &[], needs_body)
+                self.signature(function, &[], needs_body)
             }
-            MemberKind::Signal { parameters, .. } => analyzer.signal(parameters.as_ref()),
+            MemberKind::Signal { parameters, .. } => self.signal(parameters.as_ref()),
             _ => Ty::Variant,
         }
+    }
+
+    fn annotation(&mut self, written: &Type) -> Ty {
+        let ty = self.resolve(written);
+        if self.is_engine_view { self.static_annotation(written, ty) } else { ty }
     }
 
     pub fn record(&mut self, id: NodeId, symbol: Symbol, ty: Ty, is_callee: bool) {
@@ -158,18 +180,26 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         for (position, Parameter { variable, is_rest, .. }) in
             function.parameters.items.iter().enumerate()
         {
-            let ty = self.bind(variable, unstated.get(position).cloned().unwrap_or_default());
+            let ty = self.bind(
+                variable,
+                unstated
+                    .get(position)
+                    .filter(|_| !self.is_engine_view || self.place.lambdas == 0)
+                    .cloned()
+                    .unwrap_or_default(),
+            );
             signature.is_variadic = *is_rest;
             signature.required += usize::from(!is_rest && variable.value.is_none());
             signature.parameters.extend((!is_rest).then_some(ty));
         }
-        let stated = function.returns.as_ref().map(|returns| self.resolve(returns));
+        let stated = function.returns.as_ref().map(|returns| self.annotation(returns));
         function.body.iter().filter(|_| enters_body).for_each(|body| self.block(body));
         (self.place.scope, self.flow) = (scope, flow);
         let returned = std::mem::replace(&mut self.returned, returned);
         signature.returns = stated.unwrap_or_else(|| {
             let result = if returned.is_empty() { Ty::Void } else { Ty::union(returned) };
             match self.language {
+                _ if self.is_engine_view => Ty::Variant,
                 Language::GdScript => Ty::Variant,
                 Language::TypeScript if function.is_async => Ty::Promise(Arc::new(result)),
                 Language::TypeScript => result,
@@ -180,15 +210,16 @@ impl<'p, 'a> Analyzer<'p, 'a> {
 
     pub fn variable(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let value = variable.value.as_ref().map(|value| self.infer(value));
-        let declared = variable
-            .declared
-            .as_ref()
-            .filter(|declared| !matches!(declared.kind, TypeKind::OfValue));
-        let ty = match (declared.map(|declared| self.resolve(declared)), value) {
+        let declared = variable.declared.as_ref().filter(|declared| {
+            !matches!(declared.kind, TypeKind::OfValue)
+                && !(self.is_engine_view && variable.is_inferred)
+        });
+        let ty = match (declared.map(|declared| self.annotation(declared)), value) {
             // `const Tool: GDScript = preload(…)` still names a class.
             (Some(Ty::Engine(_)), Some(class @ Ty::Meta(_))) if self.place.in_namespace => class,
             (Some(declared), _) => declared,
             (None, Some(Ty::Null | Ty::Void)) => Ty::Variant,
+            (None, Some(_)) if self.is_engine_view && !self.keeps_type(variable) => Ty::Variant,
             (None, value) => value.unwrap_or(unstated),
         };
         self.facts

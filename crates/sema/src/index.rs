@@ -69,6 +69,7 @@ pub struct MemberInfo<'a> {
     /// The field that names this method as its accessor.
     pub accessor_of: Option<MemberId>,
     pub(crate) ty: Memo<Ty>,
+    pub(crate) static_ty: Memo<Ty>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,6 +163,7 @@ impl<'a> Program<'a> {
         }
         for member in (0..program.members.len()).map(MemberId) {
             program.member_type(member);
+            program.static_member_type(member);
         }
         program
     }
@@ -253,6 +255,7 @@ impl<'a> Program<'a> {
             node,
             accessor_of: None,
             ty: Memo::new(),
+            static_ty: Memo::new(),
         });
     }
 

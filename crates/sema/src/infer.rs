@@ -15,7 +15,9 @@ impl Analyzer<'_, '_> {
 
     pub fn infer_as(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
         let (symbol, mut ty) = self.declared(expression, is_callee);
-        if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
+        if self.is_engine_view {
+            ty = self.as_godot_sees(expression, symbol, ty);
+        } else if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
             ty = self.narrowed(expression, ty);
         }
         self.record(expression.id, symbol, ty.clone(), is_callee);

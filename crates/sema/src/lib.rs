@@ -8,6 +8,7 @@ mod annotations;
 mod body;
 mod calls;
 mod engine;
+mod engine_view;
 mod facts;
 mod flow;
 mod index;

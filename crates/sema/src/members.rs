@@ -21,7 +21,8 @@ impl Program<'_> {
                 .and_then(|first| self.own_member(info.class, first))
                 .map_or(Ty::INT, |first| Ty::Enum(EnumId::Script(first))),
             (_, None) => Ty::Variant,
-            (_, Some(node)) => Analyzer::declared_member(self, info.class, node),
+            (_, Some(node)) => Analyzer::new(self, info.class, self.file_of(info.class).language)
+                .declared_member(node),
         };
         info.ty.get(work_out).unwrap_or_default()
     }

@@ -19,6 +19,8 @@ pub fn collect(comments: SingleThreadedComments) -> Vec<Comment> {
         leading.take().into_values().chain(trailing.take().into_values()).flatten().collect();
     all.sort_by_key(|comment| comment.span.lo);
     all.dedup_by_key(|comment| comment.span.lo);
+    // These speak to whoever reports the warnings, and the GDScript has no use for them.
+    all.retain(|comment| !comment.text.trim_start().starts_with("@gd.ignore:"));
     let split = |comment: &swc::Comment| {
         let span = crate::span(&comment.span);
         let (kind, texts) = read(comment);

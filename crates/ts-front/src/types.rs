@@ -53,6 +53,7 @@ impl Reader<'_> {
             ) => TypeKind::Intersection(self.types(&all.types)),
             TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(function)) => {
                 TypeKind::Function {
+                    parameters: self.fixed_parameters(&function.params),
                     returns: Box::new(self.written_type(&function.type_ann.type_ann)),
                 }
             }
@@ -89,6 +90,16 @@ impl Reader<'_> {
         }
     }
 
+    fn fixed_parameters(&mut self, parameters: &[ast::TsFnParam]) -> Option<Vec<Type>> {
+        let read = |parameter: &ast::TsFnParam| match parameter {
+            ast::TsFnParam::Ident(name) if !name.optional => {
+                Some(self.written_type(&name.type_ann.as_ref()?.type_ann))
+            }
+            _ => None,
+        };
+        parameters.iter().map(read).collect()
+    }
+
     fn types(&mut self, written: &[Box<TsType>]) -> Vec<Type> {
         written.iter().map(|part| self.written_type(part)).collect()
     }
@@ -113,14 +124,20 @@ impl Reader<'_> {
                 }
                 ast::TsTypeElement::TsMethodSignature(method) => {
                     let returns = Box::new(read(&method.type_ann, false));
-                    (&method.key, Type::new(TypeKind::Function { returns }, span(method)))
+                    (
+                        &method.key,
+                        Type::new(TypeKind::Function { parameters: None, returns }, span(method)),
+                    )
                 }
                 ast::TsTypeElement::TsIndexSignature(index) => {
                     rest = Some(Box::new(read(&index.type_ann, false)));
                     continue;
                 }
                 ast::TsTypeElement::TsCallSignatureDecl(call) => {
-                    return TypeKind::Function { returns: Box::new(read(&call.type_ann, false)) };
+                    return TypeKind::Function {
+                        parameters: None,
+                        returns: Box::new(read(&call.type_ann, false)),
+                    };
                 }
                 _ => continue,
             };

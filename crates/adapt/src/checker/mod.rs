@@ -84,6 +84,13 @@ impl<'p> Escapes<'_, 'p, '_> {
         match operator {
             _ if has_no_setter => self.loosen(target),
             None => self.fit(value, &slot),
+            Some(operator)
+                if operator.helper().is_none()
+                    && self.ty(target).is_numeric()
+                    && self.ty(value).is_numeric() =>
+            {
+                [target, value].into_iter().for_each(|part| self.whole_number(part));
+            }
             Some(operator) => {
                 let result = program.binary_result(operator, self.ty(target), self.ty(value));
                 if !self.accepts(operator, self.ty(target), self.ty(value))

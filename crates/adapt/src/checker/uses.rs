@@ -88,6 +88,9 @@ impl Escapes<'_, '_, '_> {
                 if types.iter().any(|ty| !ty.is_dynamic() && !ty.is_numeric()) {
                     [&mut *left, &mut *right].into_iter().for_each(|part| self.tighten(part));
                 }
+                if operator.helper().is_none() && !operator.yields_bool() {
+                    [&mut *left, &mut *right].into_iter().for_each(|part| self.whole_number(part));
+                }
                 if !self.accepts(*operator, types[0], types[1]) {
                     let is_odd = |part: &&mut Box<Expression>| !self.ty(part).is_numeric();
                     let odd: Vec<_> = [left, right].into_iter().filter(is_odd).collect();
@@ -225,6 +228,13 @@ impl Escapes<'_, '_, '_> {
             _ => {}
         }
         signature.into_iter().for_each(|signature| self.arguments(signature, arguments));
+    }
+
+    /// An untyped variable that started as a `float` may hold an `int` by now.
+    pub fn whole_number(&mut self, operand: &mut Expression) {
+        if self.ty(operand).is_numeric() && !self.ty(operand).is_integer() {
+            self.assert(operand, Type::named("int", operand.span).kind);
+        }
     }
 
     /// Whether the operator or its helper takes these operands.

@@ -1,0 +1,135 @@
+//! The types that Godot's own analyzer will see in the GDScript of a TypeScript file.
+//!
+//! It knows less than `tsc`: no scenes, no narrowing, no generic methods, and nothing about a
+//! variable without a type. It refuses `:=` on a value whose type it does not know, so where this
+//! view is unsure it says `Variant`.
+
+use gdts_core_ir::*;
+use gdts_godot_api::ApiType;
+
+use crate::body::Analyzer;
+use crate::{Facts, FileId, Language, MemberId, Program, Role, Symbol, Ty};
+
+impl Program<'_> {
+    pub fn analyze_as_godot(&self, file: FileId, module: &Module) -> Facts {
+        Analyzer {
+            is_engine_view: true,
+            ..Analyzer::new(self, self.file_class(file), Language::TypeScript)
+        }
+        .module(module)
+    }
+
+    pub(crate) fn static_member_type(&self, member: MemberId) -> Ty {
+        let info = self.member(member);
+        let Some(node) = info.node.filter(|_| {
+            matches!(info.role, Role::Field { .. } | Role::Method { .. } | Role::Constant)
+        }) else {
+            return self.member_type(member);
+        };
+        let analyzer = || Analyzer {
+            is_engine_view: true,
+            ..Analyzer::new(self, info.class, self.file_of(info.class).language)
+        };
+        info.static_ty.get(|| analyzer().declared_member(node)).unwrap_or_default()
+    }
+}
+
+/// What is left of a type once it is written in GDScript.
+fn plain(ty: Ty) -> Ty {
+    match ty {
+        Ty::Number => Ty::FLOAT,
+        Ty::Structure(_) => Ty::dictionary(),
+        Ty::Scene(_) | Ty::Signal(_) | Ty::Function(_) | Ty::Promise(_) => ty,
+        Ty::Union(_) => Some(ty.without_null())
+            .filter(|present| present.parts().len() == 1 && present.is_object())
+            .unwrap_or_default(),
+        _ => ty,
+    }
+}
+
+impl Analyzer<'_, '_> {
+    /// The type of an annotation that reaches the GDScript.
+    pub fn static_annotation(&self, written: &Type, ty: Ty) -> Ty {
+        let is_alias = self.facts.get(written.id).symbol == Symbol::Unresolved
+            && ![Ty::STRING, Ty::BOOL].contains(&ty);
+        match &written.kind {
+            TypeKind::Named { .. } if is_alias && self.language == Language::TypeScript => {
+                Ty::Variant
+            }
+            TypeKind::Erased(_)
+            | TypeKind::NumberLiteral
+            | TypeKind::Structure { .. }
+            | TypeKind::Intersection(_) => Ty::Variant,
+            TypeKind::Tuple(_) => Ty::array(Ty::Variant),
+            _ => plain(ty),
+        }
+    }
+
+    /// Whether a variable without an annotation keeps the type of its value.
+    pub fn keeps_type(&self, variable: &Variable) -> bool {
+        let habits = self.program.file_of(self.place.class).module.habits;
+        variable.is_inferred
+            || self.place.in_namespace && self.place.lambdas == 0
+            || habits.variables && variable.declared.is_none()
+    }
+
+    /// Takes from an inferred type all that only `tsc` knows.
+    pub fn as_godot_sees(&self, expression: &Expression, symbol: Symbol, ty: Ty) -> Ty {
+        let program = self.program;
+        let of = |inner: &Expression| self.facts.ty(inner).clone();
+        match (&expression.kind, symbol) {
+            (_, Symbol::Key) => Ty::Variant,
+            (_, Symbol::Member(member)) => program.static_member_type(member),
+            (_, Symbol::Engine(owner, member)) if member.result == ApiType::Named("@Self") => {
+                Ty::function(program.instance(owner))
+            }
+            (_, Symbol::Engine(_, member)) => program.engine_member_type(&Ty::Variant, member),
+            (ExpressionKind::Assertion { value, .. }, _) => of(value),
+            (ExpressionKind::Array(_), _) => Ty::array(Ty::Variant),
+            (ExpressionKind::Lambda(_), _) => Ty::Value("Callable"),
+            (ExpressionKind::Await(awaited), _) if matches!(of(awaited), Ty::Signal(_)) => {
+                Ty::Variant
+            }
+            (ExpressionKind::Call { callee, .. }, _) => {
+                match (self.facts.symbol(callee), of(callee)) {
+                    (Symbol::Global(global), _) if global.name == "range" => Ty::array(Ty::Variant),
+                    (Symbol::Global(global), _) if global.name == "preload" => ty,
+                    (Symbol::Engine(..) | Symbol::Global(_), Ty::Function(function)) => {
+                        plain(function.returns.clone())
+                    }
+                    (Symbol::Local(_), _) => Ty::Variant,
+                    (Symbol::Member(member), _)
+                        if !matches!(program.member(member).role, Role::Method { .. }) =>
+                    {
+                        Ty::Variant
+                    }
+                    _ => plain(ty),
+                }
+            }
+            (ExpressionKind::Conditional { then, otherwise, .. }, _) => {
+                match [of(then), of(otherwise)] {
+                    [left, right]
+                        if left.is_integer() && right.is_integer()
+                            || left.is_text() && right.is_text() =>
+                    {
+                        left
+                    }
+                    _ => plain(ty),
+                }
+            }
+            (ExpressionKind::Binary { operator, left, right, .. }, _) => {
+                let [left, right] = [of(left), of(right)];
+                let is_known = operator.is_logical()
+                    || left == Ty::Null
+                    || right == Ty::Null
+                    || *operator == BinaryOperator::Remainder && left.is_text();
+                if is_known || !left.is_dynamic() && !right.is_dynamic() {
+                    plain(ty)
+                } else {
+                    Ty::Variant
+                }
+            }
+            _ => plain(ty),
+        }
+    }
+}
