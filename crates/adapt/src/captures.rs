@@ -125,6 +125,12 @@ impl Visitor for Search<'_> {
 /// The locals for which a copy would differ from the variable.
 pub struct Shared(FxHashMap<NodeId, History>);
 
+impl Shared {
+    pub fn contains(&self, local: NodeId) -> bool {
+        self.0.contains_key(&local)
+    }
+}
+
 pub fn shared(context: &Context, module: &Module) -> Shared {
     let (locals, lambdas, loops) = Default::default();
     let mut search = Search { facts: context.facts, time: 0, locals, lambdas, loops };

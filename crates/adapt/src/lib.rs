@@ -9,6 +9,7 @@ mod annotations;
 mod calls;
 mod captures;
 mod checker;
+mod choices;
 mod comments;
 mod constructors;
 mod declarations;
@@ -28,7 +29,7 @@ mod types;
 mod walk;
 
 use gdts_core_ir::{Code, Diagnostic, Expression, MemberKind, Module, NodeId, Span};
-use gdts_project::Style;
+use gdts_project::{Configuration, Style};
 use gdts_sema::{Facts, FileId, Language, Program, Symbol};
 
 pub use references::Usage;
@@ -44,11 +45,12 @@ struct Context<'p, 'a> {
     file: FileId,
     facts: &'p Facts,
     diagnostics: Vec<Diagnostic>,
+    is_library: bool,
 }
 
 impl<'p, 'a> Context<'p, 'a> {
     fn new(program: &'p Program<'a>, file: FileId, facts: &'p Facts) -> Self {
-        Self { program, file, facts, diagnostics: Vec::new() }
+        Self { program, file, facts, diagnostics: Vec::new(), is_library: false }
     }
 
     fn report(
@@ -130,6 +132,7 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     declarations::protect(&program.analyze_as_godot(file, &module), &mut module);
     captures::protect(&context, &mut module);
     hazards::protect(&context, &mut module);
+    choices::protect(&context, &mut module);
     flows::protect(&context, &mut module);
     calls::protect(&context, &mut module);
     calls::shorten_lambdas(&context, &mut module);
@@ -139,10 +142,16 @@ pub fn protect(program: &Program, file: FileId) -> Module {
 }
 
 /// The GDScript tree of a TypeScript file. It is only right if no diagnostic is an error.
-pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diagnostic>) {
+pub fn lower(
+    program: &Program,
+    file: FileId,
+    configuration: &Configuration,
+) -> (Module, Vec<Diagnostic>) {
     let mut module = program.file(file).module.clone();
     let facts = program.analyze(file, &module, Language::TypeScript);
     let mut context = Context::new(program, file, &facts);
+    let style = configuration.style;
+    context.is_library = configuration.is_library;
     let static_facts = program.analyze_as_godot(file, &module);
     let shared = captures::shared(&context, &module);
     hazards::lower(&mut context, &mut module);
@@ -150,6 +159,7 @@ pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diag
     checker::lower(&context, &mut module);
     constructors::lower(&context, &mut module);
     matching::lower(&mut context, &mut module);
+    choices::lower(&context, &mut module);
     logic::lower(&mut context, &mut module);
     calls::lower(&context, &mut module);
     dictionaries::lower(&mut context, &mut module);
@@ -160,7 +170,7 @@ pub fn lower(program: &Program, file: FileId, style: Style) -> (Module, Vec<Diag
     order::lower(&mut context, &mut module, style);
     references::lower(&mut context, &mut module, style);
     types::drop_assertions(&mut module);
-    loops::lower(&context, &mut module);
+    loops::lower(&context, &mut module, &shared);
     captures::lower(&context, &mut module, &shared);
     locals::lower(&context, &mut module);
     let (mut module, diagnostics) = context.finish(module);

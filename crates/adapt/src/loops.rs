@@ -3,17 +3,18 @@
 use gdts_core_ir::*;
 use gdts_sema::Symbol;
 
+use crate::captures::Shared;
 use crate::locals::Names;
 use crate::{Context, walk};
 
-pub fn lower(context: &Context, module: &mut Module) {
+pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
     let mut names = Names::of(module);
     walk::blocks(module, |block| {
         for mut statement in std::mem::take(&mut block.items) {
             let mut inner = match statement.kind {
                 StatementKind::Scope(body) => body,
                 StatementKind::Loop(repeat) => {
-                    unrolled(context, *repeat, statement.span, &mut names).into()
+                    unrolled(context, shared, *repeat, statement.span, &mut names).into()
                 }
                 _ => {
                     block.items.push(statement);
@@ -45,8 +46,14 @@ pub fn lower(context: &Context, module: &mut Module) {
     });
 }
 
-fn unrolled(context: &Context, mut repeat: Loop, span: Span, names: &mut Names) -> Vec<Statement> {
-    if let Some((variable, iterable)) = as_range(context, &mut repeat) {
+fn unrolled(
+    context: &Context,
+    shared: &Shared,
+    mut repeat: Loop,
+    span: Span,
+    names: &mut Names,
+) -> Vec<Statement> {
+    if let Some((variable, iterable)) = as_range(context, shared, &mut repeat) {
         return vec![Statement::new(
             StatementKind::For { variable, iterable, body: repeat.body },
             span,
@@ -89,7 +96,11 @@ fn step_before_continue(block: &mut Block, step: &[Statement]) {
 }
 
 /// `for (let i = start; i < end; i++)` over integers, where the body changes neither `i` nor `end`.
-fn as_range(context: &Context, repeat: &mut Loop) -> Option<(Box<Variable>, Box<Expression>)> {
+fn as_range(
+    context: &Context,
+    shared: &Shared,
+    repeat: &mut Loop,
+) -> Option<(Box<Variable>, Box<Expression>)> {
     let facts = context.facts;
     let ([Statement { kind: StatementKind::Variable(counter), .. }], [step]) =
         (repeat.setup.as_slice(), repeat.step.as_slice())
@@ -110,7 +121,7 @@ fn as_range(context: &Context, repeat: &mut Loop) -> Option<(Box<Variable>, Box<
     let counts = [left, target].iter().all(|name| facts.symbol(name) == Symbol::Local(counter.id))
         && is_number(value, "1");
     let mut is_steady = match facts.symbol(end) {
-        Symbol::Local(_) => true,
+        Symbol::Local(local) => !shared.contains(local),
         Symbol::Member(member) => context.program.member(member).role.is_constant(),
         _ => matches!(end.kind, ExpressionKind::Number { .. }),
     };

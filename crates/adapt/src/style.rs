@@ -17,10 +17,39 @@ const IS_NOT: u8 = 3;
 pub fn spell_out(module: &mut Module) {
     module.preamble.append(&mut module.class.description);
     walk::members(module, |member| {
-        member.annotations.iter_mut().for_each(|annotation| annotation.own_line = true)
+        member.annotations.iter_mut().for_each(|annotation| annotation.own_line = true);
+        match &mut member.kind {
+            MemberKind::Enum { enumerators, .. } => enumerators.expanded = false,
+            MemberKind::Field(field) => {
+                for accessor in &mut field.accessors.items {
+                    if let AccessorBody::Inline(function) = &mut accessor.body {
+                        function.body.iter_mut().for_each(|body| body.expanded = true);
+                    }
+                }
+            }
+            _ => {}
+        }
     });
     walk::statements(module, |statement| {
-        statement.blocks_mut().into_iter().for_each(|block| block.expanded = true)
+        for block in statement.blocks_mut() {
+            block.expanded = true;
+            // A block that holds only a `/* comment */` reads as `pass`.
+            if let [Statement { kind: StatementKind::Note(text), span, trivia, .. }] =
+                block.items.as_slice()
+                && !trivia.has_comments()
+            {
+                block.closing.insert(
+                    0,
+                    Comment {
+                        kind: CommentKind::Block,
+                        text: text.clone(),
+                        span: *span,
+                        blank_before: false,
+                    },
+                );
+                block.items.clear();
+            }
+        }
     });
     walk::expressions(module, |expression| {
         if let ExpressionKind::Dictionary { entries, .. } = &mut expression.kind {

@@ -26,6 +26,14 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
             let arguments = if is_generic { element_types(context, arguments) } else { Vec::new() };
             Some(Type { kind: TypeKind::Named { path, arguments }, ..written })
         }
+        TypeKind::Union(parts)
+            if fact.ty.parts().iter().any(|part| matches!(part, Ty::Promise(_))) =>
+        {
+            lower(
+                context,
+                parts.into_iter().find(|part| matches!(part.kind, TypeKind::Promise(_)))?,
+            )
+        }
         TypeKind::Union(parts) if fact.ty.is_nullable() => {
             let mut present = parts.into_iter().filter(|part| !matches!(part.kind, TypeKind::Null));
             let only = present
@@ -40,6 +48,12 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
         }
         TypeKind::Named { .. } | TypeKind::Union(_) if fact.ty == Ty::STRING => named("String"),
         TypeKind::Named { .. } | TypeKind::Union(_) if fact.ty == Ty::BOOL => named("bool"),
+        TypeKind::Query(_) => match &fact.ty {
+            Ty::Value(name) => named(name),
+            Ty::Engine(class) => named(class.name),
+            Ty::Number => named("float"),
+            _ => None,
+        },
         TypeKind::Number => named("float"),
         TypeKind::Function { .. } => named("Callable"),
         TypeKind::Tuple(_) => named("Array"),

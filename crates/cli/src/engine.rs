@@ -9,8 +9,8 @@ use std::time::Duration;
 use gdts::RoundTrip;
 use wait_timeout::ChildExt;
 
+use crate::disk;
 use crate::failure::{Failure, OnDisk, Result};
-use crate::workspace;
 
 const PROBE: &str = include_str!("members.gd");
 pub const NEVER_LOADED: &str = "the script does not load even before the trip";
@@ -134,7 +134,7 @@ fn copy_project(root: Option<&Path>, copy: &Path) -> Result<()> {
     let settings = copy.join("project.godot");
     write(&settings, "config_version=5\n")?;
     let Some(root) = root else { return Ok(()) };
-    for file in workspace::files(root, |_| true)? {
+    for file in disk::files(root, |_| true)? {
         let target = copy.join(file.strip_prefix(root).unwrap_or(&file));
         let bytes = fs::read(&file).on_disk("read", &file)?;
         target

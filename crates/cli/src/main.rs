@@ -1,8 +1,10 @@
 //! The `gdts` command.
 
 mod commands;
+mod disk;
 mod engine;
 mod failure;
+mod packages;
 mod terminal;
 mod workspace;
 
@@ -10,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{build, convert, init, migrate, roundtrip, typings};
+use commands::{build, convert, init, migrate, roundtrip, tstogd, typings};
 
 /// Converts between GDScript and TypeScript.
 #[derive(Parser)]
@@ -18,6 +20,9 @@ use commands::{build, convert, init, migrate, roundtrip, typings};
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// tstogd has this flag, so it is accepted.
+    #[arg(long, hide = true)]
+    debug: bool,
 }
 
 const EXIT_STATUS: &str = "Exit status: 0 for success, warnings included; 1 for errors in the input; \
@@ -39,6 +44,12 @@ enum Command {
     ToGd(convert::ToGdScript),
     /// Check that files come back the same from the other language. Nothing is written
     Roundtrip(roundtrip::Arguments),
+    /// tstogd's name for `build`
+    Convert(tstogd::Convert),
+    /// tstogd's name for `migrate`
+    InitialConvertGdToTs(tstogd::InitialConvert),
+    /// tstogd's name for `typings`
+    GenerateTypings(tstogd::GenerateTypings),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +58,9 @@ fn main() -> ExitCode {
         Command::Build(arguments) => build::run(&arguments),
         Command::Init(arguments) => init::run(&arguments),
         Command::Typings(arguments) => typings::run(&arguments),
+        Command::Convert(arguments) => tstogd::convert(&arguments),
+        Command::InitialConvertGdToTs(arguments) => tstogd::initial_convert(&arguments),
+        Command::GenerateTypings(arguments) => tstogd::generate_typings(&arguments),
         Command::ToTs(arguments) => convert::to_typescript(&arguments),
         Command::ToGd(arguments) => convert::to_gdscript(&arguments),
         Command::Roundtrip(arguments) => roundtrip::run(&arguments),

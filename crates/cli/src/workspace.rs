@@ -1,18 +1,17 @@
 //! A project on the disk.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use gdts::{Diagnostic, Project};
+use gdts_project::tstogd::{self, Tstogd};
 use gdts_project::{Configuration, Settings, Style, paths, resource};
-use walkdir::{DirEntry, WalkDir};
 
+use crate::disk::{absolute, files, has_extension, read_if_present};
 use crate::failure::{Failure, OnDisk, Result};
 use crate::terminal;
 
 pub const CONFIGURATION: &str = "gdts.json";
-const EXTENSION_API: &str = "extension_api.json";
 const SETTINGS: &str = "project.godot";
 
 pub struct Workspace {
@@ -20,6 +19,8 @@ pub struct Workspace {
     /// From `gdts.json`, or else the one that a command would write.
     pub configuration: Configuration,
     pub is_configured: bool,
+    /// The text of the `tstogd.json` that stands in for a `gdts.json`.
+    tstogd: Option<String>,
 }
 
 /// What a walk over the project found. Paths are from its root.
@@ -37,7 +38,10 @@ impl Workspace {
     /// The nearest project at or above `path`.
     pub fn around(path: &Path) -> Result<Option<Self>> {
         let path = absolute(path)?;
-        path.ancestors().find(|folder| folder.join(SETTINGS).is_file()).map(Self::at).transpose()
+        path.ancestors()
+            .find(|folder| [SETTINGS, tstogd::FILE].iter().any(|name| folder.join(name).is_file()))
+            .map(Self::at)
+            .transpose()
     }
 
     pub fn find(path: &Path) -> Result<Self> {
@@ -47,6 +51,9 @@ impl Workspace {
     /// Takes a folder for a project, whether or not it has a `project.godot`.
     pub fn at(root: &Path) -> Result<Self> {
         let stored = read_if_present(&root.join(CONFIGURATION))?;
+        if stored.is_none() && root.join(tstogd::FILE).is_file() {
+            return Self::with_tstogd(root, &[]);
+        }
         let configuration = match &stored {
             Some(bytes) => {
                 Configuration::parse(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'))
@@ -59,7 +66,65 @@ impl Workspace {
             }
             None => Configuration::new(&free_folder(root), Style::Idiomatic),
         };
-        Ok(Self { root: root.to_owned(), configuration, is_configured: stored.is_some() })
+        Ok(Self {
+            root: root.to_owned(),
+            configuration,
+            is_configured: stored.is_some(),
+            tstogd: None,
+        })
+    }
+
+    /// For one of tstogd's commands, whose flags take the place of keys in `tstogd.json`.
+    pub fn for_tstogd(path: &Path, overrides: &[(&str, Option<&str>)]) -> Result<Self> {
+        match Self::around(path)? {
+            Some(own) if own.is_configured && own.tstogd.is_none() => {
+                match overrides.iter().all(|(_, value)| value.is_none()) {
+                    true => Ok(own),
+                    false => Err(Failure::Misuse(
+                        "this project has a gdts.json, so its folders cannot be set by flags"
+                            .into(),
+                    )),
+                }
+            }
+            found => Self::with_tstogd(
+                &found.map_or_else(|| absolute(path), |found| Ok(found.root))?,
+                overrides,
+            ),
+        }
+    }
+
+    fn with_tstogd(root: &Path, overrides: &[(&str, Option<&str>)]) -> Result<Self> {
+        let file = root.join(tstogd::FILE);
+        let invalid = |error: &dyn std::error::Error| {
+            Failure::Misuse(format!("{} is not valid: {error}", file.display()))
+        };
+        let stored = read_if_present(&file)?
+            .map_or("{}".into(), |bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let mut keys: serde_json::Map<_, _> =
+            serde_json::from_str(stored.trim_start_matches('\u{feff}'))
+                .map_err(|error| invalid(&error))?;
+        keys.extend(
+            overrides.iter().filter_map(|(key, value)| Some(((*key).to_owned(), (*value)?.into()))),
+        );
+        let text = serde_json::Value::Object(keys).to_string();
+        let configuration = Tstogd::parse(&text)
+            .and_then(|read| read.configuration(""))
+            .map_err(|error| invalid(&error))?;
+        Ok(Self { root: root.to_owned(), configuration, is_configured: true, tstogd: Some(text) })
+    }
+
+    pub fn link_packages(&self) -> Result<()> {
+        let settings = self.tstogd.as_deref().and_then(|text| Tstogd::parse(text).ok());
+        settings.map_or(Ok(()), |settings| crate::packages::link(&self.root, &settings))
+    }
+
+    /// The paths that the user gave, from the project's root; the root itself if there are none.
+    pub fn named(&self, paths: &[PathBuf]) -> Result<Vec<String>> {
+        if paths.is_empty() {
+            Ok(vec![String::new()])
+        } else {
+            paths.iter().map(|path| self.inside(path)).collect()
+        }
     }
 
     /// A path from the project's root, for one that the user gave.
@@ -108,26 +173,29 @@ impl Workspace {
         } else {
             Configuration::new(&self.configuration.ts_dir, style)
         };
-        contents.project.add(CONFIGURATION, &configuration.to_json())?;
+        match &self.tstogd {
+            Some(text) => contents.project.add(tstogd::FILE, text)?,
+            None => contents.project.add(CONFIGURATION, &configuration.to_json())?,
+        }
         let typescript = self.root.join(&configuration.ts_dir);
-        let is_ignored =
-            |folder: &Path| folder.join(".gdignore").exists() || folder.join(SETTINGS).exists();
+        let modules = self.root.join(tstogd::MODULES);
+        let is_ignored = |folder: &Path| {
+            folder == modules || folder.join(".gdignore").exists() || folder.join(SETTINGS).exists()
+        };
         let for_godot = files(&self.root, |folder| !is_ignored(folder))?
             .into_iter()
             .filter(|file| !has_extension(file, &["ts"]));
-        let for_gdts =
-            files(&typescript, |_| true)?.into_iter().filter(|file| has_extension(file, &["ts"]));
-        for file in for_godot.chain(for_gdts) {
+        let for_gdts = files(&typescript, |folder| folder != modules)?
+            .into_iter()
+            .filter(|file| has_extension(file, &["ts"]));
+        for file in for_godot.chain(for_gdts).chain(files(&modules, |_| true)?) {
             let is_code = has_extension(&file, &["gd", "ts"]);
             let path =
                 self.relative(&file).filter(|path| paths::join("", path).as_ref() == Some(path));
-            let is_read = is_code
-                || path
-                    .as_ref()
-                    .is_some_and(|path| path == EXTENSION_API || Settings::needs_text(path));
+            let is_read = is_code || path.as_ref().is_some_and(|path| Settings::needs_text(path));
             let bytes = if is_read { fs::read(&file).on_disk("read", &file)? } else { Vec::new() };
             match (String::from_utf8(bytes), path) {
-                (_, Some(path)) if path == CONFIGURATION => {}
+                (_, Some(path)) if path == CONFIGURATION || path == tstogd::FILE => {}
                 (Ok(text), Some(path)) => {
                     contents.project.add(&path, &text)?;
                     if path.ends_with(".gd") {
@@ -160,6 +228,9 @@ impl Workspace {
 
     /// Writes the configuration files that are missing, and returns their paths.
     pub fn set_up(&self) -> Result<Vec<String>> {
+        if self.tstogd.is_some() {
+            return Ok(Vec::new());
+        }
         let folder = &self.configuration.ts_dir;
         let mut wanted = vec![
             (CONFIGURATION.to_owned(), self.configuration.to_json()),
@@ -188,47 +259,6 @@ impl Workspace {
         let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &target));
         written.inspect_err(|_| drop(fs::remove_file(&draft))).on_disk("write", &target)
     }
-}
-
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    fs::canonicalize(path).on_disk("find", path)
-}
-
-fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).on_disk("read", path),
-    }
-}
-
-fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted))
-}
-
-/// The files below `root` that are in no hidden folder and in none that `enters` refuses.
-pub fn files(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let is_visible = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !entry.file_type().is_dir()
-            || !name.starts_with('.') && name != "node_modules" && enters(entry.path())
-    };
-    let mut found = Vec::new();
-    for entry in WalkDir::new(root)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_visible)
-    {
-        match entry {
-            Ok(entry) => found.extend(entry.file_type().is_file().then(|| entry.into_path())),
-            // A link that loops or dangles holds nothing, and neither does a missing folder.
-            Err(error)
-                if error.io_error().is_none_or(|cause| cause.kind() == ErrorKind::NotFound) => {}
-            Err(error) => return Err(error).on_disk("read", root),
-        }
-    }
-    Ok(found)
 }
 
 /// Whether a `.gdignore` here would hide something from Godot.

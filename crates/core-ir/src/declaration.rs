@@ -11,9 +11,24 @@ pub struct Module {
     /// `declare const Name: any`: what the engine gets from an extension.
     pub externals: Vec<Name>,
     /// Interfaces and type aliases, from anywhere in the file.
-    pub aliases: Vec<(Name, Type)>,
+    pub aliases: Vec<Alias>,
+    /// `export { name as alias } from`, with the name `*` for `export * from`.
+    pub reexports: Vec<Import>,
     /// The file declares types and no class, so it has no GDScript.
     pub types_only: bool,
+}
+
+impl Module {
+    pub fn alias(&self, name: &str) -> Option<&Alias> {
+        self.aliases.iter().find(|alias| alias.name == name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub meaning: Type,
 }
 
 /// What a TypeScript declaration without a type means, as set by `// @gd.typed`.

@@ -6,61 +6,46 @@ pub enum Severity {
     Error,
 }
 
-/// The kinds of problem. Users match on their names, so a name never changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
-    Syntax,
-    Godot3,
-    Limit,
-    Unsupported,
-    InvalidHelper,
-    InvalidName,
-    LogicalValue,
-    SwitchBreak,
-    UnresolvedImport,
-    InvalidBase,
-    DuplicateClass,
-    RoundTrip,
-    UnknownName,
-    UnknownType,
-    FunctionScopedVariable,
-    DifferentMeaning,
-    UnreadableScene,
+macro_rules! codes {
+    ($($code:ident $name:literal $severity:ident,)*) => {
+        /// The kinds of problem. Users match on their names, so a name never changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Code {
+            $($code),*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$code => $name),* }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$code => Severity::$severity),* }
+            }
+        }
+    };
 }
 
-impl Code {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Syntax => "syntax",
-            Self::Godot3 => "godot-3",
-            Self::Limit => "limit",
-            Self::Unsupported => "unsupported",
-            Self::InvalidHelper => "invalid-helper",
-            Self::InvalidName => "invalid-name",
-            Self::LogicalValue => "logical-value",
-            Self::SwitchBreak => "switch-break",
-            Self::UnresolvedImport => "unresolved-import",
-            Self::InvalidBase => "invalid-base",
-            Self::DuplicateClass => "duplicate-class",
-            Self::RoundTrip => "round-trip",
-            Self::UnknownName => "unknown-name",
-            Self::UnknownType => "unknown-type",
-            Self::FunctionScopedVariable => "function-scoped-variable",
-            Self::UnreadableScene => "unreadable-scene",
-            Self::DifferentMeaning => "different-meaning",
-        }
-    }
-
-    pub fn severity(self) -> Severity {
-        match self {
-            Self::UnknownName
-            | Self::UnknownType
-            | Self::FunctionScopedVariable
-            | Self::DifferentMeaning
-            | Self::UnreadableScene => Severity::Warning,
-            _ => Severity::Error,
-        }
-    }
+codes! {
+    Syntax "syntax" Error,
+    Godot3 "godot-3" Error,
+    Limit "limit" Error,
+    RoundTrip "round-trip" Error,
+    Unsupported "unsupported" Error,
+    InvalidHelper "invalid-helper" Error,
+    InvalidName "invalid-name" Error,
+    InvalidBase "invalid-base" Error,
+    DuplicateClass "duplicate-class" Error,
+    UnresolvedImport "unresolved-import" Error,
+    LogicalValue "logical-value" Error,
+    SwitchBreak "switch-break" Error,
+    DifferentMeaning "different-meaning" Warning,
+    FunctionScopedVariable "function-scoped-variable" Warning,
+    UnknownName "unknown-name" Warning,
+    UnknownType "unknown-type" Warning,
+    UnreadableScene "unreadable-scene" Warning,
 }
 
 /// A problem at one place in one source text, and the way out.

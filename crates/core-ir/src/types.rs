@@ -44,6 +44,10 @@ pub enum TypeKind {
     OfValue,
     /// `gd.coerce<T>(value)`: a type to which Godot converts the value by itself.
     Coerced(Box<Type>),
+    /// `typeof a.b`.
+    Query(Vec<Name>),
+    /// `Type["key"]`, or `Type[number]` without a key.
+    Indexed(Box<(Type, Option<Name>)>),
     /// A type that inference does not model.
     Opaque,
 }

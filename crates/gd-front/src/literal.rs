@@ -56,8 +56,10 @@ pub fn text(span: Span, source: &str) -> Result<Text> {
         Some(b'^') => TextKind::Path,
         _ => TextKind::String,
     };
-    let multiline = quoted.starts_with("\"\"\"") || quoted.starts_with("'''");
-    let quotes = if multiline { 3 } else { 1 };
+    let is_triple = quoted.starts_with("\"\"\"") || quoted.starts_with("'''");
+    // Godot lets a string in single quotes run over lines too.
+    let multiline = is_triple || quoted.contains('\n') && !quoted.contains("\\\n");
+    let quotes = if is_triple { 3 } else { 1 };
     let body = quoted.get(quotes..quoted.len().saturating_sub(quotes)).unwrap_or_default();
     if whole.starts_with('r') || !body.contains('\\') {
         return Ok(Text { value: body.to_owned(), kind, multiline });

@@ -6,10 +6,10 @@
 //! # One script
 //!
 //! ```
-//! let gdscript = "extends Node2D\n\nvar speed := 4.0\n\n\nfunc hide_sprite() -> void:\n\t$Sprite.hide()\n";
+//! let gdscript = "extends Node2D\n\nvar speed := 4.0\n\n\nfunc drop_sprite() -> void:\n\t$Sprite.queue_free()\n";
 //!
 //! let typescript = gdts::to_typescript(gdscript).text.expect("the script is valid");
-//! assert!(typescript.contains(r#"this.get_node("Sprite").hide();"#));
+//! assert!(typescript.contains(r#"this.get_node("Sprite").queue_free();"#));
 //!
 //! let back = gdts::to_gdscript(&typescript, gdts::Style::Idiomatic);
 //! assert_eq!(back.text.as_deref(), Some(gdscript));

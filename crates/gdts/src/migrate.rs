@@ -2,7 +2,8 @@
 
 use gdts_adapt::Usage;
 use gdts_core_ir::{Code, Diagnostic, Module, Span, compare};
-use gdts_project::Style;
+use gdts_printers::Layout;
+use gdts_project::{Configuration, Style};
 use gdts_sema::{File, FileId, Language, Program};
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -24,7 +25,8 @@ struct Attempt {
 }
 
 pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Migrated> {
-    let sources = sources::read(project, is_wanted);
+    let is_wanted = |script: &str| project.owns(script) && is_wanted(script);
+    let sources = sources::read(project, &is_wanted);
     let wanted: Vec<_> = (0..sources.len())
         .filter(|file| {
             sources[*file].language == Language::GdScript && is_wanted(&sources[*file].script)
@@ -121,11 +123,12 @@ fn convert_back(
     typescript: &str,
     source: &Source,
 ) -> (Option<String>, Option<Diagnostic>) {
-    let (lowered, problems) = gdts_adapt::lower(migrated, file, Style::Idiomatic);
+    let (lowered, problems) =
+        gdts_adapt::lower(migrated, file, &Configuration::new("", Style::Idiomatic));
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
         return (None, Some(unconvertible(problem, typescript, source)));
     }
-    let back = gdts_printers::gdscript(&lowered);
+    let back = gdts_printers::gdscript(&lowered, Layout::StyleGuide);
     let failure = match sources::parse(Language::GdScript, &back) {
         (Some(mut after), _) => {
             let mut before = original.file(file).module.clone();

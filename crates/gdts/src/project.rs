@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gdts_godot_api::Api;
-use gdts_project::{Configuration, Settings};
+use gdts_project::tstogd::{self, Tstogd};
+use gdts_project::{Configuration, ConfigurationError, Settings, paths};
 
 use crate::{Diagnostic, RoundTrip, build, migrate, round_trip, threads, typings};
 
@@ -22,7 +23,7 @@ pub enum Style {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("gdts.json is not valid: {0}")]
+    #[error("the configuration is not valid: {0}")]
     Configuration(String),
     #[error("extension_api.json is not valid: {0}")]
     ExtensionApi(String),
@@ -65,6 +66,10 @@ pub struct Project {
     pub(crate) files: BTreeMap<String, Arc<str>>,
     pub(crate) settings: Settings,
     pub(crate) configuration: Configuration,
+    /// `gdts.json` counts for more than `tstogd.json`.
+    has_own_configuration: bool,
+    /// The shared packages, by the folders that they are linked in at.
+    packages: BTreeMap<String, Configuration>,
     /// From the project's own `extension_api.json`.
     custom_api: Option<&'static Api>,
 }
@@ -81,16 +86,26 @@ impl Project {
 
     /// Adds or replaces a file, by its path from the project's root.
     ///
-    /// Besides `.gd` and `.ts` files, a project reads `gdts.json`, `project.godot`,
+    /// Besides `.gd` and `.ts` files, a project reads `gdts.json` or `tstogd.json`, `project.godot`,
     /// `extension_api.json`, and `.uid`, `.import`, `.tscn` and `.tres` files. Of any other file only
     /// the path counts, as something that `load` can name, so its text may be left empty.
     pub fn add(&mut self, path: &str, text: &str) -> Result<(), Error> {
-        let path =
-            gdts_project::paths::join("", path).ok_or_else(|| Error::Path(path.to_owned()))?;
+        let path = paths::join("", path).ok_or_else(|| Error::Path(path.to_owned()))?;
         let unmarked = text.trim_start_matches('\u{feff}');
+        let invalid = |error: ConfigurationError| Error::Configuration(format!("{path}: {error}"));
+        let for_tstogd = |folder| {
+            Tstogd::parse(text).and_then(|read| read.configuration(folder)).map_err(invalid)
+        };
         if path == "gdts.json" {
-            self.configuration = Configuration::parse(unmarked)
-                .map_err(|error| Error::Configuration(error.to_string()))?;
+            self.configuration = Configuration::parse(unmarked).map_err(invalid)?;
+            self.has_own_configuration = true;
+        } else if path == tstogd::FILE && !self.has_own_configuration {
+            self.configuration = for_tstogd("")?;
+        } else if paths::file_name(&path) == tstogd::FILE
+            && paths::is_inside(&path, tstogd::MODULES)
+        {
+            self.packages
+                .insert(paths::folder(&path).to_owned(), for_tstogd(paths::folder(&path))?);
         } else if path == "extension_api.json" {
             self.custom_api = Some(Api::from_json(unmarked).map_err(Error::ExtensionApi)?);
         } else if path.ends_with(".gd") || path.ends_with(".ts") {
@@ -99,6 +114,27 @@ impl Project {
             self.settings.read(&path, unmarked);
         }
         Ok(())
+    }
+
+    /// The configuration that says where a file's twin is.
+    pub(crate) fn layout(&self, path: &str) -> &Configuration {
+        let package = self.packages.iter().rev().find(|(folder, _)| paths::is_inside(path, folder));
+        package.map_or(&self.configuration, |(_, configuration)| configuration)
+    }
+
+    pub(crate) fn twin(&self, script: &str) -> Option<String> {
+        self.layout(script).typescript_path(script)
+    }
+
+    pub(crate) fn has_twin(&self, script: &str) -> bool {
+        self.twin(script).is_some_and(|twin| self.files.contains_key(&twin))
+    }
+
+    /// Whether a script is this project's to convert. A shared package comes converted.
+    pub(crate) fn owns(&self, script: &str) -> bool {
+        !paths::is_inside(script, tstogd::MODULES)
+            && !self.configuration.excluded.is_match(script)
+            && self.twin(script).is_some()
     }
 
     pub(crate) fn api(&self) -> &'static Api {
@@ -118,9 +154,7 @@ impl Project {
     /// Each result is converted back and compared. A script that would not come back the same has
     /// an error and no text, and the others are converted so that it can stay GDScript.
     pub fn migrate(&self) -> Vec<Output> {
-        self.migrate_where(|script| {
-            !self.files.contains_key(&self.configuration.typescript_path(script))
-        })
+        self.migrate_where(|script| !self.has_twin(script))
     }
 
     /// Like [`Project::migrate`], for the scripts whose paths `is_wanted` accepts, twin or no twin.

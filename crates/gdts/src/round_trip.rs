@@ -61,7 +61,7 @@ fn with_scripts<'a>(
 ) -> Project {
     let mut changed = project.clone();
     for (script, text) in scripts {
-        changed.files.remove(&project.configuration.typescript_path(script));
+        project.twin(script).and_then(|twin| changed.files.remove(&twin));
         changed.files.insert(script.clone(), text.into());
     }
     changed
@@ -69,9 +69,7 @@ fn with_scripts<'a>(
 
 pub fn round_trip(project: &Project) -> Vec<RoundTrip> {
     let trip = |from: &Project| -> IndexMap<_, _> {
-        let has_no_twin =
-            |script: &str| !from.files.contains_key(&from.configuration.typescript_path(script));
-        let migrated = migrate::migrate(from, &has_no_twin);
+        let migrated = migrate::migrate(from, &|script| !from.has_twin(script));
         migrated.into_iter().map(|migrated| (migrated.output.source.clone(), migrated)).collect()
     };
     let built: IndexMap<_, _> =

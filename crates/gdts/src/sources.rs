@@ -50,10 +50,14 @@ pub fn read<'a>(
 ) -> Vec<Source<'a>> {
     let configuration = &project.configuration;
     let mut twins = BTreeMap::new();
-    for path in project.files.keys() {
+    for path in project
+        .files
+        .keys()
+        .filter(|path| path.ends_with(".gd") || !configuration.excluded.is_match(path))
+    {
         if path.ends_with(".gd") {
-            twins.insert(path.clone(), configuration.typescript_path(path));
-        } else if let Some(script) = configuration.script_path(path) {
+            twins.insert(path.clone(), project.twin(path).unwrap_or_default());
+        } else if let Some(script) = project.layout(path).script_path(path) {
             twins.insert(script, path.clone());
         } else if path.ends_with(".d.ts") {
             twins.insert(path.clone(), path.clone());

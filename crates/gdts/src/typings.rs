@@ -1,7 +1,6 @@
 //! The declaration files of a project.
 
 use gdts_core_ir::{Code, Span};
-use gdts_project::paths;
 use gdts_sema::Program;
 
 use crate::{Diagnostic, Output, Project, sources};
@@ -11,11 +10,14 @@ pub fn typings(project: &Project) -> Vec<Output> {
         let sources = sources::read(project, &|_| false);
         let unreadable = sources::unreadable();
         let files = sources.iter().map(|source| source.file(&unreadable)).collect();
-        gdts_typings::project(&Program::new(project.api(), &project.settings, files))
+        gdts_typings::project(
+            &Program::new(project.api(), &project.settings, files),
+            &project.configuration.typings_dir,
+        )
     };
     let (engine, own) = rayon::join(|| gdts_typings::engine(project.api()), declare_project);
     let output = |name: &str, text: String| Output {
-        path: format!("{}/{name}.d.ts", paths::TYPINGS),
+        path: format!("{}/{name}.d.ts", project.configuration.typings_dir),
         text: Some(text),
         ..Output::default()
     };

@@ -8,5 +8,5 @@ mod gdscript;
 mod quoting;
 mod typescript;
 
-pub use gdscript::print as gdscript;
+pub use gdscript::{Layout, print as gdscript};
 pub use typescript::print as typescript;

@@ -3,6 +3,10 @@
 /// On one line, in whichever quotes need fewer escapes.
 pub fn single_line(value: &str) -> String {
     let quote = if value.matches('"').count() > value.matches('\'').count() { '\'' } else { '"' };
+    between(quote, value)
+}
+
+pub fn between(quote: char, value: &str) -> String {
     enclose(value, quote.encode_utf8(&mut [0; 4]), false, |rest| rest.starts_with(quote))
 }
 

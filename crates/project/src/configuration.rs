@@ -15,7 +15,7 @@ pub enum Style {
     Idiomatic,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Configuration {
     version: u32,
@@ -24,6 +24,16 @@ pub struct Configuration {
     /// The codes of warnings not to report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ignore: Vec<String>,
+    /// Only a `tstogd.json` sets this and the fields below.
+    #[serde(skip)]
+    pub gd_dir: String,
+    #[serde(skip)]
+    pub typings_dir: String,
+    /// Others mount the project at a path of their choice, so it names its scripts by relative paths.
+    #[serde(skip)]
+    pub is_library: bool,
+    #[serde(skip)]
+    pub excluded: globset::GlobSet,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,8 +42,12 @@ pub enum ConfigurationError {
     Malformed(#[from] serde_json::Error),
     #[error("it has format version {0}, which needs a newer gdts")]
     TooNew(u64),
-    #[error("`tsDir` must name a folder inside the project, and `{0}` does not")]
+    #[error("`{0}` is not a folder inside the project")]
     Folder(String),
+    #[error("gdts needs project.godot in the folder of tstogd.json")]
+    ProjectFile,
+    #[error("{0}")]
+    Pattern(#[from] globset::Error),
 }
 
 impl Default for Configuration {
@@ -44,7 +58,16 @@ impl Default for Configuration {
 
 impl Configuration {
     pub fn new(ts_dir: &str, style: Style) -> Self {
-        Self { version: FORMAT_VERSION, ts_dir: ts_dir.to_owned(), style, ignore: Vec::new() }
+        Self {
+            version: FORMAT_VERSION,
+            ts_dir: ts_dir.to_owned(),
+            style,
+            ignore: Vec::new(),
+            gd_dir: String::new(),
+            typings_dir: paths::TYPINGS.into(),
+            is_library: false,
+            excluded: globset::GlobSet::empty(),
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self, ConfigurationError> {
@@ -86,26 +109,24 @@ impl Configuration {
     }
 
     /// `a/b.gd` becomes `ts/a/b.ts`. A `$` keeps `x.d.gd` from becoming a declaration file.
-    pub fn typescript_path(&self, script: &str) -> String {
-        let stem = script.strip_suffix(".gd").unwrap_or(script);
-        format!(
-            "{}/{}.ts",
-            self.ts_dir,
-            change_file_name(stem, |part| match part.trim_end_matches('$') {
-                "d" => format!("{part}$"),
-                _ => part.to_owned(),
-            })
-        )
+    /// `None` for a script outside the folder that is built.
+    pub fn typescript_path(&self, script: &str) -> Option<String> {
+        let stem = paths::below(script, &self.gd_dir)?.strip_suffix(".gd")?;
+        let stem = change_file_name(stem, |part| {
+            if part.trim_end_matches('$') == "d" { format!("{part}$") } else { part.to_owned() }
+        });
+        paths::join(&self.ts_dir, &(stem + ".ts"))
     }
 
     /// `None` for a declaration file, and for a file outside the TypeScript folder.
     pub fn script_path(&self, typescript: &str) -> Option<String> {
-        let stem = typescript.strip_prefix(&self.ts_dir)?.strip_prefix('/')?.strip_suffix(".ts")?;
-        let script = change_file_name(stem, |part| match part.trim_end_matches('$') {
+        let stem = paths::below(typescript, &self.ts_dir)?.strip_suffix(".ts")?;
+        let stem = change_file_name(stem, |part| match part.trim_end_matches('$') {
             "d" => part.strip_suffix('$').unwrap_or(part).to_owned(),
             _ => part.to_owned(),
-        }) + ".gd";
-        (self.typescript_path(&script) == typescript).then_some(script)
+        });
+        let script = paths::join(&self.gd_dir, &(stem + ".gd"))?;
+        (self.typescript_path(&script)? == typescript).then_some(script)
     }
 }
 
@@ -125,7 +146,7 @@ mod tests {
     fn every_script_has_its_own_twin() {
         let configuration = Configuration::default();
         for script in ["a/b.gd", "d.gd", "x.d.gd", "x.d$.gd", "x.d/y.gd", "x.d.css.gd"] {
-            let twin = configuration.typescript_path(script);
+            let twin = configuration.typescript_path(script).unwrap();
             assert!(!paths::file_name(&twin).contains(".d."), "{twin}");
             assert_eq!(configuration.script_path(&twin).as_deref(), Some(script));
         }
@@ -137,8 +158,8 @@ mod tests {
     fn version_one_opens() {
         let text = r#"{ "version": 1, "tsDir": "./code/", "style": "idiomatic" }"#;
         assert_eq!(
-            Configuration::parse(text).unwrap(),
-            Configuration::new("code", Style::Idiomatic)
+            Configuration::parse(text).unwrap().to_json(),
+            Configuration::new("code", Style::Idiomatic).to_json()
         );
     }
 

@@ -7,6 +7,7 @@ pub mod paths;
 pub mod resource;
 pub mod scene;
 mod settings;
+pub mod tstogd;
 
 pub use configuration::{Configuration, ConfigurationError, Style};
 pub use settings::{ResourceKind, Settings};

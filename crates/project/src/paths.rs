@@ -16,6 +16,11 @@ pub fn is_inside(path: &str, folder: &str) -> bool {
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// A file's path from a folder that holds it.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
 /// `None` if the result lies outside the project.
 pub fn join(folder: &str, relative: &str) -> Option<String> {
     if relative.starts_with('/') || relative.contains(':') {

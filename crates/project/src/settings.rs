@@ -26,6 +26,8 @@ pub struct Settings {
     pub resources: BTreeMap<String, ResourceKind>,
     pub input_actions: BTreeSet<String>,
     pub global_groups: BTreeSet<String>,
+    /// How an import that is not relative may start, and the path that this stands for.
+    import_roots: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,7 @@ impl Default for Settings {
             resources: BTreeMap::new(),
             input_actions: BTreeSet::new(),
             global_groups: BTreeSet::new(),
+            import_roots: BTreeMap::new(),
         }
     }
 }
@@ -64,8 +67,14 @@ impl Default for Settings {
 impl Settings {
     /// Whether [`Settings::read`] looks at more than the file's name.
     pub fn needs_text(path: &str) -> bool {
-        path == "project.godot"
-            || [".uid", ".import", ".tscn", ".tres"].iter().any(|ending| path.ends_with(ending))
+        matches!(
+            paths::file_name(path),
+            "project.godot"
+                | "tsconfig.json"
+                | "package.json"
+                | "tstogd.json"
+                | "extension_api.json"
+        ) || [".uid", ".import", ".tscn", ".tres"].iter().any(|ending| path.ends_with(ending))
     }
 
     /// Takes in any file of the project.
@@ -73,6 +82,20 @@ impl Settings {
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         match extension {
             "godot" if stem == "project" => self.read_project(text),
+            "json" if stem == "tsconfig" => {
+                self.read_path_aliases(&json5::from_str(text).unwrap_or_default())
+            }
+            "json"
+                if paths::file_name(stem) == "package"
+                    && paths::is_inside(path, crate::tstogd::MODULES) =>
+            {
+                let manifest: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+                self.import_roots.extend(
+                    manifest["name"]
+                        .as_str()
+                        .map(|name| (format!("{name}/"), format!("{}/", paths::folder(path)))),
+                );
+            }
             "uid" => self.uids.extend([(text.trim().to_owned(), stem.to_owned())]),
             "scn" => self.scenes.extend([(path.to_owned(), None)]),
             "tscn" => {
@@ -103,6 +126,30 @@ impl Settings {
                 }
             }
         }
+    }
+
+    fn read_path_aliases(&mut self, tsconfig: &serde_json::Value) {
+        let options = &tsconfig["compilerOptions"];
+        let base = options["baseUrl"].as_str().unwrap_or(".");
+        for (alias, targets) in options["paths"].as_object().into_iter().flatten() {
+            let target = targets[0]
+                .as_str()
+                .map(|target| format!("{base}/{}", target.trim_end_matches('*')));
+            self.import_roots
+                .extend(target.map(|target| (alias.trim_end_matches('*').to_owned(), target)));
+        }
+    }
+
+    /// The path that an import in the TypeScript file `from` names, perhaps without its ending.
+    pub fn resolve_import(&self, from: &str, specifier: &str) -> Option<String> {
+        if specifier.starts_with('.') {
+            return paths::join(paths::folder(from), specifier);
+        }
+        let mut roots = self.import_roots.iter().rev();
+        paths::join(
+            "",
+            &roots.find_map(|(start, root)| Some(root.clone() + specifier.strip_prefix(start)?))?,
+        )
     }
 
     /// Notes the file's uid, and returns its class.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gdts_core_ir::{Name, Type, TypeKind};
+use gdts_core_ir::{Alias, Expression, ExpressionKind, Name, Type, TypeKind};
 
 use crate::body::Analyzer;
 use crate::{Fact, FileId, Language, Place, Signature, Structure, Symbol, Ty};
@@ -44,6 +44,18 @@ impl<'a> Analyzer<'_, 'a> {
             }
             TypeKind::Promise(inner) => Ty::Promise(Arc::new(self.resolve(inner))),
             TypeKind::Erased(inner) | TypeKind::Coerced(inner) => self.resolve(inner),
+            TypeKind::Query(path) => match path.split_first() {
+                Some((first, rest)) if first == "this" => {
+                    let this = self.infer(&Expression::new(ExpressionKind::This, written.span));
+                    self.program.follow(this, rest)
+                }
+                _ => self.infer(&Expression::path(path, written.span)),
+            },
+            TypeKind::Indexed(parts) => match (self.resolve(&parts.0), &parts.1) {
+                (owner, Some(key)) => self.program.access(&owner, key, false).1,
+                (Ty::Array(element), None) => (*element).clone(),
+                _ => Ty::Unknown,
+            },
             TypeKind::Opaque => Ty::Unknown,
         };
         self.facts.record(
@@ -60,13 +72,18 @@ impl<'a> Analyzer<'_, 'a> {
     fn named(&mut self, path: &[Name], arguments: Vec<Ty>) -> (Symbol, Ty) {
         let Some((first, rest)) = path.split_first() else { return Default::default() };
         let is_typescript = self.language == Language::TypeScript;
+        if let Some((alias, given)) = self.unfolding.last()
+            && let Some(position) = alias.parameters.iter().position(|parameter| parameter == first)
+        {
+            return (Symbol::Unresolved, given.get(position).cloned().unwrap_or(Ty::Unknown));
+        }
         if is_typescript && first == "Void" {
             return (Symbol::Unresolved, Ty::Void);
         }
         if let Some((file, meaning)) =
             path.last().filter(|_| is_typescript).and_then(|last| self.alias(first, last))
         {
-            return (Symbol::Unresolved, self.unfold(file, meaning));
+            return (Symbol::Unresolved, self.unfold(file, meaning, arguments));
         }
         // A local constant can name a class.
         let local = self
@@ -95,36 +112,24 @@ impl<'a> Analyzer<'_, 'a> {
     }
 
     /// The interface or alias that a path from `first` to `last` names, and the file that has it.
-    fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Type)> {
+    fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Alias)> {
         let program = self.program;
         let own = program.class(self.place.class).file;
         if program.file(own).module.externals.contains(first) {
             return None;
         }
-        let (file, name) = match program
-            .file(own)
-            .module
-            .imports
-            .iter()
-            .find(|import| import.local_name() == first)
-        {
-            Some(import) => (
-                program.imported_file(own, import)?,
-                if first == last { &import.name } else { last },
-            ),
-            None => (own, last),
-        };
-        program
-            .file(file)
-            .module
-            .aliases
-            .iter()
-            .find(|(alias, _)| alias == name)
-            .map(|(_, meaning)| (file, meaning))
+        let found = |file: FileId, name: &str| Some((file, program.file(file).module.alias(name)?));
+        match program.file(own).module.imports.iter().find(|import| import.local_name() == first) {
+            Some(import) => program
+                .imported(own, import)
+                .and_then(|(file, name)| found(file, if first == last { &name } else { last })),
+            None => found(own, last)
+                .or_else(|| program.declaration_files().iter().find_map(|file| found(*file, last))),
+        }
     }
 
-    fn unfold(&mut self, file: FileId, meaning: &'a Type) -> Ty {
-        if self.unfolding.iter().filter(|open| std::ptr::eq(**open, meaning)).count() >= RECURSION
+    fn unfold(&mut self, file: FileId, alias: &'a Alias, arguments: Vec<Ty>) -> Ty {
+        if self.unfolding.iter().filter(|(open, _)| std::ptr::eq(*open, alias)).count() >= RECURSION
             || self.unfolding.len() > 8
         {
             return Ty::Unknown;
@@ -132,8 +137,8 @@ impl<'a> Analyzer<'_, 'a> {
         let inside =
             Place { class: self.program.file_class(file), in_namespace: true, ..Place::default() };
         let outside = std::mem::replace(&mut self.place, inside);
-        self.unfolding.push(meaning);
-        let ty = self.resolve(meaning);
+        self.unfolding.push((alias, arguments));
+        let ty = self.resolve(&alias.meaning);
         self.unfolding.pop();
         self.place = outside;
         ty

@@ -19,8 +19,8 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub flow: Flow,
     /// The local constants met so far.
     pub constants: Vec<NodeId>,
-    /// The aliases being resolved.
-    pub unfolding: Vec<&'a Type>,
+    /// The aliases being resolved, with their type arguments.
+    pub unfolding: Vec<(&'a Alias, Vec<Ty>)>,
     /// The values of the enum being read.
     pub enumerators: Vec<Name>,
 }

@@ -57,6 +57,8 @@ impl Analyzer<'_, '_> {
                 Ty::Variant
             }
             TypeKind::Erased(_)
+            | TypeKind::Query(_)
+            | TypeKind::Indexed(_)
             | TypeKind::NumberLiteral
             | TypeKind::Structure { .. }
             | TypeKind::Intersection(_) => Ty::Variant,

@@ -130,6 +130,7 @@ pub struct Program<'a> {
     pub settings: &'a Settings,
     files: Vec<File<'a>>,
     file_classes: Vec<ClassId>,
+    declaration_files: Vec<FileId>,
     classes: Vec<ClassInfo<'a>>,
     members: Vec<MemberInfo<'a>>,
     by_path: FxHashMap<&'a str, FileId>,
@@ -147,6 +148,9 @@ impl<'a> Program<'a> {
             scenes: OnceLock::new(),
             settings,
             by_path: paths.collect(),
+            declaration_files: (0..files.len())
+                .filter(|file| files[*file].script.ends_with(".d.ts"))
+                .collect(),
             files,
             file_classes: Vec::new(),
             classes: Vec::new(),
@@ -263,6 +267,11 @@ impl<'a> Program<'a> {
         self.files[file]
     }
 
+    /// The `.d.ts` files, whose types need no import.
+    pub fn declaration_files(&self) -> &[FileId] {
+        &self.declaration_files
+    }
+
     pub fn file_count(&self) -> usize {
         self.files.len()
     }
@@ -309,17 +318,48 @@ impl<'a> Program<'a> {
         self.by_path.get(path).copied()
     }
 
-    pub fn imported_file(&self, from: FileId, import: &Import) -> Option<FileId> {
-        let path = paths::join(paths::folder(self.file(from).typescript?), &import.specifier)?;
+    fn specified_file(&self, from: FileId, specifier: &str) -> Option<FileId> {
+        let path = self.settings.resolve_import(self.file(from).typescript?, specifier)?;
         let stem = path.strip_suffix(".ts").or(path.strip_suffix(".js")).unwrap_or(&path);
         [".ts", ".d.ts", "/index.ts"]
             .iter()
-            .find_map(|ending| self.by_path.get(format!("{stem}{ending}").as_str()).copied())
+            .find_map(|ending| self.file_at(&format!("{stem}{ending}")))
+    }
+
+    /// The file that declares what an import names, through any re-exports, and its name there.
+    pub fn imported(&self, from: FileId, import: &Import) -> Option<(FileId, Name)> {
+        let mut waiting =
+            vec![(self.specified_file(from, &import.specifier)?, import.name.clone())];
+        let mut seen = Vec::new();
+        while let Some((file, name)) = waiting.pop() {
+            let module = self.file(file).module;
+            if !module.types_only && self.typescript_name(file) == name
+                || module.alias(&name).is_some()
+            {
+                return Some((file, name));
+            }
+            seen.push((file, name.clone()));
+            for export in module
+                .reexports
+                .iter()
+                .filter(|export| export.name == "*" || *export.local_name() == name)
+            {
+                let inner = if export.name == "*" { &name } else { &export.name };
+                waiting.extend(
+                    self.specified_file(file, &export.specifier)
+                        .map(|next| (next, inner.clone()))
+                        .filter(|next| !seen.contains(next)),
+                );
+            }
+        }
+        None
     }
 
     /// The imported file, if the import names its class and not one of its types.
     pub fn imported_class_file(&self, from: FileId, import: &Import) -> Option<FileId> {
-        self.imported_file(from, import).filter(|file| self.typescript_name(*file) == import.name)
+        self.imported(from, import)
+            .filter(|(file, name)| self.typescript_name(*file) == *name)
+            .map(|(file, _)| file)
     }
 
     /// What TypeScript calls a file's class.

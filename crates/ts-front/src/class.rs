@@ -7,9 +7,17 @@ use crate::helpers::helper_call;
 use crate::{Reader, span};
 
 impl Reader<'_> {
-    pub fn class(&mut self, declaration: &ast::ClassDecl) -> Class {
+    pub fn class(&mut self, declaration: &ast::ClassDecl, is_file: bool) -> Class {
         let class = &declaration.class;
         let name = span(&declaration.ident);
+        if is_file && class.super_class.is_none() {
+            self.report(
+                Code::InvalidBase,
+                name,
+                "this class has no base",
+                "write `extends RefCounted`, or the class that it extends",
+            );
+        }
         let base = self.base(class.super_class.as_deref(), name);
         let mut members = Vec::new();
         for member in &class.body {
@@ -28,12 +36,6 @@ impl Reader<'_> {
 
     fn base(&mut self, written: Option<&ast::Expr>, name: Span) -> Base {
         let Some(written) = written else {
-            self.report(
-                Code::InvalidBase,
-                name,
-                "this class has no base",
-                "write `extends RefCounted`, or the class that it extends",
-            );
             return Base { path: None, names: vec!["RefCounted".into()], span: name };
         };
         let mut base = Base { path: None, names: Vec::new(), span: span(written) };

@@ -110,6 +110,20 @@ impl Reader<'_> {
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportDecl(export)) => {
                     self.declaration(&export.decl, whole, is_file, &mut found);
                 }
+                ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportAll(export)) => {
+                    self.reexport("*".into(), None, &export.src)
+                }
+                ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportNamed(ast::NamedExport {
+                    specifiers,
+                    src: Some(source),
+                    ..
+                })) => {
+                    for named in specifiers.iter().filter_map(ast::ExportSpecifier::as_named) {
+                        let alias =
+                            named.exported.as_ref().map(|alias| alias.atom().as_str().into());
+                        self.reexport(named.orig.atom().as_str().into(), alias, source);
+                    }
+                }
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportNamed(export))
                     if export.type_only || export.specifiers.is_empty() => {}
                 ast::ModuleItem::Stmt(ast::Stmt::Empty(_)) => {}
@@ -162,7 +176,7 @@ impl Reader<'_> {
                 let annotations = self.decorators(&class.class.decorators);
                 found.push(Member {
                     annotations,
-                    ..Member::new(MemberKind::Class(self.class(class)), whole)
+                    ..Member::new(MemberKind::Class(self.class(class, is_file)), whole)
                 });
             }
             ast::Decl::TsModule(namespace) if !namespace.declare => {
@@ -175,7 +189,18 @@ impl Reader<'_> {
                 self.erase(whole);
             }
             ast::Decl::Fn(function) if function.declare || !is_file => self.erase(whole),
-            ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_) | ast::Decl::TsModule(_) => {
+            ast::Decl::TsModule(ambient) => {
+                let items = ambient
+                    .body
+                    .iter()
+                    .filter_map(ast::TsNamespaceBody::as_ts_module_block)
+                    .flat_map(|block| &block.body);
+                items
+                    .filter_map(|item| item.as_stmt()?.as_decl())
+                    .for_each(|inner| self.type_declaration(inner));
+                self.erase(whole);
+            }
+            ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_) => {
                 self.type_declaration(declaration);
                 self.erase(whole);
             }
@@ -221,8 +246,7 @@ impl Reader<'_> {
         };
         let declarations =
             self.declarations(&body.body, self.next_token(span(name).end) + 1, false);
-        let declarations = self.lines(declarations, span(body));
-        let members = self.merge(declarations);
+        let members = self.lines(declarations, span(body));
         let class = Class {
             name: Some(name.sym.as_str().into()),
             members,
@@ -263,6 +287,12 @@ impl Reader<'_> {
             class.members.items.splice(..0, members.items);
             class.members.closing.extend(members.closing);
         }
+        // Only now are all the blocks of a namespace together, and a class may be in any of them.
+        for member in &mut declarations.items {
+            if let MemberKind::Class(class) = &mut member.kind {
+                class.members = self.merge(std::mem::take(&mut class.members));
+            }
+        }
         declarations
     }
 
@@ -297,6 +327,17 @@ impl Reader<'_> {
             name: name.map(Name::from),
             enumerators: self.bracketed(enumerators, span(enumeration)),
         }
+    }
+
+    fn reexport(&mut self, name: Name, alias: Option<Name>, source: &ast::Str) {
+        let specifier = self.string(source);
+        self.module.reexports.push(Import {
+            name,
+            alias,
+            specifier,
+            is_type_only: false,
+            span: span(source),
+        });
     }
 
     fn import(&mut self, import: &ast::ImportDecl) {

@@ -103,11 +103,10 @@ impl Reader<'_> {
                 whole.end = span(written).end;
             }
             if pattern.as_ident().is_some_and(|name| name.optional) {
-                self.unsupported(
-                    pattern,
-                    "`undefined` for a missing argument",
-                    "give it a default: `name: T | null = null`",
-                );
+                let written = pattern.as_ident().and_then(|name| name.type_ann.as_ref());
+                variable.declared =
+                    written.map(|written| self.optional_type(&written.type_ann, true));
+                variable.value = Some(Expression::new(ExpressionKind::Null, variable.span));
             }
             if variable.name != "this" {
                 parameters.push(Parameter {

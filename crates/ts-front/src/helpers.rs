@@ -349,8 +349,12 @@ fn with_tabs(code: &str) -> Option<String> {
     }
     let mut open: Vec<usize> = Vec::new();
     let indented = lines.iter().zip(margins).map(|(line, margin)| {
-        open.retain(|outer| *outer < margin.len());
-        open.push(margin.len());
+        // A line that comes back out joins the nearest block that it is not left of.
+        let is_deeper = open.last().is_none_or(|inner| *inner < margin.len());
+        open.retain(|outer| *outer <= margin.len());
+        if is_deeper || open.is_empty() {
+            open.push(margin.len());
+        }
         "\t".repeat(open.len() - 1) + line.trim()
     });
     Some(indented.collect::<Vec<_>>().join("\n"))

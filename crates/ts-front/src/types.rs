@@ -57,6 +57,18 @@ impl Reader<'_> {
                     returns: Box::new(self.written_type(&function.type_ann.type_ann)),
                 }
             }
+            TsType::TsTypeQuery(ast::TsTypeQuery {
+                expr_name: ast::TsTypeQueryExpr::TsEntityName(name),
+                ..
+            }) => TypeKind::Query(path(name)),
+            TsType::TsIndexedAccessType(indexed) => {
+                let key = indexed
+                    .index_type
+                    .as_ts_lit_type()
+                    .and_then(|key| key.lit.as_str())
+                    .map(|key| self.string(key).into());
+                TypeKind::Indexed(Box::new((self.written_type(&indexed.obj_type), key)))
+            }
             TsType::TsTypeLit(literal) => self.structure(&literal.members),
             TsType::TsMappedType(mapped) => {
                 let rest = mapped.type_ann.as_ref().map(|rest| Box::new(self.written_type(rest)));
@@ -154,18 +166,39 @@ impl Reader<'_> {
 
     /// Records an interface or an alias. Neither has any GDScript.
     pub fn type_declaration(&mut self, declaration: &ast::Decl) {
-        let (name, meaning) = match declaration {
-            ast::Decl::TsTypeAlias(alias) => (&alias.id, self.written_type(&alias.type_ann)),
+        let (name, parameters, meaning) = match declaration {
+            ast::Decl::TsTypeAlias(alias) => {
+                (&alias.id, &alias.type_params, self.written_type(&alias.type_ann))
+            }
             ast::Decl::TsInterface(interface) => {
-                let own = Type::new(self.structure(&interface.body.body), span(interface));
-                let bases = interface.extends.iter().filter_map(|base| base.expr.as_ident());
-                let parts = std::iter::once(own)
-                    .chain(bases.map(|base| Type::named(&base.sym, span(base))));
-                (&interface.id, Type::new(TypeKind::Intersection(parts.collect()), span(interface)))
+                let mut parts =
+                    vec![Type::new(self.structure(&interface.body.body), span(interface))];
+                for base in &interface.extends {
+                    let path = base
+                        .expr
+                        .as_ident()
+                        .map(|name| name.sym.as_str().into())
+                        .into_iter()
+                        .collect();
+                    parts.push(Type::new(
+                        reference_type(path, self.type_arguments(base.type_args.as_deref())),
+                        span(base),
+                    ));
+                }
+                (
+                    &interface.id,
+                    &interface.type_params,
+                    Type::new(TypeKind::Intersection(parts), span(interface)),
+                )
             }
             _ => return,
         };
-        self.module.aliases.push((name.sym.as_str().into(), meaning));
+        let parameters = parameters
+            .iter()
+            .flat_map(|list| &list.params)
+            .map(|parameter| parameter.name.sym.as_str().into())
+            .collect();
+        self.module.aliases.push(Alias { name: name.sym.as_str().into(), parameters, meaning });
     }
 }
 
@@ -176,7 +209,8 @@ fn reference_type(path: Vec<Name>, mut arguments: Vec<Type>) -> TypeKind {
         ("Object", None) => TypeKind::Structure { properties: Vec::new(), rest: None },
         ("Promise", Some(inner)) => TypeKind::Promise(Box::new(inner)),
         ("TSOnly", Some(inner)) => TypeKind::Erased(Box::new(inner)),
-        ("Partial" | "Readonly" | "Required", Some(inner)) => inner.kind,
+        ("Partial" | "Readonly" | "Required" | "NonNullable", Some(inner)) => inner.kind,
+        ("Pick" | "Omit", Some(_)) => arguments.pop().map_or(TypeKind::Opaque, |whole| whole.kind),
         ("ReadonlyArray", Some(element)) => Type::array_of(element).kind,
         ("Record", Some(value)) => {
             TypeKind::Structure { properties: Vec::new(), rest: Some(Box::new(value)) }

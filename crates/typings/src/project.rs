@@ -11,7 +11,8 @@ use gdts_sema::{FileId, Language, Program, Ty};
 use crate::scripts::{Scripts, namespace};
 use crate::{HEADER, quoted};
 
-pub fn project(program: &Program) -> String {
+/// `folder` is where the file goes.
+pub fn project(program: &Program, folder: &str) -> String {
     let scripts = Scripts(program);
     let files = || (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
     let (mut imports, mut declarations, mut globals) =
@@ -22,7 +23,7 @@ pub fn project(program: &Program) -> String {
         if let (Language::TypeScript, Some(path)) = (file.language, file.typescript) {
             let (name, specifier) = (
                 program.typescript_name(id),
-                quoted(&paths::relative(&format!("{}/project.d.ts", paths::TYPINGS), path)),
+                quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
             );
             imports += &format!("import {{ {name} as {local} }} from {specifier};\n");
             let additions = scripts.additions(class, &name);

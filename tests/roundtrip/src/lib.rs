@@ -1,7 +1,7 @@
 //! What the tests share: projects as maps of files, and the real tools that judge them.
 
 pub mod godot;
-mod process;
+pub mod process;
 pub mod tsc;
 
 use std::collections::BTreeMap;

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use gdts::Style;
-use gdts_roundtrip::{Files, describe, godot, stacked};
+use gdts_roundtrip::{Files, describe, godot, repository, stacked, tsc};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("typescript")
@@ -45,4 +45,55 @@ fn each_case_prints_what_typescript_would() {
             assert_eq!(printed[&format!("{name}.gd")], *text, "{name} ({style:?})");
         }
     }
+}
+
+#[test]
+fn each_case_is_stable_from_the_second_trip_on() {
+    let cases = Files::read(&root()).0.into_iter().filter(|(path, _)| path.ends_with(".ts"));
+    let sources = Files(cases.map(|(path, text)| (format!("ts/{path}"), text)).collect());
+    for trip in
+        sources.project().round_trip().iter().filter(|trip| trip.verdict != gdts::Verdict::Invalid)
+    {
+        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    }
+}
+
+#[test]
+fn types_are_followed_across_files() {
+    let user = "import { Boxed, Loot as Prize } from \"./index\";\nimport { _Chest } from \"@/chest\";\n\
+                export class _User extends RefCounted {\n  open(box: Boxed<Prize>, saved: Saved, chest: _Chest) {\n    \
+                prints(box.value.gold, box.node.name, saved.slot, chest.peek().gold);\n  }\n}\n";
+    let files = Files::new(&[
+        (
+            "tsconfig.json",
+            "{ // a comment\n\"compilerOptions\": { \"paths\": { \"@/*\": [\"./ts/*\"] }, } }",
+        ),
+        (
+            "ts/types.ts",
+            "export interface Boxed<T> { value: T; node: Node }\nexport type Loot = Partial<{ gold: int }>;",
+        ),
+        ("ts/index.ts", "export * from \"./types\";"),
+        ("ts/globals.d.ts", "interface Saved { slot?: int }"),
+        ("ts/chest.ts", "export class _Chest extends Node { peek() { return { gold: 1 }; } }"),
+        ("ts/user.ts", user),
+    ]);
+    let built = &files.built(Style::Idiomatic).0["user.gd"];
+    let reads = r#"box.get("value").get("gold"), box.get("node").name, saved.get("slot"), chest.peek().get("gold")"#;
+    assert!(
+        built.contains(reads) && built.contains("func open(box, saved, chest: _Chest):"),
+        "{built}"
+    );
+}
+
+#[test]
+fn the_snake_game_builds_passes_tsc_and_plays() {
+    let mut game = Files::read(&repository().join("examples/snake"));
+    game.0.retain(|path, _| !path.ends_with(".gd") && !path.starts_with('.'));
+    assert!(game.project().build().iter().all(|output| output.diagnostics.is_empty()));
+    assert_eq!(tsc::errors("7", &game), [""; 0]);
+    let mut game = game.built(Style::Idiomatic);
+    let play = "func test():\n\tvar game = load(\"res://game.tscn\").instantiate()\n\tEngine.get_main_loop().root.add_child(game)\n\
+                \tfor step in 3: game.advance()\n\tprint(game.get_node(\"Score\").text)\n";
+    game.0.insert("play.gd".into(), play.into());
+    assert_eq!(godot::test_output(&game)["play.gd"], "Length: 3");
 }

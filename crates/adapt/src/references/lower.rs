@@ -2,8 +2,8 @@
 
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
-use gdts_project::Style;
-use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Program, Role, Symbol, Ty};
+use gdts_project::{Style, paths, tstogd};
+use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Role, Symbol, Ty};
 use indexmap::IndexMap;
 
 use super::{bare_patterns, is_in_scope, is_virtual_static, self_differs, shorten_path};
@@ -15,14 +15,16 @@ struct Lowering<'c, 'p, 'a> {
     preloads: IndexMap<FileId, Name>,
 }
 
-fn resource_path(program: &Program, file: FileId) -> String {
-    format!("res://{}", program.file(file).script)
+fn resource_path(context: &Context, file: FileId) -> String {
+    let [from, to] = [context.file, file].map(|file| context.program.file(file).script);
+    let is_relative = context.is_library && !paths::is_inside(to, tstogd::MODULES);
+    if is_relative { paths::relative(from, to) } else { format!("res://{to}") }
 }
 
 pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     let (program, file) = (context.program, context.file);
     check_class_name(context, module);
-    walk::classes(context, module, |id, class| lower_base(program, id, class));
+    walk::classes(context, module, |id, class| lower_base(context, id, class));
     let mut lowering = Lowering { context, preloads: IndexMap::new() };
     let mut constants = Vec::new();
     let is_alone = |import: &Import| {
@@ -51,7 +53,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
         let span = module.class.span;
         let value = Some(
             Expression::name("preload", span)
-                .call(vec![Expression::string(resource_path(program, source), span)]),
+                .call(vec![Expression::string(resource_path(context, source), span)]),
         );
         Member::new(
             MemberKind::Constant(Variable {
@@ -85,7 +87,8 @@ fn check_class_name(context: &mut Context, module: &Module) {
 }
 
 /// A class without a `class_name` is extended by its path.
-fn lower_base(program: &Program, id: ClassId, class: &mut Class) {
+fn lower_base(context: &Context, id: ClassId, class: &mut Class) {
+    let program = context.program;
     let Some(base) = &mut class.base else { return };
     let place = program.header_place(id);
     if let Some(first) = base.names.first().filter(|_| base.path.is_none()) {
@@ -109,7 +112,7 @@ fn lower_base(program: &Program, id: ClassId, class: &mut Class) {
             match &program.class(script).name {
                 Some(name) => base.names[0] = name.clone(),
                 None => {
-                    base.path = Some(resource_path(program, program.class(script).file));
+                    base.path = Some(resource_path(context, program.class(script).file));
                     base.names.remove(0);
                 }
             }
@@ -144,14 +147,8 @@ impl Lowering<'_, '_, '_> {
             );
             self.context.report(Code::InvalidName, member.span, message, "rename one of them");
         }
-        let is_known =
-            match program.imported_file(file, import).map(|source| program.file(source).module) {
-                Some(source) => {
-                    program.imported_class_file(file, import).is_some()
-                        || source.aliases.iter().any(|(alias, _)| *alias == import.name)
-                }
-                None => program.global_class(&import.name).is_some() && import.constant().is_none(),
-            };
+        let is_global = program.global_class(&import.name).is_some() && import.constant().is_none();
+        let is_known = is_global || program.imported(file, import).is_some();
         if !is_known && !import.is_type_only {
             let message = format!("cannot find `{}` in \"{}\"", import.name, import.specifier);
             let hint = "check the name and the path, and mend any error in that file first";
@@ -178,7 +175,7 @@ impl Lowering<'_, '_, '_> {
                 program.class_member(own, name, false).is_none()
                     && !self.preloads.values().any(|other| other == name)
             };
-            let name = program.typescript_name(info.file);
+            let name = Name::from(program.typescript_name(info.file).replace('$', "_"));
             let numbered = (1..).map(|number| {
                 if number == 1 { name.clone() } else { format!("{name}{number}").into() }
             });

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gdts_project::{Style, header};
+use gdts_project::{Style, header, paths};
 
 use super::Outcome;
 use crate::failure::Result;
@@ -27,12 +27,21 @@ pub fn command_line(workspace: &Workspace) -> String {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = Workspace::find(&arguments.project)?;
+    build(&Workspace::find(&arguments.project)?, &[String::new()], true)
+}
+
+/// Builds the TypeScript at or below the `named` paths. Without `writes`, only says what is stale.
+pub fn build(workspace: &Workspace, named: &[String], writes: bool) -> Result<Outcome> {
+    if writes {
+        workspace.link_packages()?;
+    }
     let contents = workspace.read(Style::Explicit)?;
     let mut failed = workspace
         .report_undecodable(contents.undecodable.iter().filter(|path| path.ends_with(".ts")));
     let (mut written, mut unchanged, mut backed_up, mut edited) = (0, 0, 0, Vec::new());
-    for output in contents.project.build() {
+    let is_named =
+        |output: &gdts::Output| named.iter().any(|path| paths::is_inside(&output.source, path));
+    for output in contents.project.build().into_iter().filter(is_named) {
         workspace.report(&output.diagnostics);
         let Some(text) = output.text else {
             failed += 1;
@@ -44,8 +53,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 unchanged += 1;
                 continue;
             }
-            if !header::is_pristine(&old_text) {
-                let copy = back_up(&workspace, &output.path, &old)?;
+            if writes && !header::is_pristine(&old_text) {
+                let copy = back_up(workspace, &output.path, &old)?;
                 if header::strip(&old_text).len() < old_text.len() {
                     edited.push(workspace.shown(&copy));
                 } else {
@@ -53,12 +62,19 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 }
             }
         }
-        workspace.write(&output.path, text.as_bytes())?;
+        if writes {
+            workspace.write(&output.path, text.as_bytes())?;
+        } else {
+            terminal::say(&format!("{} is out of date.", workspace.shown(&output.path)));
+        }
         written += 1;
     }
 
+    if !writes {
+        return Ok(Outcome::of(failed));
+    }
     if workspace.is_configured || written + unchanged + failed > 0 {
-        super::typings::update(&workspace, &contents.project)?;
+        super::typings::update(workspace, &contents.project)?;
     }
     if written + unchanged + failed == 0 {
         let folder = workspace.shown(&workspace.configuration.ts_dir);

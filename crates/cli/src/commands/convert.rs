@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gdts::{Output, Project};
-use gdts_project::{Configuration, Style, header};
+use gdts_project::{Configuration, Style, header, paths};
 
 use super::Outcome;
 use crate::failure::{OnDisk, Result};
@@ -62,12 +62,16 @@ pub fn place(file: &Path, is_typescript: bool, style: Style) -> Result<Option<Pl
         .file_stem()
         .filter(|_| !is_input)
         .map_or("script".into(), |stem| stem.to_string_lossy());
-    let loose = format!("{}.gd", stem.replace([':', '\\'], "_"));
+    let loose =
+        paths::join(&configuration.gd_dir, &format!("{}.gd", stem.replace([':', '\\'], "_")))
+            .unwrap_or_default();
     let path = match is_typescript {
         true => inside
             .filter(|path| configuration.script_path(path).is_some())
-            .unwrap_or_else(|| configuration.typescript_path(&loose)),
-        false => inside.filter(|path| path.ends_with(".gd")).unwrap_or(loose),
+            .unwrap_or_else(|| configuration.typescript_path(&loose).unwrap_or_default()),
+        false => {
+            inside.filter(|path| configuration.typescript_path(path).is_some()).unwrap_or(loose)
+        }
     };
     project.add(&path, &text)?;
     Ok(Some(Placed { project, path }))

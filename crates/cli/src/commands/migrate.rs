@@ -13,23 +13,29 @@ use crate::workspace::Workspace;
 pub struct Arguments {
     /// The project, or the files and folders in it to migrate [default: the project around the current folder]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Choices {
     /// Migrate addons/ too
     #[arg(long)]
-    addons: bool,
+    pub addons: bool,
     /// Replace TypeScript files that already exist
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 const ADDONS: &str = "addons";
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = Workspace::find(arguments.paths.first().unwrap_or(&".".into()))?;
-    let mut named =
-        arguments.paths.iter().map(|path| workspace.inside(path)).collect::<Result<Vec<_>>>()?;
-    if named.is_empty() {
-        named.push(String::new());
-    }
+    migrate(&workspace, &workspace.named(&arguments.paths)?, arguments.choices)
+}
+
+/// Migrates the scripts at or below the `named` paths.
+pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Result<Outcome> {
     let contents = workspace.read(Style::Idiomatic)?;
     let all = || {
         contents.scripts.iter().chain(&contents.undecodable).filter(|path| path.ends_with(".gd"))
@@ -45,11 +51,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let is_addon = |script: &str| {
         let is_asked_for =
             |path: &String| paths::is_inside(path, ADDONS) && paths::is_inside(script, path);
-        paths::is_inside(script, ADDONS) && !arguments.addons && !named.iter().any(is_asked_for)
+        paths::is_inside(script, ADDONS) && !choices.addons && !named.iter().any(is_asked_for)
     };
     let has_twin = |script: &str| {
-        !arguments.force
-            && workspace.root.join(workspace.configuration.typescript_path(script)).exists()
+        !choices.force
+            && workspace
+                .configuration
+                .typescript_path(script)
+                .is_some_and(|twin| workspace.root.join(twin).exists())
     };
     let (mut wanted, mut addons, mut linked, mut done) = (Vec::new(), 0, Vec::new(), 0);
     for script in all().filter(|script| is_named(script)) {
@@ -84,7 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             None => failed.push(workspace.shown(&output.source)),
         }
     }
-    super::typings::update(&workspace, &migrated)?;
+    super::typings::update(workspace, &migrated)?;
     let undecodable = workspace
         .report_undecodable(contents.undecodable.iter().filter(|script| is_wanted(script)));
 
@@ -121,7 +130,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     terminal::say(&format!(
         "Next: edit the TypeScript, then run `{}`.",
-        super::build::command_line(&workspace)
+        super::build::command_line(workspace)
     ));
     Ok(Outcome::of(failed.len() + undecodable))
 }

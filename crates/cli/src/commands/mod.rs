@@ -5,6 +5,7 @@ pub mod convert;
 pub mod init;
 pub mod migrate;
 pub mod roundtrip;
+pub mod tstogd;
 pub mod typings;
 
 pub enum Outcome {

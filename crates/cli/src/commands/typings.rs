@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gdts::Project;
-use gdts_project::{Style, paths};
+use gdts_project::Style;
 
 use super::Outcome;
 use crate::failure::Result;
@@ -18,12 +18,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = Workspace::find(&arguments.project)?;
-    let written = update(&workspace, &workspace.read(Style::Explicit)?.project)?;
+    refresh(&Workspace::find(&arguments.project)?)
+}
+
+pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
+    let written = update(workspace, &workspace.read(Style::Explicit)?.project)?;
     terminal::say(&format!(
         "Wrote {} in {}/.",
         count(written, "file"),
-        workspace.shown(paths::TYPINGS)
+        workspace.shown(&workspace.configuration.typings_dir)
     ));
     Ok(Outcome::Success)
 }

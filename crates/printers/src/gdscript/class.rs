@@ -2,6 +2,7 @@
 
 use gdts_core_ir::*;
 
+use super::Layout;
 use super::list::Rows;
 use super::writer::Writer;
 use crate::quoting;
@@ -33,7 +34,7 @@ impl Writer {
         self.trailing(class.members.opening.as_deref());
         self.comment_lines(&class.description, true);
         self.blank_lines(1);
-        self.members(&class.members, 2);
+        self.members(&class.members, if self.layout == Layout::StyleGuide { 2 } else { 1 });
     }
 
     fn base(&mut self, base: &Base) {

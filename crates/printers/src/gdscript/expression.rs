@@ -2,6 +2,7 @@
 
 use gdts_core_ir::*;
 
+use super::Layout;
 use super::list::Rows;
 use super::writer::{Body, Writer};
 use crate::quoting;
@@ -145,6 +146,8 @@ impl Writer {
                 let is_triple = *multiline && !self.is_single_line;
                 self.write(&if is_triple {
                     quoting::triple_quoted(value)
+                } else if self.layout == Layout::Uniform {
+                    quoting::between('"', value)
                 } else {
                     quoting::single_line(value)
                 });

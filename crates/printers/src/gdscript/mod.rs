@@ -13,8 +13,19 @@ use gdts_core_ir::{Annotation, Module};
 
 use writer::Writer;
 
-pub fn print(module: &Module) -> String {
+/// Whose conventions the text follows, where the tree has no hint.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Layout {
+    /// Two blank lines around a function, and the quotes that need fewer escapes.
+    #[default]
+    StyleGuide,
+    /// One blank line, and double quotes.
+    Uniform,
+}
+
+pub fn print(module: &Module, layout: Layout) -> String {
     let mut writer = Writer::default();
+    writer.layout = layout;
     writer.module(module);
     writer.finish()
 }

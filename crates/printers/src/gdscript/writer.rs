@@ -7,6 +7,7 @@ const WIDTH: usize = 100;
 
 #[derive(Default)]
 pub struct Writer {
+    pub layout: super::Layout,
     output: String,
     /// Comments that wait for the end of the line.
     waiting: Vec<String>,

@@ -11,7 +11,7 @@ use super::{Outcome, convert};
 use crate::engine::Engine;
 use crate::failure::{Failure, Result};
 use crate::terminal;
-use crate::workspace::{self, Workspace};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -64,7 +64,7 @@ fn targets(named: &[PathBuf]) -> Result<Vec<Target<'_>>> {
     for path in named {
         let workspace = match Workspace::around(path)? {
             Some(workspace) => workspace,
-            None if path.is_dir() => Workspace::at(&workspace::absolute(path)?)?,
+            None if path.is_dir() => Workspace::at(&crate::disk::absolute(path)?)?,
             None => {
                 targets.push(Target::Loose(path));
                 continue;

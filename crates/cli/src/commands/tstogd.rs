@@ -1,0 +1,103 @@
+//! tstogd's commands, so that a project's scripts and habits keep working.
+
+use std::path::PathBuf;
+
+use super::{Outcome, build, migrate, typings};
+use crate::failure::Result;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+struct Shared {
+    /// The files to convert [default: all]
+    files: Vec<PathBuf>,
+    /// The project
+    #[arg(long, default_value = ".")]
+    root_dir: PathBuf,
+    /// Takes the place of `tsDir`
+    #[arg(long)]
+    ts_dir: Option<String>,
+    /// Takes the place of `gdDir`
+    #[arg(long)]
+    gd_dir: Option<String>,
+    #[command(flatten)]
+    _unused: Unused,
+}
+
+/// Flags for caches, checks and guesses that gdts does without.
+#[derive(clap::Args)]
+struct Unused {
+    #[arg(long, hide = true)]
+    tsconfig: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    godot_path: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    project_root: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    registry: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    use_cache: bool,
+    #[arg(long, hide = true)]
+    no_cache: bool,
+    #[arg(long, hide = true)]
+    no_check: bool,
+    #[arg(long, hide = true)]
+    emit_on_error: bool,
+    #[arg(long, hide = true)]
+    unsafe_use_any: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Convert {
+    #[command(flatten)]
+    shared: Shared,
+    /// Write nothing, and list the scripts that are out of date
+    #[arg(long)]
+    no_emit: bool,
+}
+
+#[derive(clap::Args)]
+pub struct InitialConvert {
+    #[command(flatten)]
+    shared: Shared,
+    /// Replace TypeScript files that already exist
+    #[arg(short, long)]
+    force: bool,
+}
+
+#[derive(clap::Args)]
+pub struct GenerateTypings {
+    #[command(flatten)]
+    shared: Shared,
+    /// The folder for the declaration files
+    #[arg(short, long, alias = "typings-dir")]
+    output: Option<String>,
+}
+
+impl Shared {
+    fn workspace(&self, typings: Option<&str>) -> Result<Workspace> {
+        let overrides = [
+            ("tsDir", self.ts_dir.as_deref()),
+            ("gdDir", self.gd_dir.as_deref()),
+            ("gdtsTypingsDir", typings),
+        ];
+        Workspace::for_tstogd(&self.root_dir, &overrides)
+    }
+}
+
+pub fn convert(arguments: &Convert) -> Result<Outcome> {
+    let workspace = arguments.shared.workspace(None)?;
+    build::build(&workspace, &workspace.named(&arguments.shared.files)?, !arguments.no_emit)
+}
+
+pub fn initial_convert(arguments: &InitialConvert) -> Result<Outcome> {
+    let workspace = arguments.shared.workspace(None)?;
+    migrate::migrate(
+        &workspace,
+        &workspace.named(&arguments.shared.files)?,
+        migrate::Choices { addons: false, force: arguments.force },
+    )
+}
+
+pub fn generate_typings(arguments: &GenerateTypings) -> Result<Outcome> {
+    typings::refresh(&arguments.shared.workspace(arguments.output.as_deref())?)
+}

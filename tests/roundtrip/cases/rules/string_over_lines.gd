@@ -1,0 +1,3 @@
+func test():
+	print("first
+	second".length())
