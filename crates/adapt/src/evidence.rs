@@ -221,20 +221,21 @@ fn type_result(context: &Context, function: &mut Function, method: MemberId) {
             .unwrap_or_default()
     };
     let is_value = |ty: &Ty| !ty.is_dynamic() && *ty != Ty::Void;
-    // Only a method that is being migrated can have its result changed.
+    // A method that is already TypeScript keeps the result that it has.
     let is_open = |symbol: &Symbol| {
         let file = function_of(program, *symbol).map(|(class, _)| program.file_of(class));
-        file.is_some_and(|file| file.language == Language::GdScript && file.typescript.is_some())
+        file.is_some_and(|file| file.language == Language::GdScript)
     };
     let is_free = above.iter().all(|symbol| is_open(symbol) || !is_value(&result(symbol)));
 
     let states_value =
         above.iter().chain(&[Symbol::Member(method)]).any(|symbol| is_value(&result(symbol)));
-    function.is_async = above
-        .iter()
-        .filter_map(|symbol| function_of(program, *symbol))
-        .any(|(_, function)| awaits(&function))
-        || is_free && states_value && family.iter().any(awaits);
+    let is_promise = |symbol: &Symbol| {
+        matches!(result(symbol), Ty::Promise(_))
+            || function_of(program, *symbol).is_some_and(|(_, function)| awaits(&function))
+    };
+    function.is_async =
+        above.iter().any(is_promise) || is_free && states_value && family.iter().any(awaits);
     match &mut function.returns {
         Some(written)
             if is_free

@@ -5,16 +5,14 @@ use gdts_project::{Style, header};
 use gdts_sema::{Language, Program};
 use rayon::prelude::*;
 
-use crate::{Output, Project, sources};
+use crate::{Output, Project, programs, sources};
 
 pub fn build(project: &Project) -> Vec<Output> {
     let sources = sources::read(project, &|_| false);
-    let unreadable = sources::unreadable();
-    let program = Program::new(
-        project.api(),
-        &project.settings,
-        sources.iter().map(|source| source.file(&unreadable)).collect(),
-    );
+    programs::with_program(project, &sources, |program| convert_all(project, &sources, program))
+}
+
+fn convert_all(project: &Project, sources: &[sources::Source], program: &Program) -> Vec<Output> {
     let is_wanted = |source: &sources::Source| {
         source.language == Language::TypeScript
             && project.owns(&source.script)
@@ -29,7 +27,7 @@ pub fn build(project: &Project) -> Vec<Output> {
         if !source.is_parsed() || !source.has_class() {
             return source.output(None, Vec::new());
         }
-        let (module, problems) = gdts_adapt::lower(&program, file, &project.configuration);
+        let (module, problems) = gdts_adapt::lower(program, file, &project.configuration);
         source.output(
             Some(header::add(&source.twin, &gdts_printers::gdscript(&module, layout))),
             problems,

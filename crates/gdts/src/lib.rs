@@ -31,6 +31,7 @@
 mod build;
 mod diagnostic;
 mod migrate;
+mod programs;
 mod project;
 mod round_trip;
 mod sources;

@@ -1,13 +1,16 @@
 //! GDScript to TypeScript, with the check that each result converts back to the same program.
 
+use std::collections::BTreeMap;
+
 use gdts_adapt::Usage;
-use gdts_core_ir::{Code, Diagnostic, Module, Span, compare};
+use gdts_core_ir::{Code, Diagnostic, Span, compare};
 use gdts_printers::Layout;
 use gdts_project::{Configuration, Style};
-use gdts_sema::{File, FileId, Language, Program};
+use gdts_sema::{FileId, Language, Program};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use crate::programs::{self, with_trees};
 use crate::sources::{self, Problems, Source};
 use crate::{Output, Project};
 
@@ -53,26 +56,13 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
     wanted.into_iter().map(finish).collect()
 }
 
-/// `files`, with TypeScript trees in the place of some.
-fn with_trees<'a>(
-    project: &'a Project,
-    files: &[File<'a>],
-    trees: impl IntoIterator<Item = (FileId, &'a Module)>,
-) -> Program<'a> {
-    let mut files = files.to_vec();
-    for (file, module) in trees {
-        files[file] = File { language: Language::TypeScript, module, ..files[file] };
-    }
-    Program::new(project.api(), &project.settings, files)
-}
-
 fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Attempt> {
     let unreadable = sources::unreadable();
     let mut files: Vec<_> = sources.iter().map(|source| source.file(&unreadable)).collect();
     for file in moving {
         files[*file].typescript = Some(&sources[*file].twin);
     }
-    let original = Program::new(project.api(), &project.settings, files.clone());
+    let original = with_trees(project, &files, []);
     let facts: Vec<_> = files
         .par_iter()
         .enumerate()
@@ -83,13 +73,12 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
         .enumerate()
         .map(|(file, facts)| Usage::of(&original, file, facts))
         .reduce(Usage::default, Usage::merge);
-    let (raised, warnings): (Vec<_>, Vec<_>) = moving
-        .par_iter()
-        .map(|file| gdts_adapt::raise(&original, *file, &facts[*file], &usage))
-        .unzip();
+    let raise = |file: FileId| (file, gdts_adapt::raise(&original, file, &facts[file], &usage));
+    let raised: BTreeMap<_, _> = programs::in_gdscript(&files).into_par_iter().map(raise).collect();
+    let raised_trees = || raised.iter().map(|(file, (module, _))| (*file, module));
     drop(facts);
 
-    let program = with_trees(project, &files, moving.iter().copied().zip(&raised));
+    let program = with_trees(project, &files, raised_trees());
     let texts: Vec<_> = moving
         .par_iter()
         .map(|file| gdts_printers::typescript(&gdts_adapt::protect(&program, *file)))
@@ -101,19 +90,17 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
         .iter()
         .zip(&reread)
         .filter_map(|(file, (module, _))| Some((*file, module.as_ref()?)));
-    let program = with_trees(project, &files, trees);
-    let check = |(((file, typescript), (_, unread)), mut problems): (
-        ((&FileId, String), &(_, Problems)),
-        Problems,
-    )| {
-        let (back, failure) = match unread.iter().find(|problem| problem.is_error()) {
-            Some(problem) => (None, Some(unconvertible(problem, &typescript, &sources[*file]))),
-            None => convert_back(&original, &program, *file, &typescript, &sources[*file]),
+    let program = with_trees(project, &files, raised_trees().chain(trees));
+    let check = |(position, typescript): (usize, String)| {
+        let file = moving[position];
+        let (back, failure) = match reread[position].1.iter().find(|problem| problem.is_error()) {
+            Some(problem) => (None, Some(unconvertible(problem, &typescript, &sources[file]))),
+            None => convert_back(&original, &program, file, &typescript, &sources[file]),
         };
-        problems.extend(failure);
+        let problems = raised[&file].1.iter().cloned().chain(failure).collect();
         Attempt { typescript, back, problems }
     };
-    moving.par_iter().zip(texts).zip(&reread).zip(warnings).map(check).collect()
+    texts.into_par_iter().enumerate().map(check).collect()
 }
 
 fn convert_back(

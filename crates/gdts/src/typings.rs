@@ -1,19 +1,15 @@
 //! The declaration files of a project.
 
 use gdts_core_ir::{Code, Span};
-use gdts_sema::Program;
 
-use crate::{Diagnostic, Output, Project, sources};
+use crate::{Diagnostic, Output, Project, programs, sources};
 
 pub fn typings(project: &Project) -> Vec<Output> {
     let declare_project = || {
         let sources = sources::read(project, &|_| false);
-        let unreadable = sources::unreadable();
-        let files = sources.iter().map(|source| source.file(&unreadable)).collect();
-        gdts_typings::project(
-            &Program::new(project.api(), &project.settings, files),
-            &project.configuration.typings_dir,
-        )
+        programs::with_program(project, &sources, |program| {
+            gdts_typings::project(program, &project.configuration.typings_dir)
+        })
     };
     let (engine, own) = rayon::join(|| gdts_typings::engine(project.api()), declare_project);
     let output = |name: &str, text: String| Output {

@@ -211,8 +211,8 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     pub fn variable(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let value = variable.value.as_ref().map(|value| self.infer(value));
         let declared = variable.declared.as_ref().filter(|declared| {
-            !matches!(declared.kind, TypeKind::OfValue)
-                && !(self.is_engine_view && variable.is_inferred)
+            !(matches!(declared.kind, TypeKind::OfValue)
+                || self.is_engine_view && variable.is_inferred)
         });
         let ty = match (declared.map(|declared| self.annotation(declared)), value) {
             // `const Tool: GDScript = preload(…)` still names a class.

@@ -134,7 +134,7 @@ impl Program<'_> {
     }
 
     /// An `_init` that TypeScript has as a plain method does not count.
-    fn is_constructor(&self, init: MemberId) -> bool {
+    pub fn is_constructor(&self, init: MemberId) -> bool {
         matches!(self.member(init).node.map(|node| &node.kind), Some(MemberKind::Function(function)) if function.is_constructor())
     }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gdts_core_ir::read::{self, Visitor};
 use gdts_core_ir::{Class, Expression, names};
 use gdts_project::paths;
-use gdts_sema::{FileId, Language, Program, Ty};
+use gdts_sema::{FileId, Program, Ty};
 
 use crate::scripts::{Scripts, namespace};
 use crate::{HEADER, quoted};
@@ -20,7 +20,7 @@ pub fn project(program: &Program, folder: &str) -> String {
     for id in files() {
         let (file, class) = (program.file(id), program.file_class(id));
         let local = scripts.class_path(class);
-        if let (Language::TypeScript, Some(path)) = (file.language, file.typescript) {
+        if let Some(path) = file.typescript {
             let (name, specifier) = (
                 program.typescript_name(id),
                 quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
@@ -119,9 +119,7 @@ fn resources(
         .chain(by_uid)
         .filter_map(|(written, path)| Some((written, program.resource_type(path)?)))
         .collect();
-    for file in
-        files.map(|file| program.file(file)).filter(|file| file.language == Language::TypeScript)
-    {
+    for file in files.map(|file| program.file(file)).filter(|file| file.typescript.is_some()) {
         let mut loaded = Loaded::default();
         loaded.class(&file.module.class);
         for written in loaded.0 {

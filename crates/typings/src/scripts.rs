@@ -3,7 +3,7 @@
 use gdts_core_ir::{MemberKind, names};
 use gdts_godot_api::ApiType;
 use gdts_sema::{
-    ClassId, EnumId, Language, MemberId, MemberInfo, Parent, Program, Role, Signature, Symbol, Ty,
+    ClassId, EnumId, MemberId, MemberInfo, Parent, Program, Role, Signature, Symbol, Ty,
 };
 
 use crate::engine::{class_name, type_text};
@@ -62,6 +62,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
             Ty::Dictionary(types) => format!("Dictionary<{}>", list(&**types, ", ")),
             Ty::Scene(root) => format!("PackedScene<{}>", self.text(root)),
             Ty::Signal(parameters) => format!("Signal<[{}]>", list(parameters, ", ")),
+            Ty::Promise(result) => format!("Promise<{}>", self.text(result)),
             Ty::Union(parts) => list(parts, " | "),
             _ => ty
                 .built_in_name()
@@ -107,9 +108,8 @@ impl<'p, 'a> Scripts<'p, 'a> {
         let mut types = self.type_aliases(class, true, 0);
         for (id, member) in self.members(class).filter(|(_, member)| !member.role.needs_instance())
         {
-            let is_special = member.name == "_static_init"
-                || matches!(member.role, Role::Import(_))
-                    && program.file_of(class).language == Language::TypeScript;
+            let is_special =
+                member.name == "_static_init" || matches!(member.role, Role::Import(_));
             if !is_special && self.hidden(id).is_none() {
                 let key = program.typescript_member_name(id);
                 instance += &format!("{0}: (typeof {path})[{0}];\n", quoted(&key));
@@ -192,7 +192,9 @@ impl<'p, 'a> Scripts<'p, 'a> {
                 (member_name(&program.typescript_member_name(id)), program.member_type(id));
             let modifier = if member.role.needs_instance() { "" } else { "static " };
             match (member.role, ty.signature(), member.node.map(|node| &node.kind)) {
-                (Role::Method { .. }, Some(signature), _) if member.name == "_init" => {
+                (Role::Method { .. }, Some(signature), _)
+                    if member.name == "_init" && program.is_constructor(id) =>
+                {
                     body += &format!("constructor({});\n", self.parameters(member, signature))
                 }
                 (Role::Class(inner), ..) => constants += &self.declaration(inner, &name, ""),

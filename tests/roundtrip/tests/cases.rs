@@ -52,6 +52,17 @@ fn migrated_code_passes_tsc() {
 }
 
 #[test]
+fn a_project_passes_tsc_halfway_through_its_migration() {
+    let files = Files::read(&root());
+    for halves in [["hen.gd", "implicit_this.gd"], ["creature.gd", "egg.gd"]] {
+        let outputs = files
+            .project()
+            .migrate_where(|script| halves.iter().any(|half| script.ends_with(half)));
+        assert_eq!(tsc::errors("7", &files.clone().with(outputs)), [""; 0]);
+    }
+}
+
+#[test]
 fn each_case_prints_the_same_in_godot() {
     let files = Files::read(&root());
     let expected = godot::test_output(&files);

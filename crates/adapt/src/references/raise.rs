@@ -140,7 +140,10 @@ impl Raising<'_, '_> {
         let start = match root {
             // A namespace's types are not inherited, so they go by the class that declares them.
             Symbol::Member(member) => {
-                self.member_path(place, self.program.member(member).class, member)
+                let declared = self.member_path(place, self.program.member(member).class, member);
+                // Where that class has no name here, the typings give its heirs the type.
+                let heir = self.program.lookup(Language::GdScript, place, &first, false).through;
+                declared.or_else(|| self.member_path(place, heir?, member))
             }
             Symbol::Class(class) => self.class_path(place, class),
             Symbol::Engine(owner, _) => Some(vec![owner.name.into(), first]),

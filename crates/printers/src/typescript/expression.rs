@@ -107,15 +107,14 @@ pub fn property_name(name: &str) -> String {
 
 /// Whether `object.new()` can be written `new object()`. Both mean the same.
 fn names_a_class(object: &Expression) -> bool {
-    let is_path = left_edge(object).all(|part| {
+    left_edge(object).all(|part| {
         matches!(
             part.kind,
             ExpressionKind::Name(_)
                 | ExpressionKind::Member { line_break: None, .. }
                 | ExpressionKind::This
         ) && !part.trivia.has_comments()
-    });
-    is_path
+    })
 }
 
 /// Whether a last argument may break over lines while the call's head stays on one.

@@ -52,13 +52,16 @@ impl Checked {
 
 /// The paths that were named in one project, or one file that is in none.
 enum Target<'a> {
-    Project(Workspace, Vec<String>),
+    Project(Box<Workspace>, Vec<String>),
     Loose(&'a Path),
 }
 
 fn targets(named: &[PathBuf]) -> Result<Vec<Target<'_>>> {
     if named.is_empty() {
-        return Ok(vec![Target::Project(Workspace::find(Path::new("."))?, vec![String::new()])]);
+        return Ok(vec![Target::Project(
+            Box::new(Workspace::find(Path::new("."))?),
+            vec![String::new()],
+        )]);
     }
     let mut targets = Vec::new();
     for path in named {
@@ -77,7 +80,7 @@ fn targets(named: &[PathBuf]) -> Result<Vec<Target<'_>>> {
         });
         match known {
             Some(paths) => paths.push(inside),
-            None => targets.push(Target::Project(workspace, vec![inside])),
+            None => targets.push(Target::Project(Box::new(workspace), vec![inside])),
         }
     }
     Ok(targets)
