@@ -23,15 +23,19 @@ fn gives_nothing(context: &Context, outcome: &mut Expression) -> bool {
         || outcomes(outcome).into_iter().any(|inner| gives_nothing(context, inner))
 }
 
-pub fn protect(context: &Context, module: &mut Module) {
+/// Returns whether any type has changed.
+pub fn protect(context: &Context, module: &mut Module) -> bool {
+    let mut has_changed = false;
     walk::statements(module, |statement| {
         let StatementKind::Expression(choice) = &mut statement.kind else { return };
         for outcome in outcomes(choice) {
             if gives_nothing(context, outcome) {
                 walk::loosen(outcome);
+                has_changed = true;
             }
         }
     });
+    has_changed
 }
 
 pub fn lower(context: &Context, module: &mut Module) {

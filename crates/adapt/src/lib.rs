@@ -122,6 +122,7 @@ pub fn protect(program: &Program, file: FileId) -> Module {
         let context = Context::new(program, file, &facts);
         if round == DOWNCAST_ROUNDS + LOOSENING_ROUNDS
             || !(matching::protect(&context, &mut module)
+                | choices::protect(&context, &mut module)
                 | checker::protect(&context, &mut module, round < DOWNCAST_ROUNDS))
         {
             break;
@@ -132,7 +133,6 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     declarations::protect(&program.analyze_as_godot(file, &module), &mut module);
     captures::protect(&context, &mut module);
     hazards::protect(&context, &mut module);
-    choices::protect(&context, &mut module);
     flows::protect(&context, &mut module);
     calls::protect(&context, &mut module);
     calls::shorten_lambdas(&context, &mut module);
@@ -159,9 +159,9 @@ pub fn lower(
     checker::lower(&context, &mut module);
     constructors::lower(&context, &mut module);
     matching::lower(&mut context, &mut module);
-    choices::lower(&context, &mut module);
     logic::lower(&mut context, &mut module);
     calls::lower(&context, &mut module);
+    choices::lower(&context, &mut module);
     dictionaries::lower(&mut context, &mut module);
     operators::lower(&mut context, &static_facts, &mut module, style);
     declarations::lower(&mut context, &static_facts, &mut module, needed_types);
