@@ -5,7 +5,7 @@ use gdts_core_ir::*;
 use crate::body::Analyzer;
 use crate::facts::Local;
 use crate::flow::Flow;
-use crate::{Language, Ty};
+use crate::{EnumId, Language, Ty};
 
 impl Analyzer<'_, '_> {
     pub fn declare(&mut self, variable: &Variable) {
@@ -166,9 +166,25 @@ impl Analyzer<'_, '_> {
         }
         self.flow = match choice.arms.items.last() {
             _ if in_arrows => before,
-            Some(last) if last.is_default() => previous,
+            Some(last) if last.is_default() || self.is_exhaustive(choice) => previous,
             _ => before.merge(previous),
         };
+    }
+
+    /// Whether the labels name every value of a boolean or of an enum.
+    fn is_exhaustive(&self, choice: &Match) -> bool {
+        let values = match self.facts.ty(&choice.subject) {
+            Ty::Enum(EnumId::Script(member)) => {
+                match self.program.member(*member).node.map(|node| &node.kind) {
+                    Some(MemberKind::Enum { enumerators, .. }) => enumerators.items.len(),
+                    _ => return false,
+                }
+            }
+            ty if *ty == Ty::BOOL => 2,
+            _ => return false,
+        };
+        !choice.is_helper
+            && choice.arms.items.iter().map(|arm| arm.patterns.len()).sum::<usize>() >= values
     }
 
     fn pattern(&mut self, pattern: &Pattern) {

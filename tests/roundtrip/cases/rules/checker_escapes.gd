@@ -60,6 +60,15 @@ func find(wanted: int) -> Node:
 	return target
 
 
+func toggle() -> bool:
+	match state:
+		State.IDLE:
+			state = State.BUSY
+		State.BUSY:
+			state = State.IDLE
+	return state == State.BUSY
+
+
 func _process(delta):
 	print(delta * 2)
 
