@@ -85,7 +85,7 @@ const CHECKED: &str = r#"export class _Level extends Node2D {
     let sound: AudioStream = preload("res://icon.png"); // wrong
     let curve: Curve = load("res://slope.tres");
 
-    let entry: Ledger.Entry = Bank.pay(Ledger.LIMIT);
+    let entry: Ledger.Entry | null = Bank.pay(Ledger.LIMIT);
     let coin: Bank.Coin = Bank.Coin.GOLD;
     new Ledger().paid.emit("all"); // wrong
     let action: keyof gd.InputActions = "jump";
