@@ -47,6 +47,12 @@ impl<'source> CommentPool<'source> {
         !Span { start, end }.text(self.source).contains('\n')
     }
 
+    /// The comma after a lambda's block can have a line of its own.
+    fn follows_comma(&self, offset: u32) -> bool {
+        let before = Span { start: 0, end: offset }.text(self.source);
+        before.rsplit('\n').next().is_some_and(|line| line.trim() == ",")
+    }
+
     /// The comments that start in `range` and have no owner yet.
     pub fn peek(&self, range: Span) -> impl Iterator<Item = &Comment> {
         let keys = (range.start, 0)..(range.end.max(range.start), 0);
@@ -80,7 +86,9 @@ impl<'source> CommentPool<'source> {
             let inside = list.items.get(next).is_some_and(|item| item.span().start <= start);
             if !inside && !self.starts_line(start) && !comment.text.contains('\n') {
                 match next.checked_sub(1).and_then(|previous| list.items.get_mut(previous)) {
-                    Some(item) if self.same_line(item.span().end, start) => {
+                    Some(item)
+                        if self.same_line(item.span().end, start) || self.follows_comma(start) =>
+                    {
                         item.trivia_mut().add_trailing(comment);
                         continue;
                     }

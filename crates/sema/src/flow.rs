@@ -212,7 +212,9 @@ impl Analyzer<'_, '_> {
             });
             let is_foreign = ty.is_script_enum() && *self.facts.ty(other) != ty;
             if is_ruled_out || is_foreign || self.is_one_of_literals(subject) {
+                // It will be written with a helper, from which `tsc` learns nothing.
                 self.facts.settled.insert(comparison);
+                return [equal, unequal];
             }
             equal.learn(path(subject), |known| known.only = Some(vec![literal.clone()]));
             // Only a union type can lose a member.

@@ -329,8 +329,10 @@ impl Writer {
         let is_inline = body.inline_statement().is_some()
             || body.items.is_empty() && !body.expanded && !body.has_comments();
         if !is_inline {
-            let takes_comma =
-                body.items.last().is_none_or(|last| last.is_simple() && !ends_in_lambda(last));
+            let takes_comma = body
+                .items
+                .last()
+                .map_or(!body.has_comments(), |last| last.is_simple() && !ends_in_lambda(last));
             self.after_body = Some(Body { indent: self.indent + 1, takes_comma });
         }
     }

@@ -70,15 +70,12 @@ impl Context<'_> {
             _ => document!["matchMany: ", lists::fitted(Brackets::Square, patterns)],
         };
         let guard = arm.guard.as_ref().map(|guard| document!["when: ", self.expression(guard)]);
-        let body = match arm.body.inline_statement() {
-            Some(only)
-                if !matches!(only.kind, StatementKind::Breakpoint)
-                    && !only.trivia.has_comments() =>
-            {
-                self.concise(only)
-            }
-            _ => document![" ", self.block(&arm.body)],
-        };
+        let only = arm
+            .body
+            .inline_statement()
+            .filter(|only| !matches!(only.kind, StatementKind::Breakpoint));
+        let body =
+            only.map_or_else(|| document![" ", self.block(&arm.body)], |only| self.concise(only));
         let properties = [Some(tested), guard, Some(document!["do: () =>", body])];
         let object = lists::fitted(Brackets::Curly, properties.into_iter().flatten().collect());
         let bindings = arm.bindings();
@@ -88,7 +85,11 @@ impl Context<'_> {
             let names = Document::join(bindings.iter().map(|bound| (&bound.name).into()), ", ");
             document!["(", names, ") => (", object, ")"]
         };
-        document![self.annotations(&arm.annotations), entry]
+        document![
+            self.annotations(&arm.annotations),
+            entry,
+            only.map(|only| comments::trailing(&only.trivia.trailing))
+        ]
     }
 
     fn pattern(self, pattern: &Pattern, in_switch: bool) -> Document {
