@@ -37,6 +37,19 @@ impl Search<'_> {
         self.lambdas.get(usize::from(self.facts.get(local).place.lambdas)..).unwrap_or_default()
     }
 
+    /// Walks a `for (;;)`, and returns each counter with its last write in the body. The step does
+    /// not count, since it writes the next round's copy.
+    fn rounds(&mut self, repeat: &Loop) -> Vec<(NodeId, usize)> {
+        repeat.setup.iter().for_each(|setup| self.statement(setup));
+        repeat.condition.iter().for_each(|condition| self.expression(condition));
+        self.block(&repeat.body);
+        let last_write = |id| self.locals.get(&id).map_or(0, |history| history.last_write);
+        let counters =
+            repeat.counters().map(|counter| (counter.id, last_write(counter.id))).collect();
+        repeat.step.iter().for_each(|step| self.statement(step));
+        counters
+    }
+
     fn write(&mut self, target: &Expression) {
         let target = walk::unasserted(target);
         match (&target.kind, self.facts.symbol(target)) {
@@ -72,7 +85,13 @@ impl Visitor for Search<'_> {
             StatementKind::While { .. } | StatementKind::For { .. } | StatementKind::Loop(_)
         );
         self.loops.extend(repeats.then(|| (self.time, Vec::new())));
-        read::walk_statement(self, statement);
+        let counters = match &statement.kind {
+            StatementKind::Loop(repeat) => self.rounds(repeat),
+            _ => {
+                read::walk_statement(self, statement);
+                Vec::new()
+            }
+        };
         self.time += 1;
         if let StatementKind::Assign { target, .. } = &statement.kind {
             self.write(target);
@@ -85,16 +104,10 @@ impl Visitor for Search<'_> {
                 history.last_write = history.last_write.max(self.time);
             }
         }
-        if let StatementKind::Loop(repeat) = &statement.kind {
-            for setup in &repeat.setup {
-                if let StatementKind::Variable(counter) = &setup.kind
-                    && let Some(history) = self
-                        .locals
-                        .get_mut(&counter.id)
-                        .filter(|history| history.last_write != usize::MAX)
-                {
-                    history.last_write = 0;
-                }
+        for (counter, last_write) in counters {
+            let history = self.locals.entry(counter).or_default();
+            if history.last_write != usize::MAX {
+                history.last_write = last_write;
             }
         }
     }

@@ -92,8 +92,10 @@ fn literal_arrays(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
         );
     });
     walk::statements(module, |statement| {
-        if let StatementKind::Assign { target, .. } = &statement.kind {
-            found.retain(|variable| Some(*variable) != context.declaration(target));
+        if let StatementKind::Assign { target, .. } = &statement.kind
+            && let Some(variable) = context.declaration(target)
+        {
+            found.remove(&variable);
         }
     });
     found

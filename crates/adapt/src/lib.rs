@@ -63,6 +63,11 @@ impl<'p, 'a> Context<'p, 'a> {
         self.diagnostics.push(Diagnostic::new(code, span, message, hint));
     }
 
+    /// Gives the last diagnostic a fix.
+    fn offer(&mut self, title: &'static str, edits: &[(Span, &str)]) {
+        self.diagnostics.last_mut().into_iter().for_each(|last| last.offer(title, edits));
+    }
+
     /// The declaration of the local, or of the field of this file, that an expression names.
     fn declaration(&self, expression: &Expression) -> Option<NodeId> {
         let program = self.program;

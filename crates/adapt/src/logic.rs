@@ -76,6 +76,10 @@ pub fn lower(context: &mut Context, module: &mut Module) {
                 message,
                 "write `bool(a || b)` for the boolean, or `a ? a : b` for the value",
             );
+            context.offer(
+                "Take the boolean",
+                &[(expression.span.before(), "bool("), (expression.span.after(), ")")],
+            );
         }
     });
     walk::expressions(module, |expression| {

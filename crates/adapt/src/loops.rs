@@ -4,7 +4,7 @@ use gdts_core_ir::*;
 use gdts_sema::Symbol;
 
 use crate::captures::Shared;
-use crate::locals::Names;
+use crate::locals::{self, Names};
 use crate::{Context, walk};
 
 pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
@@ -59,6 +59,13 @@ fn unrolled(
             span,
         )];
     }
+    // Each round has a counter of its own, so one that lives in an array gets a new array.
+    let copies = repeat.counters().filter(|counter| shared.contains(counter.id)).map(|counter| {
+        let target = Box::new(locals::reference(counter));
+        let value = Box::new(locals::reference(counter).member("duplicate").call(Vec::new()));
+        Statement::new(StatementKind::Assign { target, operator: None, value }, span)
+    });
+    repeat.step.splice(..0, copies.collect::<Vec<_>>());
     let Loop { mut setup, condition, step, mut body, runs_once_first } = repeat;
     let flag = |value| Expression::new(ExpressionKind::Bool(value), span);
     let mut condition = condition.unwrap_or_else(|| flag(true));

@@ -277,7 +277,7 @@ pub fn lower(context: &mut Context, static_facts: &Facts, module: &mut Module, s
         ExpressionKind::Unary { spelling: Spelling::Helper, .. } => {
             expression.parenthesized |= style == Style::Explicit
         }
-        ExpressionKind::Template(_) => concatenate(context, expression),
+        ExpressionKind::Template(_) => concatenate(context, expression, style),
         _ => {}
     });
 }
@@ -313,7 +313,14 @@ fn bridge(context: &mut Context, static_facts: &Facts, expression: &mut Expressi
         }
         Some(Gap::ComparesKinds) => compare_kinds(context, expression),
         Some(Gap::NumberDivision | Gap::NegativePower) => walk::pass_to("float", left),
-        Some(Gap::IntegerDivision) => warn_of_truncation(context, span),
+        Some(Gap::IntegerDivision) => {
+            warn_of_truncation(context, span);
+            context.offer(
+                "Keep the fraction",
+                &[(left.span.before(), "float("), (left.span.after(), ")")],
+            );
+            context.offer("Drop the fraction", &as_call("gd.ops.div(", left, right));
+        }
         Some(Gap::ComparesContents) => {
             let hint = "write `is_same(a, b)` to compare identity, or `gd.ops.eq(a, b)` to compare contents";
             context.report(
@@ -322,6 +329,13 @@ fn bridge(context: &mut Context, static_facts: &Facts, expression: &mut Expressi
                 "GDScript compares what two containers hold",
                 hint,
             );
+            let [identity, contents] = if *operator == Equal {
+                ["is_same(", "gd.ops.eq("]
+            } else {
+                ["!is_same(", "gd.ops.ne("]
+            };
+            context.offer("Compare identity", &as_call(identity, left, right));
+            context.offer("Compare contents", &as_call(contents, left, right));
         }
         Some(Gap::TestsElement) => {
             let message = "`in` tests for an index in TypeScript, and for an element in GDScript";
@@ -331,8 +345,14 @@ fn bridge(context: &mut Context, static_facts: &Facts, expression: &mut Expressi
                 message,
                 "write `values.has(value)` or `gd.in(value, values)`",
             );
+            context.offer("Test for an element", &as_call("gd.in(", left, right));
         }
     }
+}
+
+/// The edits that make two operands the arguments of a call.
+fn as_call(head: &'static str, left: &Expression, right: &Expression) -> [(Span, &'static str); 3] {
+    [(left.span.before(), head), (left.span.until(right.span), ", "), (right.span.after(), ")")]
 }
 
 /// GDScript's `==` fails on values of different types, so the type is tested first.
@@ -394,10 +414,12 @@ fn to_text(context: &mut Context, value: &mut Expression) {
 }
 
 /// A template's texts and substitutions alternate, from a text on.
-fn concatenate(context: &mut Context, template: &mut Expression) {
+fn concatenate(context: &mut Context, template: &mut Expression, style: Style) {
     let ExpressionKind::Template(mut parts) = std::mem::take(&mut template.kind) else { return };
     parts.iter_mut().skip(1).step_by(2).for_each(|value| to_text(context, value));
-    let parts = parts.into_iter().filter(|part| part.as_string() != Some(""));
+    let first = parts.drain(..usize::from(style == Style::Explicit)).next();
+    let parts =
+        first.into_iter().chain(parts.into_iter().filter(|part| part.as_string() != Some("")));
     let joined = parts.reduce(|left, right| Expression::binary(Add, left, right, Spelling::Helper));
     template.kind = joined.unwrap_or_else(|| Expression::string("", template.span)).kind;
 }

@@ -67,13 +67,13 @@ fn find(root: &Path, settings: &Tstogd) -> Result<BTreeMap<PathBuf, String>> {
     Ok(found)
 }
 
-pub fn link(root: &Path, settings: &Tstogd) -> Result<()> {
+pub fn link(root: &Path, godot_root: &Path, settings: &Tstogd) -> Result<()> {
     for (folder, name) in find(root, settings)? {
         let inside = paths::join("", &name).filter(|name| !name.is_empty());
         let inside = inside.ok_or_else(|| {
             Failure::Misuse(format!("`{name}` is not a folder below {}", tstogd::MODULES))
         })?;
-        let mount = root.join(tstogd::MODULES).join(inside);
+        let mount = godot_root.join(tstogd::MODULES).join(inside);
         if absolute(&mount).is_ok_and(|target| target == folder) {
             continue;
         }

@@ -16,6 +16,8 @@ const SETTINGS: &str = "project.godot";
 
 pub struct Workspace {
     pub root: PathBuf,
+    /// The folder of the configuration file. A `tstogd.json` may name folders above its own.
+    configured_in: PathBuf,
     /// From `gdts.json`, or else the one that a command would write.
     pub configuration: Configuration,
     pub is_configured: bool,
@@ -38,10 +40,19 @@ impl Workspace {
     /// The nearest project at or above `path`.
     pub fn around(path: &Path) -> Result<Option<Self>> {
         let path = absolute(path)?;
-        path.ancestors()
-            .find(|folder| [SETTINGS, tstogd::FILE].iter().any(|name| folder.join(name).is_file()))
-            .map(Self::at)
-            .transpose()
+        let has = |folder: &Path, name| folder.join(name).is_file();
+        let Some(nearest) =
+            path.ancestors().find(|folder| has(folder, SETTINGS) || has(folder, tstogd::FILE))
+        else {
+            return Ok(None);
+        };
+        // A tstogd.json may lie above the project.godot that it names.
+        let is_unconfigured = !has(nearest, CONFIGURATION) && !has(nearest, tstogd::FILE);
+        let outer = nearest.ancestors().find(|folder| is_unconfigured && has(folder, tstogd::FILE));
+        let outer = outer
+            .and_then(|folder| Self::at(folder).ok())
+            .filter(|outer| outer.godot_root() == nearest);
+        outer.map_or_else(|| Self::at(nearest), Ok).map(Some)
     }
 
     pub fn find(path: &Path) -> Result<Self> {
@@ -68,6 +79,7 @@ impl Workspace {
         };
         Ok(Self {
             root: root.to_owned(),
+            configured_in: root.to_owned(),
             configuration,
             is_configured: stored.is_some(),
             tstogd: None,
@@ -87,7 +99,7 @@ impl Workspace {
                 }
             }
             found => Self::with_tstogd(
-                &found.map_or_else(|| absolute(path), |found| Ok(found.root))?,
+                &found.map_or_else(|| absolute(path), |found| Ok(found.configured_in))?,
                 overrides,
             ),
         }
@@ -106,16 +118,39 @@ impl Workspace {
         keys.extend(
             overrides.iter().filter_map(|(key, value)| Some(((*key).to_owned(), (*value)?.into()))),
         );
-        let text = serde_json::Value::Object(keys).to_string();
+        let written =
+            Tstogd::parse(&serde_json::json!(keys).to_string()).map_err(|error| invalid(&error))?;
+        let top = root.ancestors().nth(written.levels_up()).unwrap_or(root);
+        let own = root.strip_prefix(top).unwrap_or(root).to_string_lossy();
+        let root_dir = keys.get("rootDir").and_then(serde_json::Value::as_str).unwrap_or_default();
+        keys.insert("rootDir".into(), paths::child(&own, root_dir).into());
+        let text = serde_json::json!(keys).to_string();
         let configuration = Tstogd::parse(&text)
             .and_then(|read| read.configuration(""))
             .map_err(|error| invalid(&error))?;
-        Ok(Self { root: root.to_owned(), configuration, is_configured: true, tstogd: Some(text) })
+        Ok(Self {
+            root: top.to_owned(),
+            configured_in: root.to_owned(),
+            configuration,
+            is_configured: true,
+            tstogd: Some(text),
+        })
+    }
+
+    /// The folder of `project.godot`.
+    pub fn godot_root(&self) -> PathBuf {
+        self.root.join(&self.configuration.godot_dir)
     }
 
     pub fn link_packages(&self) -> Result<()> {
         let settings = self.tstogd.as_deref().and_then(|text| Tstogd::parse(text).ok());
-        settings.map_or(Ok(()), |settings| crate::packages::link(&self.root, &settings))
+        settings.map_or(Ok(()), |settings| {
+            crate::packages::link(
+                &self.root.join(&self.configuration.home),
+                &self.godot_root(),
+                &settings,
+            )
+        })
     }
 
     /// The paths that the user gave, from the project's root; the root itself if there are none.
@@ -178,17 +213,19 @@ impl Workspace {
             None => contents.project.add(CONFIGURATION, &configuration.to_json())?,
         }
         let typescript = self.root.join(&configuration.ts_dir);
-        let modules = self.root.join(tstogd::MODULES);
+        let modules = self.godot_root().join(tstogd::MODULES);
         let is_ignored = |folder: &Path| {
             folder == modules || folder.join(".gdignore").exists() || folder.join(SETTINGS).exists()
         };
-        let for_godot = files(&self.root, |folder| !is_ignored(folder))?
+        let for_godot = files(&self.godot_root(), |folder| !is_ignored(folder))?
             .into_iter()
             .filter(|file| !has_extension(file, &["ts"]));
         let for_gdts = files(&typescript, |folder| folder != modules)?
             .into_iter()
             .filter(|file| has_extension(file, &["ts"]));
-        for file in for_godot.chain(for_gdts).chain(files(&modules, |_| true)?) {
+        let tsconfig = Some(self.root.join(configuration.at_home("tsconfig.json")))
+            .filter(|file| file.is_file());
+        for file in for_godot.chain(for_gdts).chain(tsconfig).chain(files(&modules, |_| true)?) {
             let is_code = has_extension(&file, &["gd", "ts"]);
             let path =
                 self.relative(&file).filter(|path| paths::join("", path).as_ref() == Some(path));

@@ -320,3 +320,20 @@ fn a_project_can_ignore_a_warning() {
     fs::write(project.path().join("gdts.json"), r#"{ "ignore": ["different-meaning"] }"#).unwrap();
     assert!(!gdts(project.path(), &["build"]).messages.contains("different-meaning"));
 }
+
+#[test]
+fn a_tstogd_project_may_keep_godot_and_typescript_apart() {
+    let inside = r#"{ "tsDir": "../src", "gdDir": "out" }"#;
+    let above = r#"{ "projectFile": "game/project.godot", "gdDir": "game/out" }"#;
+    for configuration in [("game/tstogd.json", inside), ("tstogd.json", above)] {
+        let project = Files::new(&[
+            configuration,
+            ("game/project.godot", ""),
+            ("src/a.ts", "import { _B } from './b';\nexport class _A extends _B {}"),
+            ("src/b.ts", "export class _B extends Node {}"),
+        ])
+        .write();
+        assert_eq!(gdts(&project.path().join("game"), &["convert"]).status, 0);
+        assert!(read(project.path(), "game/out/a.gd").contains("extends \"res://out/b.gd\""));
+    }
+}

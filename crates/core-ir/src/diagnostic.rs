@@ -43,6 +43,7 @@ codes! {
     SwitchBreak "switch-break" Error,
     DifferentMeaning "different-meaning" Warning,
     FunctionScopedVariable "function-scoped-variable" Warning,
+    OptionalParameter "optional-parameter" Warning,
     UnknownName "unknown-name" Warning,
     UnknownType "unknown-type" Warning,
     UnreadableScene "unreadable-scene" Warning,
@@ -55,6 +56,15 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub hint: String,
+    pub fixes: Vec<Fix>,
+}
+
+/// A hint that needs no judgement, as changes to the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: &'static str,
+    /// In source order.
+    pub edits: Vec<(Span, String)>,
 }
 
 impl Diagnostic {
@@ -64,7 +74,12 @@ impl Diagnostic {
         message: impl Into<String>,
         hint: impl Into<String>,
     ) -> Self {
-        Self { code, span, message: message.into(), hint: hint.into() }
+        Self { code, span, message: message.into(), hint: hint.into(), fixes: Vec::new() }
+    }
+
+    pub fn offer(&mut self, title: &'static str, edits: &[(Span, &str)]) {
+        let edits = edits.iter().map(|(span, text)| (*span, (*text).to_owned())).collect();
+        self.fixes.push(Fix { title, edits });
     }
 
     pub fn too_deep(span: Span) -> Self {

@@ -22,7 +22,7 @@ mod visit;
 pub use comments::CommentPool;
 pub use compare::{Difference, compare};
 pub use declaration::*;
-pub use diagnostic::{Code, Diagnostic, Severity};
+pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use expression::*;
 pub use span::Span;
 pub use statement::*;

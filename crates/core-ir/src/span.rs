@@ -21,6 +21,16 @@ impl Span {
         Self { start: self.end, end: other.start }
     }
 
+    /// The empty span where this one starts.
+    pub fn before(self) -> Self {
+        Self { end: self.start, ..self }
+    }
+
+    /// The empty span where this one ends.
+    pub fn after(self) -> Self {
+        Self { start: self.end, ..self }
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }

@@ -179,6 +179,16 @@ impl Block {
     }
 }
 
+impl Loop {
+    /// The variables that the head declares.
+    pub fn counters(&self) -> impl Iterator<Item = &Variable> {
+        self.setup.iter().filter_map(|setup| match &setup.kind {
+            StatementKind::Variable(counter) => Some(&**counter),
+            _ => None,
+        })
+    }
+}
+
 impl Match {
     /// Whether TypeScript writes this as `gd.match`, whose arms are arrow functions.
     pub fn uses_arrows(&self) -> bool {

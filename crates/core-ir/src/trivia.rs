@@ -128,12 +128,6 @@ impl<T> List<T> {
     pub fn expanded(items: Vec<T>) -> Self {
         Self { expanded: true, ..items.into() }
     }
-
-    /// The same brackets and comments around other items.
-    pub fn with_items<U>(self, convert: impl FnOnce(Vec<T>) -> Vec<U>) -> List<U> {
-        let Self { items, opening, closing, expanded } = self;
-        List { items: convert(items), opening, closing, expanded }
-    }
 }
 
 impl<T: Commented> List<T> {

@@ -48,6 +48,8 @@ pub enum TypeKind {
     Query(Vec<Name>),
     /// `Type["key"]`, or `Type[number]` without a key.
     Indexed(Box<(Type, Option<Name>)>),
+    /// A type parameter of a function or a class, and what it `extends`.
+    Parameter(Name, Option<Box<Type>>),
     /// A type that inference does not model.
     Opaque,
 }

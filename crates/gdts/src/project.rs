@@ -89,6 +89,7 @@ impl Project {
     /// Besides `.gd` and `.ts` files, a project reads `gdts.json` or `tstogd.json`, `project.godot`,
     /// `extension_api.json`, and `.uid`, `.import`, `.tscn` and `.tres` files. Of any other file only
     /// the path counts, as something that `load` can name, so its text may be left empty.
+    /// A `tstogd.json` says where the others are, so it must come first.
     pub fn add(&mut self, path: &str, text: &str) -> Result<(), Error> {
         let path = paths::join("", path).ok_or_else(|| Error::Path(path.to_owned()))?;
         let unmarked = text.trim_start_matches('\u{feff}');
@@ -101,12 +102,12 @@ impl Project {
             self.has_own_configuration = true;
         } else if path == tstogd::FILE && !self.has_own_configuration {
             self.configuration = for_tstogd("")?;
-        } else if paths::file_name(&path) == tstogd::FILE
-            && paths::is_inside(&path, tstogd::MODULES)
-        {
+            self.settings.godot_dir.clone_from(&self.configuration.godot_dir);
+            self.settings.home.clone_from(&self.configuration.home);
+        } else if paths::file_name(&path) == tstogd::FILE && tstogd::is_shared(&path) {
             self.packages
                 .insert(paths::folder(&path).to_owned(), for_tstogd(paths::folder(&path))?);
-        } else if path == "extension_api.json" {
+        } else if path == paths::child(&self.settings.godot_dir, "extension_api.json") {
             self.custom_api = Some(Api::from_json(unmarked).map_err(Error::ExtensionApi)?);
         } else if path.ends_with(".gd") || path.ends_with(".ts") {
             self.files.insert(path, text.into());
@@ -132,7 +133,7 @@ impl Project {
 
     /// Whether a script is this project's to convert. A shared package comes converted.
     pub(crate) fn owns(&self, script: &str) -> bool {
-        !paths::is_inside(script, tstogd::MODULES)
+        !tstogd::is_shared(script)
             && !self.configuration.excluded.is_match(script)
             && self.twin(script).is_some()
     }

@@ -27,6 +27,12 @@ pub struct Configuration {
     /// Only a `tstogd.json` sets this and the fields below.
     #[serde(skip)]
     pub gd_dir: String,
+    /// The folder of `project.godot`.
+    #[serde(skip)]
+    pub godot_dir: String,
+    /// The folder of `tsconfig.json` and of `.gdts/`.
+    #[serde(skip)]
+    pub home: String,
     #[serde(skip)]
     pub typings_dir: String,
     /// Others mount the project at a path of their choice, so it names its scripts by relative paths.
@@ -44,8 +50,8 @@ pub enum ConfigurationError {
     TooNew(u64),
     #[error("`{0}` is not a folder inside the project")]
     Folder(String),
-    #[error("gdts needs project.godot in the folder of tstogd.json")]
-    ProjectFile,
+    #[error("`gdDir` is not inside the folder of project.godot")]
+    Unreachable,
     #[error("{0}")]
     Pattern(#[from] globset::Error),
 }
@@ -64,6 +70,8 @@ impl Configuration {
             style,
             ignore: Vec::new(),
             gd_dir: String::new(),
+            godot_dir: String::new(),
+            home: String::new(),
             typings_dir: paths::TYPINGS.into(),
             is_library: false,
             excluded: globset::GlobSet::empty(),
@@ -82,6 +90,11 @@ impl Configuration {
             Some(ts_dir) => Ok(Self { ts_dir, ..configuration }),
             None => Err(ConfigurationError::Folder(configuration.ts_dir)),
         }
+    }
+
+    /// The path of a file that belongs beside the configuration.
+    pub fn at_home(&self, name: &str) -> String {
+        paths::child(&self.home, name)
     }
 
     pub fn to_json(&self) -> String {

@@ -13,6 +13,9 @@ const DEFAULT_MINOR_VERSION: u8 = 6;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// As in the configuration. They must be set before any file is read.
+    pub godot_dir: String,
+    pub home: String,
     /// Of Godot 4.
     pub minor_version: u8,
     pub is_godot_3: bool,
@@ -51,6 +54,8 @@ const ASSETS: &[(&str, &str)] = &[
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            godot_dir: String::new(),
+            home: String::new(),
             minor_version: DEFAULT_MINOR_VERSION,
             is_godot_3: false,
             autoloads: IndexMap::new(),
@@ -81,14 +86,11 @@ impl Settings {
     pub fn read(&mut self, path: &str, text: &str) {
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         match extension {
-            "godot" if stem == "project" => self.read_project(text),
-            "json" if stem == "tsconfig" => {
+            "godot" if stem == paths::child(&self.godot_dir, "project") => self.read_project(text),
+            "json" if stem == paths::child(&self.home, "tsconfig") => {
                 self.read_path_aliases(&json5::from_str(text).unwrap_or_default())
             }
-            "json"
-                if paths::file_name(stem) == "package"
-                    && paths::is_inside(path, crate::tstogd::MODULES) =>
-            {
+            "json" if paths::file_name(stem) == "package" && crate::tstogd::is_shared(path) => {
                 let manifest: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
                 self.import_roots.extend(
                     manifest["name"]
@@ -130,7 +132,7 @@ impl Settings {
 
     fn read_path_aliases(&mut self, tsconfig: &serde_json::Value) {
         let options = &tsconfig["compilerOptions"];
-        let base = options["baseUrl"].as_str().unwrap_or(".");
+        let base = paths::child(&self.home, options["baseUrl"].as_str().unwrap_or("."));
         for (alias, targets) in options["paths"].as_object().into_iter().flatten() {
             let target = targets[0]
                 .as_str()
@@ -197,10 +199,15 @@ impl Settings {
             .or_else(|| self.resolve(from, &reference.path).filter(|_| !reference.path.is_empty()))
     }
 
+    /// What Godot calls a file of the project.
+    pub fn resource_path(&self, path: &str) -> String {
+        format!("res://{}", paths::below(path, &self.godot_dir).unwrap_or(path))
+    }
+
     /// The file that a path in the file `from` stands for.
     pub fn resolve(&self, from: &str, written: &str) -> Option<String> {
         match written.strip_prefix("res://") {
-            Some(path) => paths::join("", path.trim_start_matches('/')),
+            Some(path) => paths::join(&self.godot_dir, path.trim_start_matches('/')),
             None if written.starts_with("uid://") => self.uids.get(written).cloned(),
             None => paths::join(paths::folder(from), written),
         }

@@ -56,6 +56,12 @@ impl<'a> Analyzer<'_, 'a> {
                 (Ty::Array(element), None) => (*element).clone(),
                 _ => Ty::Unknown,
             },
+            TypeKind::Parameter(name, bound) => {
+                match self.type_arguments.iter().find(|(own, _)| own == name) {
+                    Some((_, given)) => given.clone(),
+                    None => bound.as_ref().map_or(Ty::Unknown, |bound| self.resolve(bound)),
+                }
+            }
             TypeKind::Opaque => Ty::Unknown,
         };
         self.facts.record(

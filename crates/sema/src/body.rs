@@ -21,6 +21,8 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub constants: Vec<NodeId>,
     /// The aliases being resolved, with their type arguments.
     pub unfolding: Vec<(&'a Alias, Vec<Ty>)>,
+    /// What a call passes for the type parameters of the function whose result is being resolved.
+    pub type_arguments: Vec<(Name, Ty)>,
     /// The values of the enum being read.
     pub enumerators: Vec<Name>,
 }
@@ -52,6 +54,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             flow,
             constants,
             unfolding,
+            type_arguments: Vec::new(),
             enumerators,
         }
     }

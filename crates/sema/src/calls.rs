@@ -46,6 +46,9 @@ impl Analyzer<'_, '_> {
             (Symbol::Engine(_, method), _, Ty::Scene(root)) if method.name == "instantiate" => {
                 Some((**root).clone())
             }
+            (Symbol::Member(method), ..) if !self.is_engine_view => {
+                self.generic_result(method, arguments)
+            }
             _ => None,
         };
         known.unwrap_or_else(|| result(&function))

@@ -56,7 +56,16 @@ impl Analyzer<'_, '_> {
             TypeKind::Named { .. } if is_alias && self.language == Language::TypeScript => {
                 Ty::Variant
             }
-            TypeKind::Erased(_)
+            TypeKind::Union(parts)
+                if parts.iter().any(|part| {
+                    let own = self.facts.get(part.id).ty.clone();
+                    self.static_annotation(part, own) == Ty::Variant
+                }) =>
+            {
+                Ty::Variant
+            }
+            TypeKind::Parameter(..)
+            | TypeKind::Erased(_)
             | TypeKind::Query(_)
             | TypeKind::Indexed(_)
             | TypeKind::NumberLiteral

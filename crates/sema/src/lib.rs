@@ -11,6 +11,7 @@ mod engine;
 mod engine_view;
 mod facts;
 mod flow;
+mod generics;
 mod index;
 mod infer;
 mod lookup;

@@ -17,12 +17,14 @@ impl Reader<'_> {
                 "this class has no base",
                 "write `extends RefCounted`, or the class that it extends",
             );
+            let head = class.type_params.as_ref().map_or(name, span);
+            self.offer("Extend `RefCounted`", &[(head.after(), " extends RefCounted")]);
         }
         let base = self.base(class.super_class.as_deref(), name);
         let mut members = Vec::new();
-        for member in &class.body {
-            self.member(member, &mut members);
-        }
+        self.generic(class.type_params.as_deref(), |reader| {
+            class.body.iter().for_each(|member| reader.member(member, &mut members));
+        });
         let members = self.lines(members, Span { start: base.span.end, ..span(class) });
         Class {
             name: Some(declaration.ident.sym.as_str().into()),
@@ -55,6 +57,7 @@ impl Reader<'_> {
                     "`Object` is TypeScript's own name",
                     "write `extends GodotObject`",
                 );
+                self.offer("Write `GodotObject`", &[(part.span, "GodotObject")]);
             }
             (Some(name), _) => base.names.insert(0, name.into()),
             (_, Some(path)) => base.path = Some(path.to_owned()),

@@ -38,7 +38,10 @@ impl Reader<'_> {
     /// `None` after an error.
     fn kind(&mut self, written: &Expr) -> Option<ExpressionKind> {
         let (what, hint) = match written {
-            Expr::Ident(name) if name.sym == "undefined" => ("`undefined`", "use `null`"),
+            Expr::Ident(name) if name.sym == "undefined" => {
+                self.undefined(span(name));
+                return None;
+            }
             Expr::Ident(name) if name.sym == "gd" => ("value for `gd`", "call one of its helpers"),
             Expr::Ident(name) if name.sym == "GodotObject" => {
                 return Some(ExpressionKind::Name("Object".into()));
@@ -288,6 +291,12 @@ impl Reader<'_> {
                     _ => "drop it",
                 };
                 self.unsupported(unary, &format!("`{other}` operator"), hint);
+                if other == ast::UnaryOp::Void && unary.arg.is_call() {
+                    self.offer(
+                        "Drop `void`",
+                        &[(span(unary).before().until(span(&unary.arg)), "")],
+                    );
+                }
                 return None;
             }
         };
@@ -307,6 +316,18 @@ impl Reader<'_> {
                 "mask the value and use `>>`"
             };
             self.unsupported(binary, &format!("`{}`", binary.op), hint);
+            let left = span(&binary.left);
+            // Anything else might not bear being worked out twice.
+            let is_path = left.text(self.source).split('.').all(names::is_gdscript_identifier);
+            if binary.op == ast::BinaryOp::NullishCoalescing && is_path {
+                let test = format!(" !== null ? {} : ", left.text(self.source));
+                let edits = [
+                    (left.before(), "("),
+                    (left.until(span(&binary.right)), &test),
+                    (span(binary).after(), ")"),
+                ];
+                self.offer("Test for `null`", &edits);
+            }
             return None;
         };
         let (mut left, mut right) = (self.operand(&binary.left), self.operand(&binary.right));

@@ -136,6 +136,7 @@ impl Reader<'_> {
                     if !is_file && found[count..].iter().any(is_named) {
                         let message = "the class sees only what its namespace exports";
                         self.report(Code::Unsupported, whole, message, "write `export` before it");
+                        self.offer("Export it", &[(span(declaration).before(), "export ")]);
                     }
                 }
                 ast::ModuleItem::Stmt(statement) => {

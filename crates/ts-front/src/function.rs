@@ -8,6 +8,12 @@ use crate::{Reader, span};
 
 impl Reader<'_> {
     pub fn function(&mut self, function: &ast::Function, name: Span) -> Function {
+        self.generic(function.type_params.as_deref(), |reader| {
+            reader.plain_function(function, name)
+        })
+    }
+
+    fn plain_function(&mut self, function: &ast::Function, name: Span) -> Function {
         if function.is_generator {
             self.report(Code::Unsupported, name, "GDScript has no generators", "return an array");
         }
@@ -51,6 +57,10 @@ impl Reader<'_> {
     }
 
     pub fn arrow(&mut self, arrow: &ast::ArrowExpr) -> Function {
+        self.generic(arrow.type_params.as_deref(), |reader| reader.plain_arrow(arrow))
+    }
+
+    fn plain_arrow(&mut self, arrow: &ast::ArrowExpr) -> Function {
         let head = Span { start: span(arrow).start, end: span(&*arrow.body).start };
         let parameters = self.parameters(arrow.params.iter(), head);
         let body = match &*arrow.body {
@@ -107,6 +117,7 @@ impl Reader<'_> {
                 variable.declared =
                     written.map(|written| self.optional_type(&written.type_ann, true));
                 variable.value = Some(Expression::new(ExpressionKind::Null, variable.span));
+                self.optional_parameter(variable.span, whole, written.is_some());
             }
             if variable.name != "this" {
                 parameters.push(Parameter {
@@ -118,6 +129,21 @@ impl Reader<'_> {
             }
         }
         self.bracketed(parameters, range)
+    }
+
+    fn optional_parameter(&mut self, name: Span, whole: Span, is_typed: bool) {
+        let message = "GDScript has no `undefined`, so this is `null` where a call leaves it out";
+        self.report(Code::OptionalParameter, whole, message, "write `name: T | null = null`");
+        let mark = self.next_token(name.end);
+        let default = if is_typed { " | null = null" } else { ": any = null" };
+        // `| null` after a function type would join its result.
+        if !whole.text(self.source).contains("=>") {
+            let end = Span { start: whole.end.max(mark + 1), end: whole.end.max(mark + 1) };
+            self.offer(
+                "Default to `null`",
+                &[(Span { start: mark, end: mark + 1 }, ""), (end, default)],
+            );
+        }
     }
 
     pub fn variable(&mut self, pattern: &ast::Pat, value: Option<&ast::Expr>) -> Variable {

@@ -15,7 +15,7 @@ mod nesting;
 mod statement;
 mod types;
 
-use gdts_core_ir::{Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span};
+use gdts_core_ir::{Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span, Type};
 use swc_common::comments::SingleThreadedComments;
 use swc_common::input::StringInput;
 use swc_common::{BytePos, Spanned};
@@ -53,6 +53,7 @@ pub fn parse(source: &str) -> Parsed {
         diagnostics: Vec::new(),
         module: Module::default(),
         jumps: Jumps::default(),
+        type_parameters: Vec::new(),
         depth: 0,
     };
     reader.file(&tree.body);
@@ -66,6 +67,8 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     module: Module,
     jumps: Jumps,
+    /// Those in scope, with their bounds.
+    type_parameters: Vec<(Name, Option<Box<Type>>)>,
     /// How many expressions stand around the one being read.
     depth: usize,
 }
@@ -76,6 +79,8 @@ struct Jumps {
     /// The label of the innermost loop.
     label: Option<Name>,
     in_switch: bool,
+    /// The last statement of each case so far. Only there does a `break` skip nothing.
+    case_ends: Vec<Span>,
 }
 
 fn span(node: &impl Spanned) -> Span {
@@ -90,6 +95,16 @@ impl<'a> Reader<'a> {
 
     fn unsupported(&mut self, node: &impl Spanned, what: &str, hint: &str) {
         self.report(Code::Unsupported, span(node), format!("GDScript has no {what}"), hint);
+    }
+
+    /// Gives the last diagnostic a fix.
+    fn offer(&mut self, title: &'static str, edits: &[(Span, &str)]) {
+        self.diagnostics.last_mut().into_iter().for_each(|last| last.offer(title, edits));
+    }
+
+    fn undefined(&mut self, word: Span) {
+        self.report(Code::Unsupported, word, "GDScript has no `undefined`", "use `null`");
+        self.offer("Write `null`", &[(word, "null")]);
     }
 
     fn after(&self, offset: u32) -> &'a str {

@@ -64,6 +64,11 @@ impl Reader<'_> {
             if stack.iter().any(|case| case.test.is_none()) {
                 arm.patterns.clear();
             }
+            let statements = match last.cons.as_slice() {
+                [Stmt::Block(block)] => &block.stmts,
+                _ => &last.cons,
+            };
+            self.jumps.case_ends.extend(statements.last().map(span));
             arm.body = self.clause(
                 &last.cons,
                 last.test.as_ref().map_or(span(last).start, |label| span(label).end),

@@ -111,6 +111,8 @@ impl Reader<'_> {
                 message,
                 "use `let` or `const`",
             );
+            let start = span(variables).start;
+            self.offer("Write `let`", &[(Span { start, end: start + 3 }, "let")]);
         }
         for declarator in &variables.decls {
             let value = declarator.init.as_deref();
@@ -226,6 +228,15 @@ impl Reader<'_> {
                     "GDScript has no `break` out of a `match`",
                     hint,
                 );
+                if self.jumps.case_ends.contains(&whole) {
+                    let above = Span { start: 0, end: whole.start }.text(self.source).trim_end();
+                    // A case without a body would stack onto the next one.
+                    let rest = if above.ends_with(':') { " {}" } else { "" };
+                    self.offer(
+                        "Remove the `break`",
+                        &[(Span::new(above.len(), whole.end as usize), rest)],
+                    );
+                }
             }
             _ => {}
         }
@@ -234,7 +245,7 @@ impl Reader<'_> {
 
     fn repeat(&mut self, statement: &Stmt, label: Option<&ast::Ident>) -> StatementKind {
         let inside =
-            Jumps { label: label.map(|label| label.sym.as_str().into()), in_switch: false };
+            Jumps { label: label.map(|label| label.sym.as_str().into()), ..Jumps::default() };
         let outside = std::mem::replace(&mut self.jumps, inside);
         let start = span(statement).start;
         let kind = match statement {

@@ -32,14 +32,18 @@ impl Reader<'_> {
                     TypeKind::Structure { properties: Vec::new(), rest: None }
                 }
                 Keyword::TsUndefinedKeyword => {
-                    self.unsupported(written, "`undefined`", "use `null`");
+                    self.undefined(span(written));
                     TypeKind::Null
                 }
                 _ => TypeKind::Opaque,
             },
             TsType::TsTypeRef(reference) => {
                 let arguments = self.type_arguments(reference.type_params.as_deref());
-                reference_type(path(&reference.type_name), arguments)
+                let path = path(&reference.type_name);
+                match self.type_parameters.iter().rfind(|(name, _)| path == [name.as_str()]) {
+                    Some((name, bound)) => TypeKind::Parameter(name.clone(), bound.clone()),
+                    None => reference_type(path, arguments),
+                }
             }
             TsType::TsArrayType(array) => Type::array_of(self.written_type(&array.elem_type)).kind,
             TsType::TsTupleType(tuple) => TypeKind::Tuple(
@@ -90,6 +94,23 @@ impl Reader<'_> {
             _ => TypeKind::Opaque,
         };
         Type::new(kind, span(written))
+    }
+
+    /// Reads a declaration with its type parameters in scope.
+    pub fn generic<T>(
+        &mut self,
+        parameters: Option<&ast::TsTypeParamDecl>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outside = self.type_parameters.len();
+        for parameter in parameters.iter().flat_map(|list| &list.params) {
+            let bound =
+                parameter.constraint.as_ref().map(|bound| Box::new(self.written_type(bound)));
+            self.type_parameters.push((parameter.name.sym.as_str().into(), bound));
+        }
+        let declaration = read(self);
+        self.type_parameters.truncate(outside);
+        declaration
     }
 
     /// What may be missing reads as `null`.

@@ -113,7 +113,7 @@ fn resources(
         .chain(settings.resources.keys())
         .map(String::as_str)
         .chain(scripts)
-        .map(|path| (format!("res://{path}"), path));
+        .map(|path| (settings.resource_path(path), path));
     let by_uid = settings.uids.iter().map(|(uid, path)| (uid.clone(), path.as_str()));
     let mut found: BTreeMap<_, _> = by_path
         .chain(by_uid)

@@ -115,7 +115,8 @@ impl<'p, 'a> Imports<'p, 'a> {
     /// The script that a path names in just the way that lowering would write it.
     pub fn script_at(&self, written: &str) -> Option<FileId> {
         let file = self.program.script_at(self.file, written)?;
-        (written.strip_prefix("res://") == Some(self.program.file(file).script)).then_some(file)
+        (written == self.program.settings.resource_path(self.program.file(file).script))
+            .then_some(file)
     }
 
     fn import(&self, source: FileId) -> Option<Import> {

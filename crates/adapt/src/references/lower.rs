@@ -17,8 +17,8 @@ struct Lowering<'c, 'p, 'a> {
 
 fn resource_path(context: &Context, file: FileId) -> String {
     let [from, to] = [context.file, file].map(|file| context.program.file(file).script);
-    let is_relative = context.is_library && !paths::is_inside(to, tstogd::MODULES);
-    if is_relative { paths::relative(from, to) } else { format!("res://{to}") }
+    let is_relative = context.is_library && !tstogd::is_shared(to);
+    if is_relative { paths::relative(from, to) } else { context.program.settings.resource_path(to) }
 }
 
 pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
