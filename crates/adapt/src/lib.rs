@@ -28,7 +28,7 @@ mod style;
 mod types;
 mod walk;
 
-use gdts_core_ir::{Code, Diagnostic, Expression, MemberKind, Module, NodeId, Span};
+use gdts_core_ir::*;
 use gdts_project::{Configuration, Style};
 use gdts_sema::{Facts, FileId, Language, Program, Symbol};
 
@@ -100,9 +100,52 @@ pub fn raise(
     facts: &Facts,
     usage: &Usage,
 ) -> (Module, Vec<Diagnostic>) {
+    raise_with(program, file, facts, usage, None)
+}
+
+/// Raises a script to match TypeScript that already exists for it, in its habits and its class's name.
+pub fn raise_beside(
+    program: &Program,
+    file: FileId,
+    existing: &Module,
+) -> (Module, Vec<Diagnostic>) {
+    let facts = program.analyze(file, program.file(file).module, Language::GdScript);
+    let usage = Usage::of(program, file, &facts);
+    let (mut module, diagnostics) =
+        raise_with(program, file, &facts, &usage, Some(existing.habits));
+    if let (Some(given), Some(kept)) = (module.class.name.clone(), &existing.class.name)
+        && names::gdscript_class_name(&given) == names::gdscript_class_name(kept)
+    {
+        let rename = |name: &mut Name| {
+            if *name == given {
+                name.clone_from(kept)
+            }
+        };
+        walk::expressions(&mut module, |part| {
+            if let ExpressionKind::Name(name) = &mut part.kind {
+                rename(name)
+            }
+        });
+        walk::written_types(&mut module, |written| {
+            if let TypeKind::Named { path, .. } = &mut written.kind {
+                path.iter_mut().take(1).for_each(rename)
+            }
+        });
+        module.class.name = Some(kept.clone());
+    }
+    (module, diagnostics)
+}
+
+fn raise_with(
+    program: &Program,
+    file: FileId,
+    facts: &Facts,
+    usage: &Usage,
+    habits: Option<Habits>,
+) -> (Module, Vec<Diagnostic>) {
     let mut module = program.file(file).module.clone();
     let mut context = Context::new(program, file, facts);
-    module.habits = declarations::habits(&mut module);
+    module.habits = habits.unwrap_or_else(|| declarations::habits(&mut module));
     comments::raise(&mut module);
     annotations::raise(&mut module);
     references::raise(&mut context, &mut module, usage);

@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::failure::{OnDisk, Result};
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
-    fs::canonicalize(path).on_disk("find", path)
+    dunce::canonicalize(path).on_disk("find", path)
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -19,19 +19,66 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// The first of these programs on the `PATH`, unless the environment's `variable` names one.
+pub fn program(variable: &str, names: &[&str]) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
+    // A bare name is left for the system to look up.
+    let named = named
+        .map(|path| if path.exists() { std::path::absolute(&path).unwrap_or(path) } else { path });
+    named.or_else(|| on_path(names))
+}
+
+pub fn on_path(names: &[&str]) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| program_in(&folder, names))
+}
+
+pub fn program_in(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let files = names
+        .iter()
+        .flat_map(|name| endings.iter().map(move |ending| folder.join(format!("{name}{ending}"))));
+    files.into_iter().find(|file| file.is_file())
+}
+
+/// For a scratch folder. The project's own files go through `Workspace::write`.
+pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    file.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(file, bytes))
+        .on_disk("write", file)
+}
+
+pub fn scratch() -> Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("gdts-").tempdir().on_disk("create", &std::env::temp_dir())
+}
+
 pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted))
 }
 
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<PathBuf>,
+    /// The links that lead back to themselves.
+    pub loops: Vec<PathBuf>,
+}
+
+fn is_looping_link(path: &Path) -> bool {
+    let is_about_link = |cause: std::io::Error| {
+        ![ErrorKind::NotFound, ErrorKind::PermissionDenied].contains(&cause.kind())
+    };
+    path.is_symlink() && fs::metadata(path).is_err_and(is_about_link)
+}
+
 /// The files below `root` that are in no hidden folder and in none that `enters` refuses.
-pub fn files(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+pub fn files(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Listing> {
     let is_visible = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
             || !entry.file_type().is_dir()
             || !name.starts_with('.') && name != "node_modules" && enters(entry.path())
     };
-    let mut found = Vec::new();
+    let mut found = Listing::default();
     for entry in WalkDir::new(root)
         .follow_links(true)
         .sort_by_file_name()
@@ -39,11 +86,20 @@ pub fn files(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>
         .filter_entry(is_visible)
     {
         match entry {
-            Ok(entry) => found.extend(entry.file_type().is_file().then(|| entry.into_path())),
-            // A link that loops or dangles holds nothing, and neither does a missing folder.
+            Ok(entry) => found.files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            Err(error)
+                if error.loop_ancestor().is_some() || error.path().is_some_and(is_looping_link) =>
+            {
+                found.loops.extend(error.path().map(Path::to_owned));
+            }
+            // A link that dangles holds nothing, and neither does a missing folder.
             Err(error)
                 if error.io_error().is_none_or(|cause| cause.kind() == ErrorKind::NotFound) => {}
-            Err(error) => return Err(error).on_disk("read", root),
+            Err(error) => {
+                let path = error.path().unwrap_or(root).to_owned();
+                return Err(error.into_io_error().unwrap_or_else(|| ErrorKind::Other.into()))
+                    .on_disk("read", &path);
+            }
         }
     }
     Ok(found)

@@ -4,15 +4,18 @@ mod commands;
 mod disk;
 mod engine;
 mod failure;
-mod packages;
+mod finding;
+mod locations;
+mod outputs;
+mod progress;
 mod terminal;
 mod workspace;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{build, convert, init, migrate, roundtrip, tstogd, typings};
+use commands::*;
 
 /// Converts between GDScript and TypeScript.
 #[derive(Parser)]
@@ -34,16 +37,34 @@ enum Command {
     Migrate(migrate::Arguments),
     /// Write each script from its TypeScript
     Build(build::Arguments),
+    /// Build, and again whenever a file changes
+    Watch(watch::Arguments),
+    /// Report what gdts, tsc and Godot find wrong, at TypeScript lines. Nothing is written
+    Check(check::Arguments),
+    /// Build and start the game, with Godot's errors at TypeScript lines
+    Run(run::Arguments),
+    /// Bring edits of generated scripts, such as new signal handlers, to the TypeScript
+    Pull(Place),
+    /// Pass a log of Godot's through, with its errors at TypeScript lines
+    Trace(Place),
     /// Set a project up for new TypeScript
-    Init(init::Arguments),
+    Init(Place),
     /// Bring the declaration files for tsc and editors up to date
-    Typings(typings::Arguments),
+    Typings(Place),
     /// Print one script as TypeScript
     ToTs(convert::ToTypeScript),
     /// Print one TypeScript file as GDScript
     ToGd(convert::ToGdScript),
     /// Check that files come back the same from the other language. Nothing is written
     Roundtrip(roundtrip::Arguments),
+    /// Open the TypeScript for a line of a script. Set this as Godot's external editor
+    OpenEditor(open_editor::Arguments),
+    /// Serve diagnostics and quick fixes to an editor, over standard input and output
+    Lsp(lsp::Arguments),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of gdts.json
+    Schema,
     /// tstogd's name for `build`
     Convert(tstogd::Convert),
     /// tstogd's name for `migrate`
@@ -64,10 +85,24 @@ fn main() -> ExitCode {
         Command::ToTs(arguments) => convert::to_typescript(&arguments),
         Command::ToGd(arguments) => convert::to_gdscript(&arguments),
         Command::Roundtrip(arguments) => roundtrip::run(&arguments),
+        Command::Watch(arguments) => watch::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Pull(place) => pull::run(&place),
+        Command::Trace(place) => run::trace(&place),
+        Command::OpenEditor(arguments) => open_editor::run(&arguments),
+        Command::Lsp(_) => lsp::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "gdts", &mut script);
+            terminal::result(&String::from_utf8_lossy(&script)).map(|()| Outcome::Success)
+        }
+        Command::Schema => terminal::result(gdts_project::SCHEMA).map(|()| Outcome::Success),
     };
     match outcome {
-        Ok(commands::Outcome::Success) => ExitCode::SUCCESS,
-        Ok(commands::Outcome::InputErrors) => ExitCode::from(1),
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::InputErrors) => ExitCode::from(1),
+        Ok(Outcome::Passed(status)) => ExitCode::from(status),
         Err(failure) => {
             terminal::failure(&failure);
             ExitCode::from(2)

@@ -3,11 +3,12 @@
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Group, Level, Renderer};
 use anstyle::AnsiColor;
-use gdts::{Diagnostic, Severity};
+use gdts::Diagnostic;
 
 use crate::failure::{Failure, OnDisk, Result};
+use crate::finding::Finding;
 
 /// Writes a result exactly. A reader that has seen enough, such as `head`, is no failure.
 pub fn result(text: &str) -> Result<()> {
@@ -27,6 +28,7 @@ fn finish(written: std::io::Result<()>) -> Result<()> {
 }
 
 pub fn say(line: &str) {
+    crate::progress::clear();
     // There is nowhere left to report that standard error is closed.
     let _ = writeln!(anstream::stderr(), "{line}");
 }
@@ -44,21 +46,22 @@ pub fn error(message: &str) {
     say(&Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(message))]));
 }
 
+pub fn warning(message: &str) {
+    say(&Renderer::styled().render(&[Group::with_title(Level::WARNING.primary_title(message))]));
+}
+
 /// `shown_path` leads from the current folder to the diagnostic's file.
 pub fn diagnostic(found: &Diagnostic, shown_path: &str) {
-    let line = &found.source_line;
-    let offset = |column: usize| {
-        line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset)
-    };
-    let marked =
-        AnnotationKind::Primary.span(offset(found.column)..offset(found.column + found.length));
-    let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let report = level
-        .primary_title(&found.message)
-        .id(found.code)
-        .element(Snippet::source(line).line_start(found.line).path(shown_path).annotation(marked))
-        .element(Level::HELP.message(&found.hint));
-    say(&format!("{}\n", Renderer::styled().render(&[report])));
+    say(&Finding::of(found, shown_path).rendered());
+}
+
+pub fn painted_diff(diff: &str) -> impl Iterator<Item = String> {
+    diff.lines().map(|line| match line.chars().next() {
+        Some('-') => paint(AnsiColor::Red, line),
+        Some('+') => paint(AnsiColor::Green, line),
+        Some('@') => paint(AnsiColor::Cyan, line),
+        _ => line.to_owned(),
+    })
 }
 
 /// `1 script`, `2 scripts`.
@@ -78,7 +81,9 @@ pub fn list<Item: AsRef<str>>(heading: &str, paths: &[Item]) {
 pub fn shell_word(path: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || "/._-".contains(character);
     let dot = if path.starts_with('-') { "./" } else { "" };
-    if path.chars().all(is_plain) {
+    if cfg!(windows) {
+        format!("\"{dot}{path}\"")
+    } else if path.chars().all(is_plain) {
         format!("{dot}{path}")
     } else {
         format!("'{dot}{}'", path.replace('\'', r"'\''"))

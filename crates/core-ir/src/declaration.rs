@@ -80,6 +80,8 @@ pub struct Class {
     pub members: List<Member>,
     /// The header.
     pub span: Span,
+    /// TypeScript only: the class's declaration, and then each block of its namespace.
+    pub declarations: Vec<Span>,
 }
 
 /// `extends "path"`, `extends A.B` or `extends "path".A.B`.
@@ -134,6 +136,19 @@ impl Member {
             self.kind,
             MemberKind::Constant(_) | MemberKind::Enum { .. } | MemberKind::Class(_)
         )
+    }
+
+    /// Where the name is, if the tree says; else the whole member.
+    pub fn name_span(&self) -> Span {
+        match &self.kind {
+            MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+                variable.span
+            }
+            MemberKind::Function(Function { span, .. }) | MemberKind::Class(Class { span, .. }) => {
+                *span
+            }
+            _ => self.span,
+        }
     }
 
     /// The name that the member declares; for an enum without one, its first value's.

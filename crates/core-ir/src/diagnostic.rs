@@ -33,6 +33,7 @@ codes! {
     Godot3 "godot-3" Error,
     Limit "limit" Error,
     RoundTrip "round-trip" Error,
+    CannotPull "cannot-pull" Error,
     Unsupported "unsupported" Error,
     InvalidHelper "invalid-helper" Error,
     InvalidName "invalid-name" Error,

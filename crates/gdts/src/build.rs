@@ -1,37 +1,67 @@
 //! TypeScript to GDScript.
 
-use gdts_printers::Layout;
-use gdts_project::{Style, header};
-use gdts_sema::{Language, Program};
+use std::collections::BTreeSet;
+
+use gdts_core_ir::{Module, compare};
+use gdts_printers::{Layout, Printed, Whitespace};
+use gdts_project::{Configuration, LineEnds, Style, header};
+use gdts_sema::{FileId, Language, Program};
 use rayon::prelude::*;
 
-use crate::{Output, Project, programs, sources};
+use crate::sources::{self, Source};
+use crate::{Output, Project, programs};
 
-pub fn build(project: &Project) -> Vec<Output> {
+pub fn build(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Output> {
     let sources = sources::read(project, &|_| false);
-    programs::with_program(project, &sources, |program| convert_all(project, &sources, program))
+    let is_built =
+        |file: &FileId| sources[*file].is_built(project) && is_wanted(&sources[*file].twin);
+    let wanted: Vec<_> = (0..sources.len()).filter(is_built).collect();
+    let step = project.progress.stage("Building", wanted.len());
+    programs::with_program(project, &sources, |program| {
+        wanted
+            .par_iter()
+            .map(|file| convert(project, program, *file, &sources[*file]))
+            .inspect(|_| step())
+            .collect()
+    })
 }
 
-fn convert_all(project: &Project, sources: &[sources::Source], program: &Program) -> Vec<Output> {
-    let is_wanted = |source: &sources::Source| {
-        source.language == Language::TypeScript
-            && project.owns(&source.script)
-            && (source.has_class() || source.script != source.twin && !source.problems.is_empty())
+fn convert(project: &Project, program: &Program, file: FileId, source: &Source) -> Output {
+    if !source.is_parsed() || !source.has_class() {
+        return source.output(None, Vec::new());
+    }
+    let (module, problems) = gdts_adapt::lower(program, file, &project.configuration);
+    let mut printed = print(&module, &project.configuration);
+    let line_end = project.configuration.line_ends.text();
+    printed.text.insert_str(0, &(header::line(&source.twin, &printed.text) + line_end));
+    source.output(Some(printed), problems)
+}
+
+pub fn print(module: &Module, configuration: &Configuration) -> Printed {
+    let layout =
+        if configuration.style == Style::Explicit { Layout::Uniform } else { Layout::StyleGuide };
+    let whitespace = Whitespace {
+        spaces: configuration.indent_spaces.map(u8::from),
+        is_crlf: configuration.line_ends == LineEnds::Crlf,
     };
-    let layout = if project.configuration.style == Style::Explicit {
-        Layout::Uniform
-    } else {
-        Layout::StyleGuide
+    gdts_printers::gdscript(module, layout, whitespace)
+}
+
+pub fn are_equivalent(project: &Project, outputs: &[&Output]) -> Vec<bool> {
+    let scripts: BTreeSet<_> = outputs.iter().map(|output| output.path.as_str()).collect();
+    let sources = sources::read(project, &|script| scripts.contains(script));
+    let program = programs::as_written(project, &sources);
+    let is_equivalent = |output: &Output| {
+        let file = program.file_at(&output.path).filter(|file| {
+            sources[*file].language == Language::GdScript && sources[*file].is_parsed()
+        })?;
+        let mut built =
+            sources::parse(Language::GdScript, header::strip(output.text.as_ref()?)).0?;
+        let mut written = program.file(file).module.clone();
+        [&mut built, &mut written]
+            .into_iter()
+            .for_each(|module| gdts_adapt::simplify(&program, file, module));
+        Some(compare(&written, &built).is_none())
     };
-    let convert = |(file, source): (usize, &sources::Source)| {
-        if !source.is_parsed() || !source.has_class() {
-            return source.output(None, Vec::new());
-        }
-        let (module, problems) = gdts_adapt::lower(program, file, &project.configuration);
-        source.output(
-            Some(header::add(&source.twin, &gdts_printers::gdscript(&module, layout))),
-            problems,
-        )
-    };
-    sources.par_iter().enumerate().filter(|(_, source)| is_wanted(source)).map(convert).collect()
+    outputs.par_iter().map(|output| is_equivalent(output) == Some(true)).collect()
 }

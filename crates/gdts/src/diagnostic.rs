@@ -1,6 +1,11 @@
 //! Problems, with their places in the user's terms.
 
 use std::fmt;
+use std::ops::Range;
+
+use gdts_core_ir::Span;
+
+use crate::lines::Lines;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,34 +36,57 @@ pub struct Diagnostic {
     pub length: usize,
     /// The text of the line.
     pub source_line: String,
+    /// The ways out that need no judgement.
+    pub fixes: Vec<Fix>,
+}
+
+/// A change to a file that answers a [`Diagnostic`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    pub title: String,
+    /// In the order of the file. None overlaps another.
+    pub edits: Vec<Edit>,
+}
+
+/// One part of a [`Fix`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// In bytes of the file's text.
+    pub range: Range<usize>,
+    pub replacement: String,
 }
 
 impl Diagnostic {
-    /// The span of `found` counts from `body`, which is the end of the file's `text`.
+    /// The spans of `found` count from the offset `start` of the file.
     pub(crate) fn locate(
         found: gdts_core_ir::Diagnostic,
         path: &str,
-        text: &str,
-        body: &str,
+        lines: &Lines,
+        start: usize,
     ) -> Self {
-        let offset =
-            |position: u32| text.floor_char_boundary(text.len() - body.len() + position as usize);
-        let (before, after) = text.split_at(offset(found.span.start));
-        let line_start =
-            before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
-        let line_end = after.lines().next().unwrap_or_default();
-        let covered =
-            line_end.floor_char_boundary(offset(found.span.end).saturating_sub(before.len()));
+        let range = |span: Span| start + span.start as usize..start + span.end as usize;
+        let (line, before, after) = lines.at(range(found.span).start);
+        let covered = after.floor_char_boundary(range(found.span).len());
+        let fix = |fix: &gdts_core_ir::Fix| {
+            let edit = |(span, text): &(Span, String)| Edit {
+                range: range(*span),
+                replacement: text.clone(),
+            };
+            Fix { title: fix.title.to_owned(), edits: fix.edits.iter().map(edit).collect() }
+        };
         Self {
             code: found.code.name(),
             severity: if found.is_error() { Severity::Error } else { Severity::Warning },
+            fixes: found.fixes.iter().map(fix).collect(),
             message: found.message,
             hint: found.hint,
             path: path.to_owned(),
-            line: before.matches('\n').count() + 1,
-            column: line_start.chars().count() + 1,
-            length: line_end[..covered].chars().count(),
-            source_line: format!("{line_start}{line_end}"),
+            line: line + 1,
+            column: before.chars().count() + 1,
+            length: after[..covered].chars().count(),
+            source_line: format!("{before}{after}"),
         }
     }
 }

@@ -30,17 +30,26 @@
 
 mod build;
 mod diagnostic;
+mod lines;
 mod migrate;
+mod output;
 mod programs;
+mod progress;
 mod project;
+mod pull;
+mod reporting;
 mod round_trip;
+mod source_map;
 mod sources;
 mod threads;
 mod typings;
 
-pub use diagnostic::{Diagnostic, Severity};
-pub use project::{Error, Output, Project, Style};
+pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
+pub use output::Output;
+pub use project::{Error, Project, Style};
+pub use pull::{Conflict, Pulled};
 pub use round_trip::{RoundTrip, Verdict};
+pub use source_map::{Position, SourceMap};
 
 const SCRIPT: &str = "script.gd";
 const TYPESCRIPT: &str = "ts/script.ts";

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use gdts_adapt::Usage;
 use gdts_core_ir::{Code, Diagnostic, Span, compare};
-use gdts_printers::Layout;
-use gdts_project::{Configuration, Style};
+use gdts_printers::Printed;
+use gdts_project::Style;
 use gdts_sema::{FileId, Language, Program};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use crate::lines::Lines;
 use crate::programs::{self, with_trees};
 use crate::sources::{self, Problems, Source};
-use crate::{Output, Project};
+use crate::{Output, Project, build};
 
 pub struct Migrated {
     pub output: Output,
@@ -22,7 +23,7 @@ pub struct Migrated {
 
 #[derive(Default)]
 struct Attempt {
-    typescript: String,
+    typescript: Printed,
     back: Option<String>,
     problems: Problems,
 }
@@ -57,8 +58,7 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
 }
 
 fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Attempt> {
-    let unreadable = sources::unreadable();
-    let mut files: Vec<_> = sources.iter().map(|source| source.file(&unreadable)).collect();
+    let mut files = programs::files(sources);
     for file in moving {
         files[*file].typescript = Some(&sources[*file].twin);
     }
@@ -79,44 +79,48 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
     drop(facts);
 
     let program = with_trees(project, &files, raised_trees());
+    let step = project.progress.stage("Converting", moving.len());
     let texts: Vec<_> = moving
         .par_iter()
         .map(|file| gdts_printers::typescript(&gdts_adapt::protect(&program, *file)))
+        .inspect(|_| step())
         .collect();
 
     let reread: Vec<_> =
-        texts.par_iter().map(|text| sources::parse(Language::TypeScript, text)).collect();
+        texts.par_iter().map(|text| sources::parse(Language::TypeScript, &text.text)).collect();
     let trees = moving
         .iter()
         .zip(&reread)
         .filter_map(|(file, (module, _))| Some((*file, module.as_ref()?)));
     let program = with_trees(project, &files, raised_trees().chain(trees));
-    let check = |(position, typescript): (usize, String)| {
+    let check = |(position, typescript): (usize, Printed)| {
         let file = moving[position];
         let (back, failure) = match reread[position].1.iter().find(|problem| problem.is_error()) {
-            Some(problem) => (None, Some(unconvertible(problem, &typescript, &sources[file]))),
-            None => convert_back(&original, &program, file, &typescript, &sources[file]),
+            Some(problem) => (None, Some(unconvertible(problem, &typescript))),
+            None => convert_back(project, &original, &program, file, &typescript),
         };
         let problems = raised[&file].1.iter().cloned().chain(failure).collect();
         Attempt { typescript, back, problems }
     };
-    texts.into_par_iter().enumerate().map(check).collect()
+    let step = project.progress.stage("Checking", moving.len());
+    texts.into_par_iter().enumerate().map(check).inspect(|_| step()).collect()
 }
 
 fn convert_back(
+    project: &Project,
     original: &Program,
     migrated: &Program,
     file: FileId,
-    typescript: &str,
-    source: &Source,
+    typescript: &Printed,
 ) -> (Option<String>, Option<Diagnostic>) {
-    let (lowered, problems) =
-        gdts_adapt::lower(migrated, file, &Configuration::new("", Style::Idiomatic));
+    let mut configuration = project.configuration.clone();
+    (configuration.style, configuration.is_library) = (Style::Idiomatic, false);
+    let (lowered, problems) = gdts_adapt::lower(migrated, file, &configuration);
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
-        return (None, Some(unconvertible(problem, typescript, source)));
+        return (None, Some(unconvertible(problem, typescript)));
     }
-    let back = gdts_printers::gdscript(&lowered, Layout::StyleGuide);
-    let failure = match sources::parse(Language::GdScript, &back) {
+    let back = build::print(&lowered, &configuration);
+    let failure = match sources::parse(Language::GdScript, &back.text) {
         (Some(mut after), _) => {
             let mut before = original.file(file).module.clone();
             [&mut before, &mut after]
@@ -125,9 +129,12 @@ fn convert_back(
             compare(&before, &after)
                 .map(|difference| different(difference.span, &difference.description))
         }
-        (None, problems) => problems.first().map(|problem| unconvertible(problem, &back, source)),
+        (None, problems) => problems.first().map(|problem| {
+            let span = source_of(problem.span, &back);
+            unconvertible(&Diagnostic { span, ..problem.clone() }, typescript)
+        }),
     };
-    (Some(back), failure)
+    (Some(back.text), failure)
 }
 
 fn different(span: Span, reason: &str) -> Diagnostic {
@@ -140,29 +147,19 @@ fn different(span: Span, reason: &str) -> Diagnostic {
     )
 }
 
-/// Reports a problem in converted `text` at the line of the source that has most of its words.
-fn unconvertible(problem: &Diagnostic, text: &str, source: &Source) -> Diagnostic {
-    let start = Span { start: 0, end: problem.span.start }
-        .text(text)
-        .rfind('\n')
-        .map_or(0, |newline| newline + 1);
-    let words = |line: &str| -> Vec<String> {
-        line.split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
-    let converted = text[start..].lines().next().unwrap_or_default();
-    let wanted = words(converted);
-    let lines = source.body.split_inclusive('\n').scan(0, |offset, line| {
-        let start = std::mem::replace(offset, *offset + line.len());
-        Some((Span::new(start + line.len() - line.trim_start().len(), *offset), words(line)))
-    });
-    let nearest =
-        lines.min_by_key(|(_, words)| wanted.iter().filter(|word| !words.contains(word)).count());
-    let span = nearest.map(|(span, _)| span).unwrap_or_default();
+/// The start of the node that was printed at a place.
+fn source_of(span: Span, printed: &Printed) -> Span {
+    let after = printed.marks.partition_point(|mark| mark.printed <= span.start);
+    let start = printed.marks[..after].last().map_or(0, |mark| mark.source);
+    Span { start, end: start + 1 }
+}
+
+/// Reports a problem in the TypeScript at the GDScript that it came from.
+fn unconvertible(problem: &Diagnostic, typescript: &Printed) -> Diagnostic {
+    let span = source_of(problem.span, typescript);
+    let (_, before, after) = Lines::new(&typescript.text).at(problem.span.start as usize);
     match problem.code {
         Code::DuplicateClass => Diagnostic { span, ..problem.clone() },
-        _ => different(span, &format!("{}, in `{}`", problem.message, converted.trim())),
+        _ => different(span, &format!("{}, in `{}{after}`", problem.message, before.trim_start())),
     }
 }

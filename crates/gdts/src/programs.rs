@@ -9,7 +9,7 @@ use gdts_sema::{File, FileId, Language, Program};
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::sources::{self, Source};
+use crate::sources::Source;
 
 /// `files`, with TypeScript trees in the place of some. A later tree replaces an earlier one.
 pub fn with_trees<'a>(
@@ -28,14 +28,21 @@ pub fn in_gdscript(files: &[File]) -> Vec<FileId> {
     (0..files.len()).filter(|file| files[*file].language == Language::GdScript).collect()
 }
 
+pub fn files<'a>(sources: &'a [Source]) -> Vec<File<'a>> {
+    sources.iter().map(Source::file).collect()
+}
+
+/// Each file with its own tree, in either language.
+pub fn as_written<'a>(project: &'a Project, sources: &'a [Source]) -> Program<'a> {
+    with_trees(project, &files(sources), [])
+}
+
 pub fn with_program<T>(
     project: &Project,
     sources: &[Source],
     work: impl FnOnce(&Program) -> T,
 ) -> T {
-    let unreadable = sources::unreadable();
-    let files: Vec<_> = sources.iter().map(|source| source.file(&unreadable)).collect();
-    let original = with_trees(project, &files, []);
+    let (files, original) = (files(sources), as_written(project, sources));
     let scripts = in_gdscript(&files);
     if scripts.is_empty() {
         return work(&original);

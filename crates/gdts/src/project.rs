@@ -7,7 +7,9 @@ use gdts_godot_api::Api;
 use gdts_project::tstogd::{self, Tstogd};
 use gdts_project::{Configuration, ConfigurationError, Settings, paths};
 
-use crate::{Diagnostic, RoundTrip, build, migrate, round_trip, threads, typings};
+use crate::progress::Progress;
+use crate::sources::Text;
+use crate::{Output, Pulled, RoundTrip, build, migrate, pull, round_trip, threads, typings};
 
 /// How the GDScript is spelled. Both styles behave alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,19 +33,6 @@ pub enum Error {
     Path(String),
 }
 
-/// One file's conversion.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Output {
-    /// The file that was converted, from the project's root.
-    pub source: String,
-    /// Where the text belongs.
-    pub path: String,
-    /// Absent if a diagnostic is an error.
-    pub text: Option<String>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
 /// The files of a Godot project.
 ///
 /// `a/b.gd` and `ts/a/b.ts` are twins. Where both are present, the TypeScript is the source.
@@ -63,7 +52,8 @@ pub struct Output {
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     /// The `.gd` and `.ts` files.
-    pub(crate) files: BTreeMap<String, Arc<str>>,
+    pub(crate) files: BTreeMap<String, Arc<Text>>,
+    pub(crate) progress: Progress,
     pub(crate) settings: Settings,
     pub(crate) configuration: Configuration,
     /// `gdts.json` counts for more than `tstogd.json`.
@@ -81,7 +71,7 @@ impl Project {
     }
 
     pub(crate) fn with_file(path: &str, text: &str) -> Self {
-        Self { files: [(path.to_owned(), text.into())].into(), ..Self::default() }
+        Self { files: [(path.to_owned(), Text::new(text))].into(), ..Self::default() }
     }
 
     /// Adds or replaces a file, by its path from the project's root.
@@ -110,11 +100,38 @@ impl Project {
         } else if path == paths::child(&self.settings.godot_dir, "extension_api.json") {
             self.custom_api = Some(Api::from_json(unmarked).map_err(Error::ExtensionApi)?);
         } else if path.ends_with(".gd") || path.ends_with(".ts") {
-            self.files.insert(path, text.into());
+            if self.files.get(&path).is_none_or(|known| known.as_str() != text) {
+                self.files.insert(path, Text::new(text));
+            }
         } else {
             self.settings.read(&path, unmarked);
         }
         Ok(())
+    }
+
+    /// The text of a `.gd` or `.ts` file that was added.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.files.get(path).map(|text| text.as_str())
+    }
+
+    /// Takes over the parsing that an earlier project has done, for each file that has not changed.
+    pub fn reuse(&mut self, earlier: &Self) {
+        for (path, text) in &mut self.files {
+            if let Some(known) =
+                earlier.files.get(path).filter(|known| known.as_str() == text.as_str())
+            {
+                text.clone_from(known);
+            }
+        }
+    }
+
+    /// Calls `listener` from any thread as each file passes a stage of a conversion, with the
+    /// stage's name, the files that have passed it and all that will.
+    pub fn on_progress(
+        &mut self,
+        listener: impl Fn(&str, usize, usize) + Send + Sync + std::panic::RefUnwindSafe + 'static,
+    ) {
+        self.progress = Progress(Some(Arc::new(listener)));
     }
 
     /// The configuration that says where a file's twin is.
@@ -168,7 +185,39 @@ impl Project {
     ///
     /// Each text opens with a comment line that names its source.
     pub fn build(&self) -> Vec<Output> {
-        threads::run(|| build::build(self))
+        self.build_where(|_| true)
+    }
+
+    /// Like [`Project::build`], for the TypeScript files whose paths `is_wanted` accepts.
+    pub fn build_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
+        threads::run(|| build::build(self, &is_wanted))
+    }
+
+    /// Whether each output of a build is the same program as the script that the project has at its
+    /// path, comments included.
+    pub fn are_equivalent(&self, outputs: &[&Output]) -> Vec<bool> {
+        threads::run(|| build::are_equivalent(self, outputs))
+    }
+
+    /// Brings the edits in the project's script at `path` to its TypeScript, member by member.
+    ///
+    /// `base` is the script before those edits. Without it, no member is removed, and each
+    /// that differs is a conflict. The rest of the TypeScript stays byte for byte.
+    ///
+    /// ```
+    /// let mut project = gdts::Project::new();
+    /// project.add("ts/door.ts", "export class Door extends Node {\n  locked = true; // for now\n}\n")?;
+    /// let built = project.build().remove(0).text.unwrap_or_default();
+    /// project.add("door.gd", &format!("{built}\nfunc open():\n\tlocked = false\n"))?;
+    ///
+    /// let pulled = project.pull("door.gd", Some(&built));
+    /// assert_eq!(pulled.members, ["open"]);
+    /// let expected = "// for now\n\n  open() {\n    this.locked = false;\n  }\n}\n";
+    /// assert!(pulled.text.is_some_and(|text| text.ends_with(expected)));
+    /// # Ok::<(), gdts::Error>(())
+    /// ```
+    pub fn pull(&self, path: &str, base: Option<&str>) -> Pulled {
+        threads::run(|| pull::pull(self, path, base))
     }
 
     /// The declaration files with which `tsc` checks the project's TypeScript. They have no `source`.

@@ -62,7 +62,7 @@ fn with_scripts<'a>(
     let mut changed = project.clone();
     for (script, text) in scripts {
         project.twin(script).and_then(|twin| changed.files.remove(&twin));
-        changed.files.insert(script.clone(), text.into());
+        changed.files.insert(script.clone(), sources::Text::new(text));
     }
     changed
 }
@@ -72,8 +72,10 @@ pub fn round_trip(project: &Project) -> Vec<RoundTrip> {
         let migrated = migrate::migrate(from, &|script| !from.has_twin(script));
         migrated.into_iter().map(|migrated| (migrated.output.source.clone(), migrated)).collect()
     };
-    let built: IndexMap<_, _> =
-        build::build(project).into_iter().map(|output| (output.path.clone(), output)).collect();
+    let built: IndexMap<_, _> = build::build(project, &|_| true)
+        .into_iter()
+        .map(|output| (output.path.clone(), output))
+        .collect();
     let start = with_scripts(
         project,
         built
@@ -94,14 +96,14 @@ pub fn round_trip(project: &Project) -> Vec<RoundTrip> {
         ..RoundTrip::default()
     });
     let made = first.iter().map(|(script, migrated)| {
-        let gdscript = sources::body(&start.files[script]);
+        let gdscript = start.files[script].body();
         let (path, after, earlier) = match built.get(script) {
             Some(output) => {
                 (&output.source, migrated.output.text.as_ref(), output.diagnostics.as_slice())
             }
             None => (script, migrated.back.as_ref(), [].as_slice()),
         };
-        let before = sources::body(&project.files[path]);
+        let before = project.files[path].body();
         let again = second.get(script).and_then(|migrated| migrated.back.as_deref());
         let failed_check = migrated
             .output

@@ -1,26 +1,59 @@
 //! Picks each script's source, and parses it.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use gdts_core_ir::{Code, Module, Span};
+use gdts_core_ir::{Base, Code, Module, Span};
+use gdts_printers::Printed;
 use gdts_project::header;
 use gdts_sema::{File, Language};
 use rayon::prelude::*;
 
-use crate::{Diagnostic, Output, Project};
+use crate::{Output, Project, reporting};
 
 pub type Problems = Vec<gdts_core_ir::Diagnostic>;
+
+/// A file's text, which is parsed at most once.
+pub struct Text {
+    whole: Box<str>,
+    parsed: OnceLock<(Option<Module>, Problems)>,
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.whole.fmt(formatter)
+    }
+}
+
+impl Text {
+    pub fn new(text: &str) -> Arc<Self> {
+        Arc::new(Self { whole: text.into(), parsed: OnceLock::new() })
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.whole
+    }
+
+    /// Without a byte order mark and a header. Spans count from here.
+    pub fn body(&self) -> &str {
+        header::strip(&self.whole)
+    }
+
+    /// A file's path decides its language, so every call gives the same one.
+    pub fn parsed(&self, language: Language) -> &(Option<Module>, Problems) {
+        self.parsed.get_or_init(|| parse(language, self.body()))
+    }
+}
 
 /// One script of the project, in the language that it is kept in.
 pub struct Source<'a> {
     pub script: String,
     pub twin: String,
     pub language: Language,
-    pub text: &'a str,
-    /// The text without its byte order mark and its header.
-    pub body: &'a str,
+    pub text: &'a Arc<Text>,
     /// What other files see of this one.
-    module: Option<(Language, Module)>,
+    module: Option<(Language, &'a Module)>,
     pub problems: Problems,
     /// The codes of the warnings that the project ignores.
     ignored: &'a [String],
@@ -37,10 +70,6 @@ pub fn parse(language: Language, body: &str) -> (Option<Module>, Problems) {
     };
     module.iter_mut().for_each(Module::number_nodes);
     (module, problems)
-}
-
-pub fn body(text: &str) -> &str {
-    header::strip(text.trim_start_matches('\u{feff}'))
 }
 
 /// In the order of the scripts' paths. A script with a twin is read if `prefers_script` says so.
@@ -63,6 +92,7 @@ pub fn read<'a>(
             twins.insert(path.clone(), path.clone());
         }
     }
+    let step = project.progress.stage("Reading", twins.len());
     let read_one = |(script, twin): (String, String)| {
         let gdscript = project.files.get(&script).filter(|_| script != twin);
         let (language, text) = match (gdscript, project.files.get(&twin)) {
@@ -70,26 +100,18 @@ pub fn read<'a>(
             (Some(text), _) if prefers_script(&script) => (Language::GdScript, text),
             (_, text) => (Language::TypeScript, text?),
         };
-        let (module, mut problems) = parse(language, body(text));
+        let (module, problems) = text.parsed(language);
         // While a file has a syntax error, its last output stands in for it.
         let last_output =
-            || Some((Language::GdScript, parse(Language::GdScript, body(gdscript?)).0?));
-        let module = module.map(|module| (language, module)).or_else(last_output);
-        if project.settings.is_godot_3 {
-            let hint = "open the project in Godot 4, which converts it, and then run gdts again";
-            problems = vec![gdts_core_ir::Diagnostic::new(
-                Code::Godot3,
-                Span::default(),
-                "this is a Godot 3 project",
-                hint,
-            )];
-        }
+            || Some((Language::GdScript, gdscript?.parsed(Language::GdScript).0.as_ref()?));
+        let module = module.as_ref().map(|module| (language, module)).or_else(last_output);
+        let problems = if project.settings.is_godot_3 { vec![godot_3()] } else { problems.clone() };
+        step();
         Some(Source {
             script,
             twin,
             language,
             text,
-            body: body(text),
             module,
             problems,
             ignored: &configuration.ignore,
@@ -98,59 +120,47 @@ pub fn read<'a>(
     twins.into_par_iter().filter_map(read_one).collect()
 }
 
+fn godot_3() -> gdts_core_ir::Diagnostic {
+    let hint = "open the project in Godot 4, which converts it, and then run gdts again";
+    gdts_core_ir::Diagnostic::new(Code::Godot3, Span::default(), "this is a Godot 3 project", hint)
+}
+
 impl Source<'_> {
     /// The file as the program sees it. One that could not be read is an empty class, so that a
     /// file's id is its position among the sources.
-    pub fn file<'a>(&'a self, unreadable: &'a Module) -> File<'a> {
-        let (language, module) = self
-            .module
-            .as_ref()
-            .map_or((Language::GdScript, unreadable), |(language, module)| (*language, module));
+    pub fn file(&self) -> File<'_> {
+        let (language, module) = self.module.unwrap_or((Language::GdScript, &UNREADABLE));
         let typescript = (self.language == Language::TypeScript).then_some(self.twin.as_str());
         File { script: &self.script, typescript, language, module }
     }
 
     /// Whether the file has a tree that can be converted, though perhaps only for its diagnostics.
     pub fn is_parsed(&self) -> bool {
-        self.module.as_ref().is_some_and(|(language, _)| *language == self.language)
+        self.module.is_some_and(|(language, _)| language == self.language)
     }
 
     pub fn has_class(&self) -> bool {
-        self.script != self.twin
-            && !self.module.as_ref().is_some_and(|(_, module)| module.types_only)
+        self.script != self.twin && !self.module.is_some_and(|(_, module)| module.types_only)
     }
 
-    /// Whether the project ignores a warning, or `// @gd.ignore: code` on or above its line does.
-    fn silences(&self, warning: &gdts_core_ir::Diagnostic) -> bool {
-        let code = warning.code.name();
-        let before = Span { start: 0, end: warning.span.start }.text(self.body);
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let above = self.body[..start]
-            .lines()
-            .next_back()
-            .filter(|line| line.trim_start().starts_with("//"));
-        let names_code = |line: &str| {
-            line.split_once("@gd.ignore:")
-                .is_some_and(|(_, codes)| codes.split(',').any(|named| named.trim() == code))
-        };
-        self.ignored.iter().any(|ignored| ignored == code)
-            || self.body[start..].lines().take(1).chain(above).any(names_code)
+    /// Whether a build has an output for the file, or else its errors.
+    pub fn is_built(&self, project: &Project) -> bool {
+        self.language == Language::TypeScript
+            && project.owns(&self.script)
+            && (self.has_class() || self.script != self.twin && !self.problems.is_empty())
     }
 
-    pub fn output(&self, text: Option<String>, more: Problems) -> Output {
+    pub fn output(&self, printed: Option<Printed>, more: Problems) -> Output {
         let (source, path) = match self.language {
             Language::GdScript => (self.script.clone(), self.twin.clone()),
             Language::TypeScript => (self.twin.clone(), self.script.clone()),
         };
-        let mut problems = [self.problems.clone(), more].concat();
-        problems.retain(|problem| problem.is_error() || !self.silences(problem));
-        problems.sort_by_key(|problem| problem.span.start);
-        let text = text.filter(|_| !has_errors(&problems));
-        let diagnostics = problems
-            .into_iter()
-            .map(|problem| Diagnostic::locate(problem, &source, self.text, self.body))
-            .collect();
-        Output { source, path, text, diagnostics }
+        let problems = [self.problems.clone(), more].concat();
+        let printed = printed.filter(|_| !has_errors(&problems));
+        let (text, origin) =
+            printed.map(|printed| (printed.text, (self.text.clone(), printed.marks))).unzip();
+        let diagnostics = reporting::report(problems, &source, self.text, self.ignored);
+        Output { source, path, text, diagnostics, origin }
     }
 }
 
@@ -159,9 +169,8 @@ pub fn has_errors(problems: &Problems) -> bool {
 }
 
 /// A class whose base is unknown, so that nothing is assumed about its members.
-pub fn unreadable() -> Module {
+static UNREADABLE: LazyLock<Module> = LazyLock::new(|| {
     let mut module = Module::default();
-    module.class.base =
-        Some(gdts_core_ir::Base { path: None, names: Vec::new(), span: Span::default() });
+    module.class.base = Some(Base { path: None, names: Vec::new(), span: Span::default() });
     module
-}
+});

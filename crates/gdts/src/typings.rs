@@ -26,7 +26,7 @@ pub fn typings(project: &Project) -> Vec<Output> {
                 "this scene is binary or damaged",
                 hint,
             );
-            Diagnostic::locate(problem, path, "", "")
+            Diagnostic::locate(problem, path, &crate::lines::Lines::new(""), 0)
         });
     vec![
         output("dialect", gdts_typings::DIALECT.to_owned()),

@@ -3,9 +3,13 @@
 
 use std::rc::Rc;
 
+use gdts_core_ir::Span;
 use smol_str::SmolStr;
 use unicode_width::UnicodeWidthStr;
 
+use crate::{Mark, Printed};
+
+/// The columns that a level counts for.
 const INDENT: usize = 2;
 
 #[derive(Clone, Default)]
@@ -27,6 +31,8 @@ enum Node {
     Group(Rc<Document>),
     IfBroken(&'static str),
     Suffix(SmolStr),
+    /// Where in the source the text after it comes from.
+    Mark(Span),
     /// The first layout if its first line fits, else the second.
     Choice(Rc<[Document; 2]>),
 }
@@ -98,6 +104,10 @@ impl Document {
         Self::soft(Node::Suffix(text.into()))
     }
 
+    pub fn mark(span: Span) -> Self {
+        Self::soft(Node::Mark(span))
+    }
+
     pub fn join(parts: impl IntoIterator<Item = Self>, separator: impl Into<Self>) -> Self {
         let separator = separator.into();
         parts.into_iter().flat_map(|part| [separator.clone(), part]).skip(1).collect()
@@ -132,7 +142,7 @@ impl Document {
 
     fn write_flat(&self, text: &mut String) -> Option<()> {
         match &self.node {
-            Node::Empty | Node::IfBroken(_) => {}
+            Node::Empty | Node::IfBroken(_) | Node::Mark(_) => {}
             Node::Text(part) => *text += part,
             Node::Line(part) => *text += part,
             Node::Sequence(parts) => parts.iter().try_for_each(|part| part.write_flat(text))?,
@@ -147,11 +157,12 @@ impl Document {
         self.must_break
     }
 
-    pub fn render(&self, width: usize) -> String {
-        let mut output = String::new();
+    /// The first line is taken to stand `depth` levels in already. `level` is the text of one.
+    pub fn render(&self, width: usize, level: &str, depth: usize) -> Printed {
+        let (mut output, mut marks) = (String::new(), Vec::new());
         let mut suffixes: Vec<&str> = Vec::new();
-        let mut column = 0;
-        let mut stack = vec![Command { document: self, indent: 0, is_flat: false }];
+        let mut column = depth * INDENT;
+        let mut stack = vec![Command { document: self, indent: column, is_flat: false }];
         while let Some(command) = stack.pop() {
             let with = |document| Command { document, ..command };
             let room = width.saturating_sub(column);
@@ -161,9 +172,10 @@ impl Document {
                 Node::Text(part) => text = part,
                 Node::IfBroken(part) => text = if command.is_flat { "" } else { part },
                 Node::Suffix(part) => suffixes.push(part),
+                Node::Mark(span) => marks.extend(Mark::new(&output, *span)),
                 Node::Line(part) if command.is_flat => text = part,
                 Node::Line(_) => {
-                    end_line(&mut output, &mut suffixes, command.indent);
+                    end_line(&mut output, &mut suffixes, level, command.indent / INDENT);
                     column = command.indent;
                 }
                 Node::Sequence(parts) => stack.extend(parts.iter().rev().map(with)),
@@ -184,8 +196,8 @@ impl Document {
             output += text;
             column = text.rsplit_once('\n').map_or(column + text.width(), |(_, last)| last.width());
         }
-        end_line(&mut output, &mut suffixes, 0);
-        output
+        end_line(&mut output, &mut suffixes, level, 0);
+        Printed { text: output, marks }
     }
 }
 
@@ -196,9 +208,9 @@ struct Command<'a> {
     is_flat: bool,
 }
 
-fn end_line(output: &mut String, suffixes: &mut Vec<&str>, indent: usize) {
-    output.truncate(output.trim_end_matches(' ').len());
-    let line_break = || std::iter::once('\n').chain(std::iter::repeat_n(' ', indent));
+fn end_line(output: &mut String, suffixes: &mut Vec<&str>, level: &str, depth: usize) {
+    output.truncate(output.trim_end_matches([' ', '\t']).len());
+    let line_break = || std::iter::once("\n").chain(std::iter::repeat_n(level, depth));
     for (position, suffix) in suffixes.drain(..).enumerate() {
         if position == 0 {
             output.push(' ');
@@ -218,7 +230,7 @@ fn fits(next: Command, rest: &[Command], mut room: usize) -> bool {
         let with = |document| Command { document, ..command };
         let mut text = "";
         match &command.document.node {
-            Node::Empty | Node::Suffix(_) => {}
+            Node::Empty | Node::Suffix(_) | Node::Mark(_) => {}
             Node::Text(part) => text = part,
             Node::IfBroken(part) => text = if command.is_flat { "" } else { part },
             Node::Line(part) if command.is_flat => text = part,
@@ -248,13 +260,13 @@ mod tests {
 
     #[test]
     fn a_group_breaks_only_when_it_and_the_rest_of_its_line_do_not_fit() {
-        assert_eq!(document![call(), ";"].render(15), "call(one, two);\n");
-        assert_eq!(document![call(), ";"].render(14), "call(\n  one,\n  two\n);\n");
+        assert_eq!(document![call(), ";"].render(15, "  ", 0).text, "call(one, two);\n");
+        assert_eq!(document![call(), ";"].render(14, "  ", 0).text, "call(\n  one,\n  two\n);\n");
     }
 
     #[test]
     fn each_suffix_ends_a_line() {
         let suffixes = document!["a", Document::suffix("// 1"), Document::suffix("// 2"), ";"];
-        assert_eq!(suffixes.render(80), "a; // 1\n// 2\n");
+        assert_eq!(suffixes.render(80, "  ", 0).text, "a; // 1\n// 2\n");
     }
 }

@@ -8,5 +8,27 @@ mod gdscript;
 mod quoting;
 mod typescript;
 
-pub use gdscript::{Layout, print as gdscript};
-pub use typescript::print as typescript;
+pub use gdscript::{Layout, Whitespace, print as gdscript};
+pub use typescript::{Fragments, print as typescript};
+
+#[derive(Clone, Debug, Default)]
+pub struct Printed {
+    pub text: String,
+    /// In the order of the text.
+    pub marks: Vec<Mark>,
+}
+
+/// Where a node starts, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub printed: u32,
+    pub source: u32,
+}
+
+impl Mark {
+    /// `None` for a node that has no place in the source.
+    fn new(printed: &str, source: gdts_core_ir::Span) -> Option<Self> {
+        let mark = Self { printed: printed.len().try_into().ok()?, source: source.start };
+        (source.end > 0).then_some(mark)
+    }
+}

@@ -16,6 +16,15 @@ pub fn triple_quoted(value: &str) -> String {
     })
 }
 
+/// For a text whose line ends will become CRLF, which Godot keeps inside a string.
+pub fn triple_quoted_for_crlf(value: &str) -> String {
+    let line = |line: &str| {
+        let literal = triple_quoted(line).replace('\n', "\\n");
+        literal[3..literal.len() - 3].to_owned()
+    };
+    format!("\"\"\"{}\"\"\"", value.split("\r\n").map(line).collect::<Vec<_>>().join("\n"))
+}
+
 pub fn template(value: &str, delimiter: &str) -> String {
     enclose(value, delimiter, true, |rest| rest.starts_with('`') || rest.starts_with("${"))
 }

@@ -1,11 +1,16 @@
 //! `gdts.json` and the `tsconfig.json` that goes with it.
 
+use std::num::NonZeroU8;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::paths;
 
 const FORMAT_VERSION: u32 = 1;
+
+/// The JSON Schema of `gdts.json`.
+pub const SCHEMA: &str = include_str!("gdts.schema.json");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,12 +20,37 @@ pub enum Style {
     Idiomatic,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LineEnds {
+    #[default]
+    Lf,
+    Crlf,
+}
+
+impl LineEnds {
+    pub fn text(self) -> &'static str {
+        if self == Self::Crlf { "\r\n" } else { "\n" }
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Configuration {
+    #[serde(rename = "$schema", skip_serializing)]
+    _schema: serde::de::IgnoredAny,
     version: u32,
     pub ts_dir: String,
     pub style: Style,
+    #[serde(skip_serializing_if = "is_default")]
+    pub line_ends: LineEnds,
+    /// The spaces in a level of GDScript's indentation; a tab if absent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub indent_spaces: Option<NonZeroU8>,
     /// The codes of warnings not to report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ignore: Vec<String>,
@@ -46,6 +76,10 @@ pub struct Configuration {
 pub enum ConfigurationError {
     #[error("{0}")]
     Malformed(#[from] serde_json::Error),
+    #[error("{0}")]
+    Unparsed(#[from] json5::Error),
+    #[error("there is no key `{0}`; {1}")]
+    UnknownKey(String, String),
     #[error("it has format version {0}, which needs a newer gdts")]
     TooNew(u64),
     #[error("`{0}` is not a folder inside the project")]
@@ -65,7 +99,10 @@ impl Default for Configuration {
 impl Configuration {
     pub fn new(ts_dir: &str, style: Style) -> Self {
         Self {
+            _schema: serde::de::IgnoredAny,
             version: FORMAT_VERSION,
+            line_ends: LineEnds::default(),
+            indent_spaces: None,
             ts_dir: ts_dir.to_owned(),
             style,
             ignore: Vec::new(),
@@ -79,12 +116,13 @@ impl Configuration {
     }
 
     pub fn parse(text: &str) -> Result<Self, ConfigurationError> {
-        let value: serde_json::Value = serde_json::from_str(text)?;
+        let value: serde_json::Value = json5::from_str(text.trim_start_matches('\u{feff}'))?;
         if let Some(version) =
             value["version"].as_u64().filter(|version| *version > FORMAT_VERSION.into())
         {
             return Err(ConfigurationError::TooNew(version));
         }
+        check_keys(&value)?;
         let configuration: Self = serde_json::from_value(value)?;
         match paths::join("", &configuration.ts_dir).filter(|folder| !folder.is_empty()) {
             Some(ts_dir) => Ok(Self { ts_dir, ..configuration }),
@@ -143,6 +181,25 @@ impl Configuration {
     }
 }
 
+fn check_keys(configuration: &serde_json::Value) -> Result<(), ConfigurationError> {
+    let schema: serde_json::Value = serde_json::from_str(SCHEMA)?;
+    let keys = |object: &serde_json::Value| -> Vec<String> {
+        object.as_object().into_iter().flat_map(serde_json::Map::keys).cloned().collect()
+    };
+    let known = keys(&schema["properties"]);
+    let Some(unknown) = keys(configuration).into_iter().find(|key| !known.contains(key)) else {
+        return Ok(());
+    };
+    let likeness =
+        |key: &String| strsim::jaro_winkler(&key.to_lowercase(), &unknown.to_lowercase());
+    let nearest = known.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+    let hint = match nearest.filter(|key| likeness(key) > 0.75) {
+        Some(key) => format!("did you mean `{key}`?"),
+        None => format!("the keys are `{}`", known.join("`, `")),
+    };
+    Err(ConfigurationError::UnknownKey(unknown, hint))
+}
+
 /// Changes each part of the file's name that follows a dot.
 fn change_file_name(path: &str, change: impl Fn(&str) -> String) -> String {
     let name = paths::file_name(path);
@@ -177,10 +234,22 @@ mod tests {
     }
 
     #[test]
+    fn each_example_in_the_schema_opens() {
+        let schema: serde_json::Value = serde_json::from_str(SCHEMA).unwrap();
+        for (key, described) in schema["properties"].as_object().unwrap() {
+            let values = described["examples"].as_array().or(described["enum"].as_array()).unwrap();
+            for value in values {
+                Configuration::parse(&format!("// a comment\n{}", json!({ key: value }))).unwrap();
+            }
+        }
+    }
+
+    #[test]
     fn mistakes_are_named() {
         let error = |text| Configuration::parse(text).unwrap_err().to_string();
         assert!(error(r#"{ "version": 2, "new": 1 }"#).contains("newer gdts"));
-        assert!(error(r#"{ "tsdir": "a" }"#).contains("unknown field `tsdir`"));
+        assert!(error(r#"{ "tsdir": "a" }"#).ends_with("`tsdir`; did you mean `tsDir`?"));
+        assert!(error(r#"{ "colour": "a" }"#).contains("the keys are"));
         for folder in [r#"{ "tsDir": "." }"#, r#"{ "tsDir": "../a" }"#, r#"{ "tsDir": "/a" }"#] {
             assert!(error(folder).contains("inside the project"));
         }

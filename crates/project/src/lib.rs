@@ -9,5 +9,5 @@ pub mod scene;
 mod settings;
 pub mod tstogd;
 
-pub use configuration::{Configuration, ConfigurationError, Style};
+pub use configuration::{Configuration, ConfigurationError, LineEnds, SCHEMA, Style};
 pub use settings::{ResourceKind, Settings};

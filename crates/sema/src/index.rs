@@ -272,6 +272,10 @@ impl<'a> Program<'a> {
         &self.declaration_files
     }
 
+    pub fn files(&self) -> &[File<'a>] {
+        &self.files
+    }
+
     pub fn file_count(&self) -> usize {
         self.files.len()
     }

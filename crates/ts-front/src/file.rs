@@ -175,10 +175,8 @@ impl Reader<'_> {
             }
             ast::Decl::Class(class) => {
                 let annotations = self.decorators(&class.class.decorators);
-                found.push(Member {
-                    annotations,
-                    ..Member::new(MemberKind::Class(self.class(class, is_file)), whole)
-                });
+                let class = Class { declarations: vec![whole], ..self.class(class, is_file) };
+                found.push(Member { annotations, ..Member::new(MemberKind::Class(class), whole) });
             }
             ast::Decl::TsModule(namespace) if !namespace.declare => {
                 found.extend(self.namespace(namespace, whole))
@@ -261,7 +259,7 @@ impl Reader<'_> {
     fn merge(&mut self, mut declarations: List<Member>) -> List<Member> {
         let is_namespace = |member: &mut Member| matches!(&member.kind, MemberKind::Class(class) if class.base.is_none());
         let namespaces: Vec<_> = declarations.items.extract_if(.., is_namespace).collect();
-        for Member { kind, mut trivia, .. } in namespaces.into_iter().rev() {
+        for Member { kind, mut trivia, span: block, .. } in namespaces.into_iter().rev() {
             let MemberKind::Class(Class { name, mut members, span, .. }) = kind else { continue };
             let class = declarations.items.iter_mut().find_map(|member| match &mut member.kind {
                 MemberKind::Class(class) if class.name == name => Some(class),
@@ -285,6 +283,7 @@ impl Reader<'_> {
                 .first_mut()
                 .map_or(&mut members.closing, |first| &mut first.trivia.leading);
             first.splice(..0, above);
+            class.declarations.insert(class.declarations.len().min(1), block);
             class.members.items.splice(..0, members.items);
             class.members.closing.extend(members.closing);
         }

@@ -15,6 +15,13 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
 }
 
+/// Without what the README's commands may have left in the folder.
+pub fn example_game() -> Files {
+    let mut game = Files::read(&repository().join("examples/coin-run"));
+    game.0.retain(|path, _| !path.contains('/') && !path.ends_with(".json"));
+    game
+}
+
 /// Each file's text, by its path from the project's root.
 #[derive(Clone, Default, PartialEq, Debug)]
 pub struct Files(pub BTreeMap<String, String>);
@@ -26,19 +33,25 @@ impl Files {
 
     /// Leaves out Godot's cache.
     pub fn read(root: &Path) -> Self {
+        Self::read_where(root, |_| true)
+    }
+
+    /// Also leaves out a file that goes while the folder is read.
+    pub fn read_where(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Self {
         let entries = walkdir::WalkDir::new(root)
             .into_iter()
             .filter_entry(|entry| entry.file_name() != ".godot");
         let read = |entry: walkdir::DirEntry| {
             let path =
                 entry.path().strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
-            (path, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned())
+            let bytes = is_wanted(&path).then(|| fs::read(entry.path()).ok())??;
+            Some((path, String::from_utf8_lossy(&bytes).into_owned()))
         };
         Self(
             entries
-                .map(Result::unwrap)
+                .flatten()
                 .filter(|entry| entry.file_type().is_file())
-                .map(read)
+                .filter_map(read)
                 .collect(),
         )
     }

@@ -1,6 +1,6 @@
 //! The typings, judged by real `tsc`.
 
-use gdts_roundtrip::{Files, describe, repository, tsc};
+use gdts_roundtrip::{Files, describe, tsc};
 
 const LEVEL: &str = r#"[gd_scene format=3 uid="uid://level"]
 [ext_resource type="Script" path="res://level.gd" id="1"]
@@ -178,9 +178,7 @@ fn a_custom_build_brings_its_own_classes() {
 
 #[test]
 fn the_example_game_passes_with_no_escape() {
-    let mut game = Files::read(&repository().join("examples/coin-run"));
-    game.0.retain(|path, _| !path.contains('/') && !path.ends_with(".json"));
-    let migrated = game.migrated();
+    let migrated = gdts_roundtrip::example_game().migrated();
     assert_eq!(tsc::errors("7", &migrated), [""; 0]);
     assert!(migrated.0.iter().all(|(path, text)| !path.ends_with(".ts") || !text.contains("any")));
 }

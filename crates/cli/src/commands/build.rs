@@ -1,22 +1,34 @@
 //! `gdts build`.
 
-use std::path::PathBuf;
+use gdts::Output;
+use gdts_project::header;
+use rayon::prelude::*;
 
-use gdts_project::{Style, header, paths};
-
-use super::Outcome;
+use super::{Outcome, Place, is_named};
 use crate::failure::Result;
+use crate::outputs::originals::Originals;
+use crate::outputs::{self, BACKUPS, State, bases, orphans};
 use crate::terminal::{self, count};
-use crate::workspace::Workspace;
+use crate::workspace::{Contents, Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The project, or any folder in it
-    #[arg(default_value = ".")]
-    project: PathBuf,
+    #[command(flatten)]
+    place: Place,
+    /// Also replace scripts that were edited by hand, and keep a copy of each
+    #[arg(long)]
+    force: bool,
 }
 
-const BACKUPS: &str = ".gdts/originals";
+#[derive(Default)]
+pub struct Choices<'a> {
+    /// The TypeScript at or below these paths is built; all of it if there are none.
+    pub named: &'a [String],
+    /// The scripts at or below these paths are replaced, whatever they hold.
+    pub forced: &'a [String],
+    /// How many scripts the caller has written already.
+    pub written: usize,
+}
 
 /// How to build this project from the current folder.
 pub fn command_line(workspace: &Workspace) -> String {
@@ -27,71 +39,78 @@ pub fn command_line(workspace: &Workspace) -> String {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    build(&Workspace::find(&arguments.project)?, &[String::new()], true)
+    let forced = Vec::from_iter(arguments.force.then(String::new));
+    build(&arguments.place.workspace()?, &Choices { forced: &forced, ..Choices::default() })
 }
 
-/// Builds the TypeScript at or below the `named` paths. Without `writes`, only says what is stale.
-pub fn build(workspace: &Workspace, named: &[String], writes: bool) -> Result<Outcome> {
-    if writes {
-        workspace.link_packages()?;
-    }
-    let contents = workspace.read(Style::Explicit)?;
-    let mut failed = workspace
-        .report_undecodable(contents.undecodable.iter().filter(|path| path.ends_with(".ts")));
-    let (mut written, mut unchanged, mut backed_up, mut edited) = (0, 0, 0, Vec::new());
-    let is_named =
-        |output: &gdts::Output| named.iter().any(|path| paths::is_inside(&output.source, path));
-    for output in contents.project.build().into_iter().filter(is_named) {
-        workspace.report(&output.diagnostics);
-        let Some(text) = output.text else {
-            failed += 1;
-            continue;
-        };
-        if let Some(old) = workspace.existing(&output.path)? {
-            let old_text = String::from_utf8_lossy(&old);
-            if old_text.lines().eq(text.lines()) {
-                unchanged += 1;
-                continue;
-            }
-            if writes && !header::is_pristine(&old_text) {
-                let copy = back_up(workspace, &output.path, &old)?;
-                if header::strip(&old_text).len() < old_text.len() {
-                    edited.push(workspace.shown(&copy));
-                } else {
-                    backed_up += 1;
-                }
-            }
-        }
-        if writes {
-            workspace.write(&output.path, text.as_bytes())?;
-        } else {
-            terminal::say(&format!("{} is out of date.", workspace.shown(&output.path)));
-        }
-        written += 1;
+pub fn build(workspace: &Workspace, choices: &Choices) -> Result<Outcome> {
+    let is_set_up =
+        workspace.is_configured || workspace.root.join(&workspace.configuration.ts_dir).is_dir();
+    let _lock = is_set_up.then(|| workspace.lock()).transpose()?;
+    workspace.link_packages()?;
+    let contents = super::kept_until_exit(workspace.read(Purpose::Building)?);
+    publish(workspace, contents, choices)
+}
+
+/// The caller holds the lock.
+pub fn publish(workspace: &Workspace, contents: &Contents, choices: &Choices) -> Result<Outcome> {
+    let mut failed = workspace.report_unread(contents, |path| path.ends_with(".ts"));
+    let is_whole = choices.named.iter().all(String::is_empty);
+    let outputs =
+        contents.project.build_where(|source| is_whole || is_named(source, choices.named));
+    outputs.iter().for_each(|output| workspace.report(&output.diagnostics));
+    if is_whole {
+        orphans::settle(workspace, contents, &outputs)?;
     }
 
-    if !writes {
-        return Ok(Outcome::of(failed));
+    let mut originals = Originals::read(workspace)?;
+    let mut states = outputs::states(workspace, contents, &originals, &outputs)?;
+    let mut forced = Vec::new();
+    for (output, state) in outputs.iter().zip(&mut states) {
+        if matches!(state, State::Edited | State::Foreign) && is_named(&output.path, choices.forced)
+        {
+            forced.push(workspace.shown(&outputs::back_up(workspace, &output.path)?));
+            *state = State::Outdated;
+        } else if let Some((reason, hint)) = state.refusal() {
+            terminal::error(&format!(
+                "{} {reason}, so it is not replaced: {hint}",
+                workspace.shown(&output.path)
+            ));
+        }
     }
-    if workspace.is_configured || written + unchanged + failed > 0 {
+    outputs
+        .par_iter()
+        .zip(&states)
+        .try_for_each(|(output, state)| put(workspace, output, *state))?;
+
+    let number = |wanted: &[State]| states.iter().filter(|state| wanted.contains(state)).count();
+    let (written, unchanged) =
+        (number(&[State::Missing, State::Outdated, State::Original]), number(&[State::Current]));
+    failed += outputs.len() - written - unchanged;
+    let is_empty = written + unchanged + failed == 0;
+    if workspace.is_configured || !is_empty {
+        forget_replaced(workspace, contents, &mut originals, &outputs, &states)?;
         super::typings::update(workspace, &contents.project)?;
     }
-    if written + unchanged + failed == 0 {
+    if is_empty {
         let folder = workspace.shown(&workspace.configuration.ts_dir);
         terminal::say(&format!(
             "There are no classes in {folder}/. Run `gdts migrate` or `gdts init` first."
         ));
         return Ok(Outcome::Success);
     }
+
+    let (written, unchanged) =
+        (written + choices.written, unchanged.saturating_sub(choices.written));
     terminal::say(&format!("Wrote {}; {unchanged} up to date.", count(written, "script")));
-    if backed_up > 0 {
+    if number(&[State::Original]) > 0 {
+        let folder = workspace.shown(&workspace.private(BACKUPS));
         terminal::say(&format!(
-            "Kept a copy of {} in {}/.",
-            count(backed_up, "original"),
-            workspace.shown(BACKUPS)
+            "Kept a copy of {} in {folder}/.",
+            count(number(&[State::Original]), "original")
         ));
     }
-    terminal::list("Generated scripts had been edited by hand. The edits are kept in:", &edited);
+    terminal::list("The scripts that had been edited by hand are kept as:", &forced);
     if failed > 0 {
         terminal::say(&format!(
             "{} could not be built; any old output is as it was.",
@@ -101,13 +120,51 @@ pub fn build(workspace: &Workspace, named: &[String], writes: bool) -> Result<Ou
     Ok(Outcome::of(failed))
 }
 
-/// Never replaces an earlier copy. Returns the copy's path.
-fn back_up(workspace: &Workspace, script: &str, bytes: &[u8]) -> Result<String> {
-    let mut path = format!("{BACKUPS}/{script}");
-    let mut number = 1;
-    while workspace.existing(&path)?.is_some_and(|earlier| earlier != bytes) {
-        number += 1;
-        path = format!("{BACKUPS}/{script}.{number}");
+fn is_in_place(state: State) -> bool {
+    state != State::Unbuilt && state.refusal().is_none()
+}
+
+/// Writes one output, unless its state forbids that or makes it needless.
+pub fn put(workspace: &Workspace, output: &Output, state: State) -> Result<()> {
+    let Some(text) = output.text.as_ref().filter(|_| is_in_place(state)) else { return Ok(()) };
+    if state == State::Original {
+        outputs::back_up(workspace, &output.path)?;
     }
-    workspace.write(&path, bytes).map(|()| path)
+    if state != State::Current {
+        workspace.write(&output.path, text.as_bytes())?;
+    }
+    bases::keep(workspace, &output.path, text)
+}
+
+/// Drops the records and the bases that no script on the disk goes back to any more.
+fn forget_replaced(
+    workspace: &Workspace,
+    contents: &Contents,
+    originals: &mut Originals,
+    outputs: &[Output],
+    states: &[State],
+) -> Result<()> {
+    let placed = outputs.iter().zip(states).filter(|(_, state)| is_in_place(**state));
+    let placed: std::collections::BTreeMap<_, _> = placed
+        .map(|(output, _)| {
+            (output.path.as_str(), output.text.as_deref().and_then(header::stated_checksum))
+        })
+        .collect();
+    let has_twin = |script: &str| {
+        workspace
+            .configuration
+            .typescript_path(script)
+            .is_some_and(|twin| contents.code.contains_key(&twin))
+    };
+    originals.retain(|script| !placed.contains_key(script) && has_twin(script));
+    originals.save(workspace)?;
+
+    let others = contents
+        .code
+        .iter()
+        .map(|(script, stated)| (script.as_str(), *stated))
+        .filter(|(script, _)| !placed.contains_key(script));
+    let stated =
+        others.chain(placed.clone()).filter_map(|(script, stated)| Some((script, stated?)));
+    bases::prune(workspace, stated.chain(originals.checksums()))
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use gdts::{Output, Project};
-use gdts_project::{Configuration, Style, header, paths};
+use gdts_project::{Configuration, header, paths};
 
 use super::Outcome;
 use crate::failure::{OnDisk, Result};
 use crate::terminal;
-use crate::workspace::Workspace;
+use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct ToTypeScript {
@@ -39,7 +39,7 @@ pub struct Placed {
 }
 
 /// `None` if the file is not text, which has been reported.
-pub fn place(file: &Path, is_typescript: bool, style: Style) -> Result<Option<Placed>> {
+pub fn place(file: &Path, is_typescript: bool, purpose: Purpose) -> Result<Option<Placed>> {
     let is_input = file == Path::new("-");
     let text = if is_input {
         std::io::read_to_string(std::io::stdin())
@@ -53,7 +53,7 @@ pub fn place(file: &Path, is_typescript: bool, style: Style) -> Result<Option<Pl
     let text = text.on_disk("read", file)?;
     let workspace = Workspace::around(if is_input { Path::new(".") } else { file })?;
     let (mut project, configuration) = match &workspace {
-        Some(workspace) => (workspace.read(style)?.project, workspace.configuration.clone()),
+        Some(workspace) => (workspace.read(purpose)?.project, workspace.configuration.clone()),
         None => (Project::new(), Configuration::default()),
     };
     let inside =
@@ -78,14 +78,15 @@ pub fn place(file: &Path, is_typescript: bool, style: Style) -> Result<Option<Pl
 }
 
 pub fn to_typescript(arguments: &ToTypeScript) -> Result<Outcome> {
-    let Some(Placed { project, path }) = place(&arguments.file, false, Style::Idiomatic)? else {
+    let Some(Placed { project, path }) = place(&arguments.file, false, Purpose::Migrating)? else {
         return Ok(Outcome::InputErrors);
     };
     print(project.migrate_where(|script| script == path).pop(), &arguments.file)
 }
 
 pub fn to_gdscript(arguments: &ToGdScript) -> Result<Outcome> {
-    let Some(Placed { mut project, path }) = place(&arguments.file, true, Style::Explicit)? else {
+    let Some(Placed { mut project, path }) = place(&arguments.file, true, Purpose::Building)?
+    else {
         return Ok(Outcome::InputErrors);
     };
     match arguments.style {
@@ -93,7 +94,7 @@ pub fn to_gdscript(arguments: &ToGdScript) -> Result<Outcome> {
         Some(StyleName::Idiomatic) => project.set_style(gdts::Style::Idiomatic),
         None => {}
     }
-    print(project.build().into_iter().find(|output| output.source == path), &arguments.file)
+    print(project.build_where(|source| source == path).pop(), &arguments.file)
 }
 
 fn print(output: Option<Output>, file: &Path) -> Result<Outcome> {

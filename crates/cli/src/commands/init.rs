@@ -1,25 +1,17 @@
 //! `gdts init`.
 
-use std::path::PathBuf;
-
-use gdts_project::Style;
-
-use super::Outcome;
+use super::{Outcome, Place};
 use crate::failure::Result;
 use crate::terminal;
-use crate::workspace::Workspace;
+use crate::workspace::Purpose;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The project, or any folder in it
-    #[arg(default_value = ".")]
-    project: PathBuf,
-}
-
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = Workspace::find(&arguments.project)?;
-    let written: Vec<_> = workspace.set_up()?.iter().map(|path| workspace.shown(path)).collect();
-    super::typings::update(&workspace, &workspace.read(Style::Idiomatic)?.project)?;
+pub fn run(place: &Place) -> Result<Outcome> {
+    let workspace = place.workspace()?;
+    let _lock = workspace.lock()?;
+    let contents = workspace.read(Purpose::Migrating)?;
+    let written: Vec<_> =
+        workspace.set_up(&contents.habits)?.iter().map(|path| workspace.shown(path)).collect();
+    super::typings::update(&workspace, &contents.project)?;
     if written.is_empty() {
         terminal::say("The project is already set up.");
     }

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
-use gdts_project::{Style, paths};
+use gdts::Output;
+use gdts_project::paths;
+use rayon::prelude::*;
 
 use super::Outcome;
 use crate::failure::{Failure, Result};
+use crate::outputs::bases;
+use crate::outputs::originals::Originals;
 use crate::terminal::{self, count};
-use crate::workspace::Workspace;
+use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,10 +40,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
 /// Migrates the scripts at or below the `named` paths.
 pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Result<Outcome> {
-    let contents = workspace.read(Style::Idiomatic)?;
-    let all = || {
-        contents.scripts.iter().chain(&contents.undecodable).filter(|path| path.ends_with(".gd"))
-    };
+    let contents = super::kept_until_exit(workspace.read(Purpose::Migrating)?);
+    let all = || contents.scripts();
     if let Some(empty) = named
         .iter()
         .find(|path| !path.is_empty() && !all().any(|script| paths::is_inside(script, path)))
@@ -47,7 +49,7 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
         return Err(Failure::Misuse(format!("Godot sees no script at {}", workspace.shown(empty))));
     }
 
-    let is_named = |script: &str| named.iter().any(|path| paths::is_inside(script, path));
+    let is_named = |script: &str| super::is_named(script, named);
     let is_addon = |script: &str| {
         let is_asked_for =
             |path: &String| paths::is_inside(path, ADDONS) && paths::is_inside(script, path);
@@ -80,22 +82,16 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
         return Ok(Outcome::InputErrors);
     }
     let has_tsconfig = !workspace.is_configured && workspace.root.join("tsconfig.json").exists();
-    workspace.set_up()?;
-    let mut failed = Vec::new();
-    let mut migrated = contents.project.clone();
-    for output in &outputs {
-        workspace.report(&output.diagnostics);
-        match &output.text {
-            Some(text) => {
-                workspace.write(&output.path, text.as_bytes())?;
-                migrated.add(&output.path, text)?;
-            }
-            None => failed.push(workspace.shown(&output.source)),
-        }
-    }
-    super::typings::update(workspace, &migrated)?;
-    let undecodable = workspace
-        .report_undecodable(contents.undecodable.iter().filter(|script| is_wanted(script)));
+    let _lock = workspace.lock()?;
+    workspace.set_up(&contents.habits)?;
+    outputs.iter().for_each(|output| workspace.report(&output.diagnostics));
+    let (moved, failed): (Vec<_>, Vec<_>) =
+        outputs.iter().partition(|output| output.text.is_some());
+    let failed: Vec<_> = failed.iter().map(|output| workspace.shown(&output.source)).collect();
+    let migrated = super::kept_until_exit(contents.project.clone());
+    write(workspace, migrated, &moved)?;
+    super::typings::update(workspace, migrated)?;
+    let undecodable = workspace.report_unread(contents, is_wanted);
 
     let folder = workspace.shown(&workspace.configuration.ts_dir);
     terminal::say(&format!(
@@ -133,4 +129,20 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
         super::build::command_line(workspace)
     ));
     Ok(Outcome::of(failed.len() + undecodable))
+}
+
+/// Writes the TypeScript, adds it to the project, and records the scripts that it came from.
+fn write(workspace: &Workspace, project: &mut gdts::Project, outputs: &[&Output]) -> Result<()> {
+    let mut originals = Originals::read(workspace)?;
+    let write_one = |output: &&Output| {
+        workspace.update(&output.path, output.text.as_deref().unwrap_or_default().as_bytes())?;
+        bases::keep(workspace, &output.source, project.text(&output.source).unwrap_or_default())
+    };
+    outputs.par_iter().try_for_each(write_one)?;
+    for output in outputs {
+        let script = project.text(&output.source).unwrap_or_default();
+        originals.record(&output.source, script);
+        project.add(&output.path, output.text.as_deref().unwrap_or_default())?;
+    }
+    originals.save(workspace)
 }

@@ -1,20 +1,60 @@
 //! One module for each command.
 
 pub mod build;
+pub mod check;
 pub mod convert;
 pub mod init;
+pub mod lsp;
 pub mod migrate;
+pub mod open_editor;
+pub mod pull;
 pub mod roundtrip;
+pub mod run;
 pub mod tstogd;
 pub mod typings;
+pub mod watch;
 
+use std::path::PathBuf;
+
+use crate::failure::Result;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Place {
+    /// The project, or any folder in it
+    #[arg(default_value = ".")]
+    project: PathBuf,
+}
+
+impl Place {
+    fn workspace(&self) -> Result<Workspace> {
+        Workspace::find(&self.project)
+    }
+}
+
+#[derive(PartialEq)]
 pub enum Outcome {
     Success,
     InputErrors,
+    /// Another program ran, and ended with this status.
+    Passed(u8),
 }
 
 impl Outcome {
     fn of(failed_files: usize) -> Self {
         if failed_files == 0 { Self::Success } else { Self::InputErrors }
     }
+
+    fn passed(status: std::process::ExitStatus) -> Self {
+        Self::Passed(status.code().and_then(|code| code.try_into().ok()).unwrap_or(1))
+    }
+}
+
+fn is_named(path: &str, named: &[String]) -> bool {
+    named.iter().any(|folder| gdts_project::paths::is_inside(path, folder))
+}
+
+/// The system frees a project's trees at once, much faster than they can be dropped one by one.
+fn kept_until_exit<T>(value: T) -> &'static mut T {
+    Box::leak(Box::new(value))
 }

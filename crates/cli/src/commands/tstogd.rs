@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, build, migrate, typings};
+use super::{Outcome, build, is_named, migrate, typings};
 use crate::failure::Result;
-use crate::workspace::Workspace;
+use crate::outputs::originals::Originals;
+use crate::outputs::{self, State};
+use crate::terminal;
+use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
 struct Shared {
@@ -86,7 +89,26 @@ impl Shared {
 
 pub fn convert(arguments: &Convert) -> Result<Outcome> {
     let workspace = arguments.shared.workspace(None)?;
-    build::build(&workspace, &workspace.named(&arguments.shared.files)?, !arguments.no_emit)
+    let named = workspace.named(&arguments.shared.files)?;
+    if arguments.no_emit {
+        return list_stale(&workspace, &named);
+    }
+    build::build(&workspace, &build::Choices { named: &named, ..build::Choices::default() })
+}
+
+fn list_stale(workspace: &Workspace, named: &[String]) -> Result<Outcome> {
+    let contents = workspace.read(Purpose::Building)?;
+    let mut failed = workspace.report_unread(&contents, |path| path.ends_with(".ts"));
+    let originals = Originals::read(workspace)?;
+    for output in contents.project.build_where(|source| is_named(source, named)) {
+        workspace.report(&output.diagnostics);
+        match outputs::state(workspace, &originals, &output)? {
+            State::Current => {}
+            State::Unbuilt => failed += 1,
+            _ => terminal::say(&format!("{} is out of date.", workspace.shown(&output.path))),
+        }
+    }
+    Ok(Outcome::of(failed))
 }
 
 pub fn initial_convert(arguments: &InitialConvert) -> Result<Outcome> {

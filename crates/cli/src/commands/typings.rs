@@ -1,28 +1,19 @@
 //! `gdts typings`, which `init`, `migrate` and `build` also do.
 
-use std::path::PathBuf;
-
 use gdts::Project;
-use gdts_project::Style;
 
-use super::Outcome;
+use super::{Outcome, Place};
 use crate::failure::Result;
 use crate::terminal::{self, count};
-use crate::workspace::Workspace;
+use crate::workspace::{Purpose, Workspace};
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The project, or any folder in it
-    #[arg(default_value = ".")]
-    project: PathBuf,
-}
-
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    refresh(&Workspace::find(&arguments.project)?)
+pub fn run(place: &Place) -> Result<Outcome> {
+    refresh(&place.workspace()?)
 }
 
 pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
-    let written = update(workspace, &workspace.read(Style::Explicit)?.project)?;
+    let _lock = workspace.lock()?;
+    let written = update(workspace, &workspace.read(Purpose::Building)?.project)?;
     terminal::say(&format!(
         "Wrote {} in {}/.",
         count(written, "file"),
@@ -31,16 +22,14 @@ pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
     Ok(Outcome::Success)
 }
 
-/// Leaves a file alone unless it changes, since an editor reads each new one. Returns how many did.
+/// Returns how many files changed.
 pub fn update(workspace: &Workspace, project: &Project) -> Result<usize> {
     let mut written = 0;
     for output in project.typings() {
         workspace.report(&output.diagnostics);
-        let text = output.text.unwrap_or_default();
-        if workspace.existing(&output.path)?.as_deref() != Some(text.as_bytes()) {
-            workspace.write(&output.path, text.as_bytes())?;
-            written += 1;
-        }
+        written += usize::from(
+            workspace.update(&output.path, output.text.unwrap_or_default().as_bytes())?,
+        );
     }
     Ok(written)
 }

@@ -24,6 +24,7 @@ impl Writer {
             self.end_line();
         }
         if let Some(name) = &class.name {
+            self.mark(class.span);
             self.write("class_name ");
             self.write(name);
             self.end_line();
@@ -41,6 +42,7 @@ impl Writer {
         let path = base.path.as_deref().map(quoting::single_line);
         let parts: Vec<_> =
             path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
+        self.mark(base.span);
         self.write("extends ");
         self.write(&parts.join("."));
     }
@@ -75,6 +77,7 @@ impl Writer {
 
     fn member(&mut self, member: &Member) {
         self.annotations(&member.annotations);
+        self.mark(member.name_span());
         match &member.kind {
             MemberKind::Field(field) => self.field(field),
             MemberKind::Constant(variable) => self.declaration("const ", variable),
@@ -133,6 +136,7 @@ impl Writer {
             self.write(" ");
         }
         self.list(["{ ", " }"], enumerators, Rows::Kept, |writer, enumerator| {
+            writer.mark(enumerator.span);
             writer.write(&enumerator.name);
             if let Some(value) = &enumerator.value {
                 writer.write(" = ");
@@ -154,6 +158,7 @@ impl Writer {
         self.indented(|writer| {
             for (position, accessor) in field.accessors.items.iter().enumerate() {
                 writer.leading(&accessor.trivia, position == 0);
+                writer.mark(accessor.span);
                 writer.write(if accessor.is_setter { "set" } else { "get" });
                 match &accessor.body {
                     AccessorBody::Named(name) => {
@@ -205,6 +210,7 @@ impl Writer {
 
     fn parameters(&mut self, parameters: &List<Parameter>) {
         self.list(["(", ")"], parameters, Rows::OneOrEach, |writer, parameter| {
+            writer.mark(parameter.span);
             writer.write(if parameter.is_rest { "..." } else { "" });
             writer.variable(&parameter.variable, Self::whole_expression);
         });
@@ -236,6 +242,7 @@ impl Writer {
     }
 
     pub fn annotation(&mut self, annotation: &Annotation) {
+        self.mark(annotation.span);
         self.write("@");
         self.write(&annotation.name);
         if let AnnotationForm::Verbatim(rest) = &annotation.form {

@@ -131,6 +131,7 @@ impl Writer {
         if self.is_over_budget() {
             return;
         }
+        self.mark(expression.span);
         match &expression.kind {
             ExpressionKind::Null => self.write("null"),
             ExpressionKind::Bool(value) => self.write(if *value { "true" } else { "false" }),
@@ -144,7 +145,9 @@ impl Writer {
                     TextKind::Path => "^",
                 });
                 let is_triple = *multiline && !self.is_single_line;
-                self.write(&if is_triple {
+                self.write(&if is_triple && self.whitespace.is_crlf {
+                    quoting::triple_quoted_for_crlf(value)
+                } else if is_triple {
                     quoting::triple_quoted(value)
                 } else if self.layout == Layout::Uniform {
                     quoting::between('"', value)

@@ -11,6 +11,7 @@ mod writer;
 
 use gdts_core_ir::{Annotation, Module};
 
+use crate::Printed;
 use writer::Writer;
 
 /// Whose conventions the text follows, where the tree has no hint.
@@ -23,9 +24,17 @@ pub enum Layout {
     Uniform,
 }
 
-pub fn print(module: &Module, layout: Layout) -> String {
+/// How the project's files are indented, and how their lines end.
+#[derive(Clone, Copy, Default)]
+pub struct Whitespace {
+    /// For each level; a tab if absent.
+    pub spaces: Option<u8>,
+    pub is_crlf: bool,
+}
+
+pub fn print(module: &Module, layout: Layout, whitespace: Whitespace) -> Printed {
     let mut writer = Writer::default();
-    writer.layout = layout;
+    (writer.layout, writer.whitespace) = (layout, whitespace);
     writer.module(module);
     writer.finish()
 }
@@ -34,5 +43,5 @@ pub fn print(module: &Module, layout: Layout) -> String {
 pub(crate) fn annotation(annotation: &Annotation) -> String {
     let mut writer = Writer::single_line();
     writer.annotation(annotation);
-    writer.finish().trim_end().to_owned()
+    writer.finish().text.trim_end().to_owned()
 }

@@ -37,6 +37,7 @@ impl Writer {
 
     fn statement(&mut self, statement: &Statement) {
         self.annotations(&statement.annotations);
+        self.mark(statement.span);
         match &statement.kind {
             StatementKind::Expression(value) => self.whole_expression(value),
             StatementKind::Assign { target, operator, value } => {
@@ -84,6 +85,7 @@ impl Writer {
             if position > 0 {
                 self.leading(&branch.trivia, false);
             }
+            self.mark(branch.span);
             match &branch.condition {
                 Some(condition) => {
                     self.write(if position == 0 { "if " } else { "elif " });
@@ -110,6 +112,7 @@ impl Writer {
                 writer.leading(&arm.trivia, position == 0);
                 writer.statement_indent = writer.indent;
                 writer.annotations(&arm.annotations);
+                writer.mark(arm.span);
                 writer.separated(&arm.patterns, Self::pattern);
                 if let Some(guard) = &arm.guard {
                     writer.write(" when ");
@@ -153,7 +156,11 @@ impl Writer {
             if position > 0 {
                 self.end_line();
             }
-            self.write(line);
+            let code = line.trim_start_matches('\t');
+            let levels = line.len() - code.len();
+            self.indent += levels;
+            self.write(code);
+            self.indent -= levels;
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Lines, indentation and comments.
 
-use gdts_core_ir::{Comment, CommentKind, Trivia};
+use gdts_core_ir::{Comment, CommentKind, Span, Trivia};
+
+use crate::{Mark, Printed};
 
 /// The style guide's limit, with a tab as four columns.
 const WIDTH: usize = 100;
@@ -8,7 +10,11 @@ const WIDTH: usize = 100;
 #[derive(Default)]
 pub struct Writer {
     pub layout: super::Layout,
+    pub whitespace: super::Whitespace,
     output: String,
+    marks: Vec<Mark>,
+    /// The node that the next text belongs to.
+    marked: Option<Span>,
     /// Comments that wait for the end of the line.
     waiting: Vec<String>,
     line_is_open: bool,
@@ -36,9 +42,31 @@ impl Writer {
         Self { is_single_line: true, ..Self::default() }
     }
 
-    pub fn finish(mut self) -> String {
+    pub fn finish(mut self) -> Printed {
         self.end_line();
-        self.output
+        let Self { output: mut text, mut marks, whitespace, .. } = self;
+        if whitespace.is_crlf {
+            let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+            for mark in &mut marks {
+                mark.printed +=
+                    line_ends.partition_point(|end| *end < mark.printed as usize) as u32;
+            }
+            text = text.replace('\n', "\r\n");
+        }
+        Printed { text, marks }
+    }
+
+    /// Of several nodes that start together, the outermost counts.
+    pub fn mark(&mut self, span: Span) {
+        if self.budget.is_none() && span.end > 0 {
+            self.marked.get_or_insert(span);
+        }
+    }
+
+    fn write_indentation(&mut self, levels: usize) {
+        let (blank, width) =
+            self.whitespace.spaces.map_or(('\t', 1), |spaces| (' ', spaces.into()));
+        self.output.extend(std::iter::repeat_n(blank, levels * width));
     }
 
     pub fn write(&mut self, mut text: &str) {
@@ -52,9 +80,10 @@ impl Writer {
             indent = if indent == self.statement_indent { indent } else { body.indent };
         }
         if !std::mem::replace(&mut self.line_is_open, true) {
-            self.output.extend(std::iter::repeat_n('\t', indent));
+            self.write_indentation(indent);
             text = text.trim_start_matches(' ');
         }
+        self.marks.extend(self.marked.take().and_then(|span| Mark::new(&self.output, span)));
         self.output += text;
     }
 
@@ -66,7 +95,7 @@ impl Writer {
             if std::mem::take(&mut self.line_is_open) {
                 self.output.push(' ');
             } else {
-                self.output.extend(std::iter::repeat_n('\t', self.indent));
+                self.write_indentation(self.indent);
             }
             self.output.extend([&comment, "\n"]);
         }

@@ -30,20 +30,18 @@ fn class_and_namespace(class: &Class) -> Document {
     };
     let (body, namespace) = (lines(false), lines(true));
     let name = class.name.as_ref();
-    let keyword = if class.is_abstract { "export abstract class " } else { "export class " };
     let namespace = (!namespace.is_empty()).then(|| {
         let braces = comments::braces(&List::<Member>::default(), namespace);
         document![comments::blank_line(), "export namespace ", name, " ", braces]
     });
-    document![
-        keyword,
-        name,
-        " extends ",
-        context.base(),
-        " ",
-        comments::braces(&class.members, body),
-        namespace
-    ]
+    document![header(class), " ", comments::braces(&class.members, body), namespace]
+}
+
+/// From `export` to the base.
+pub fn header(class: &Class) -> Document {
+    let keyword = if class.is_abstract { "export abstract class " } else { "export class " };
+    let base = Context { class: Some(class), ..Context::default() }.base();
+    document![Document::mark(class.span), keyword, class.name.as_ref(), " extends ", base]
 }
 
 /// A field or a method named `constructor` would be taken for the constructor.
@@ -81,7 +79,7 @@ impl Context<'_> {
         annotations.iter().map(print).collect()
     }
 
-    fn member(self, member: &Member, anonymous_enums: &mut usize) -> Document {
+    pub fn member(self, member: &Member, anonymous_enums: &mut usize) -> Document {
         let declaration = match &member.kind {
             MemberKind::Field(field) => self.field(field),
             MemberKind::Constant(variable) => {
@@ -107,7 +105,12 @@ impl Context<'_> {
             MemberKind::Verbatim(code) => document!["// @gd.eval: ", code.as_str()],
             MemberKind::Place(name) => document!["// @gd.place: ", name],
         };
-        document![self.annotations(&member.annotations), declaration]
+        document![
+            Document::mark(member.span),
+            self.annotations(&member.annotations),
+            Document::mark(member.name_span()),
+            declaration
+        ]
     }
 
     fn enumeration(self, name: &str, enumerators: &List<Enumerator>) -> Document {

@@ -22,7 +22,11 @@ impl Context<'_> {
             let is_default = arm.is_default() && last.is_some_and(|last| std::ptr::eq(last, arm));
             let labels =
                 if is_default { "default:".into() } else { self.labels(arm, choice.is_helper) };
-            document![self.annotations(&arm.annotations), inside.case(labels, &arm.body)]
+            document![
+                Document::mark(arm.span),
+                self.annotations(&arm.annotations),
+                inside.case(labels, &arm.body)
+            ]
         });
         let switch = document![self.head("switch", &choice.subject), " ", cases];
         let mut bindings: Vec<_> =

@@ -6,15 +6,18 @@
 mod class;
 mod comments;
 mod expression;
+mod fragments;
 mod lists;
 mod matching;
 mod statement;
 mod types;
 
-use gdts_core_ir::{Habits, Import, Module};
+use gdts_core_ir::{Habits, Import, Module, Name};
 
 use crate::document::{Document, document};
-use crate::quoting;
+use crate::{Printed, quoting};
+
+pub use fragments::Fragments;
 
 const WIDTH: usize = 80;
 
@@ -28,8 +31,19 @@ struct Context<'a> {
     in_switch: bool,
 }
 
-pub fn print(module: &Module) -> String {
-    let externals = module.externals.iter().map(|name| {
+pub fn print(module: &Module) -> Printed {
+    let sections = [
+        (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
+        pragma(module.habits),
+        (!module.imports.is_empty()).then(|| imports(&module.imports)),
+        (!module.externals.is_empty()).then(|| externals(&module.externals)),
+        Some(class::file_class(&module.class)),
+    ];
+    Document::join(sections.into_iter().flatten(), comments::blank_line()).render(WIDTH, "  ", 0)
+}
+
+fn externals(names: &[Name]) -> Document {
+    let declare = |name| {
         document![
             "declare const ",
             name,
@@ -41,15 +55,8 @@ pub fn print(module: &Module) -> String {
             name,
             ";"
         ]
-    });
-    let sections = [
-        (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
-        pragma(module.habits),
-        (!module.imports.is_empty()).then(|| imports(&module.imports)),
-        (!module.externals.is_empty()).then(|| Document::join(externals, Document::hard_line())),
-        Some(class::file_class(&module.class)),
-    ];
-    Document::join(sections.into_iter().flatten(), comments::blank_line()).render(WIDTH)
+    };
+    Document::join(names.iter().map(declare), Document::hard_line())
 }
 
 fn pragma(habits: Habits) -> Option<Document> {

@@ -85,7 +85,7 @@ impl Context<'_> {
             // No GDScript raises to a `Loop`.
             StatementKind::Pass | StatementKind::Loop(_) => ";".into(),
         };
-        document![self.annotations(&statement.annotations), code]
+        document![Document::mark(statement.span), self.annotations(&statement.annotations), code]
     }
 
     /// A statement that TypeScript reads as an expression, without its semicolon.
@@ -153,7 +153,7 @@ impl Context<'_> {
                 .condition
                 .as_ref()
                 .map_or("else".into(), |condition| self.head(keyword, condition));
-            let clause = self.clause(head, &branch.body);
+            let clause = self.clause(document![Document::mark(branch.span), head], &branch.body);
             parts.push(match follows_brace {
                 None => clause,
                 Some(true) if branch.trivia.leading.is_empty() => document![" ", clause],

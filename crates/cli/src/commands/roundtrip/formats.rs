@@ -39,12 +39,7 @@ pub fn text(results: &[Checked], shows_respellings: bool) -> Result<()> {
             result.engine_differences.iter().map(|difference| format!("  in Godot, {difference}")),
         );
         if shows_respellings || !result.holds() {
-            lines.extend(result.trip.diff().lines().map(|line| match line.chars().next() {
-                Some('-') => paint(AnsiColor::Red, line),
-                Some('+') => paint(AnsiColor::Green, line),
-                Some('@') => paint(AnsiColor::Cyan, line),
-                _ => line.to_owned(),
-            }));
+            lines.extend(terminal::painted_diff(&result.trip.diff()));
         }
         terminal::coloured_result(&(lines.join("\n") + "\n"))?;
         for found in result.trip.diagnostics.iter().filter(|_| !result.holds()) {

@@ -5,13 +5,12 @@ mod formats;
 use std::path::{Path, PathBuf};
 
 use gdts::RoundTrip;
-use gdts_project::{Style, paths};
 
-use super::{Outcome, convert};
+use super::{Outcome, convert, is_named};
 use crate::engine::Engine;
 use crate::failure::{Failure, Result};
 use crate::terminal;
-use crate::workspace::Workspace;
+use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -87,23 +86,21 @@ fn targets(named: &[PathBuf]) -> Result<Vec<Target<'_>>> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let engine = arguments.godot.then(Engine::find).transpose()?;
+    let engine = arguments.godot.then(Engine::require).transpose()?;
     let mut results = Vec::new();
     let mut undecodable = 0;
     for target in targets(&arguments.paths)? {
         let (all, root) = match &target {
             Target::Project(workspace, named) => {
-                let contents = workspace.read(Style::Idiomatic)?;
-                undecodable += workspace.report_undecodable(
-                    contents.undecodable.iter().filter(|path| is_named(path, named)),
-                );
-                (contents.project.round_trip(), Some(workspace.root.as_path()))
+                let contents = workspace.read(Purpose::Migrating)?;
+                undecodable += workspace.report_unread(&contents, |path| is_named(path, named));
+                (contents.project.round_trip(), Some(&**workspace))
             }
             Target::Loose(file) => {
                 let placed = convert::place(
                     file,
                     file.extension().is_some_and(|extension| extension == "ts"),
-                    Style::Idiomatic,
+                    Purpose::Migrating,
                 )?;
                 undecodable += usize::from(placed.is_none());
                 (placed.map(|placed| placed.project.round_trip()).unwrap_or_default(), None)
@@ -142,8 +139,4 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Format::Junit => terminal::result(&formats::junit(&results)?)?,
     }
     Ok(Outcome::of(undecodable + results.iter().filter(|result| !result.holds()).count()))
-}
-
-fn is_named(path: &str, named: &[String]) -> bool {
-    named.iter().any(|folder| paths::is_inside(path, folder))
 }

@@ -1,15 +1,22 @@
 //! A project on the disk.
 
-use std::fs;
+mod contents;
+mod packages;
+mod set_up;
+mod writing;
+
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use gdts::{Diagnostic, Project};
+use gdts::Diagnostic;
 use gdts_project::tstogd::{self, Tstogd};
-use gdts_project::{Configuration, Settings, Style, paths, resource};
+use gdts_project::{Configuration, Style, paths};
 
-use crate::disk::{absolute, files, has_extension, read_if_present};
-use crate::failure::{Failure, OnDisk, Result};
+use crate::disk::{absolute, read_if_present};
+use crate::failure::{Failure, Result};
 use crate::terminal;
+
+pub use contents::{Contents, Purpose};
 
 pub const CONFIGURATION: &str = "gdts.json";
 const SETTINGS: &str = "project.godot";
@@ -23,17 +30,8 @@ pub struct Workspace {
     pub is_configured: bool,
     /// The text of the `tstogd.json` that stands in for a `gdts.json`.
     tstogd: Option<String>,
-}
-
-/// What a walk over the project found. Paths are from its root.
-#[derive(Default)]
-pub struct Contents {
-    pub project: Project,
-    pub scripts: Vec<String>,
-    /// Scripts and TypeScript files that are not UTF-8.
-    pub undecodable: Vec<String>,
-    pub with_built_in_scripts: Vec<String>,
-    pub is_godot_3: bool,
+    /// The files that have been written or removed, which a watcher must not take for edits.
+    touched: Mutex<Vec<PathBuf>>,
 }
 
 impl Workspace {
@@ -67,15 +65,14 @@ impl Workspace {
         }
         let configuration = match &stored {
             Some(bytes) => {
-                Configuration::parse(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'))
-                    .map_err(|error| {
-                        Failure::Misuse(format!(
-                            "{} is not valid: {error}",
-                            root.join(CONFIGURATION).display()
-                        ))
-                    })?
+                Configuration::parse(&String::from_utf8_lossy(bytes)).map_err(|error| {
+                    Failure::Misuse(format!(
+                        "{} is not valid: {error}",
+                        root.join(CONFIGURATION).display()
+                    ))
+                })?
             }
-            None => Configuration::new(&free_folder(root), Style::Idiomatic),
+            None => Configuration::new(&set_up::free_folder(root), Style::Idiomatic),
         };
         Ok(Self {
             root: root.to_owned(),
@@ -83,6 +80,7 @@ impl Workspace {
             configuration,
             is_configured: stored.is_some(),
             tstogd: None,
+            touched: Mutex::default(),
         })
     }
 
@@ -134,6 +132,7 @@ impl Workspace {
             configuration,
             is_configured: true,
             tstogd: Some(text),
+            touched: Mutex::default(),
         })
     }
 
@@ -142,14 +141,29 @@ impl Workspace {
         self.root.join(&self.configuration.godot_dir)
     }
 
+    /// With the configuration as it is now.
+    pub fn reopened(&self) -> Result<Self> {
+        Self::at(&self.configured_in)
+    }
+
+    pub fn is_tstogd(&self) -> bool {
+        self.tstogd.is_some()
+    }
+
+    /// The files that may hold the configuration, whether or not they exist.
+    pub fn configuration_files(&self) -> [PathBuf; 2] {
+        [CONFIGURATION, tstogd::FILE].map(|name| self.configured_in.join(name))
+    }
+
+    /// The path of a file in `.gdts/`.
+    pub fn private(&self, name: &str) -> String {
+        self.configuration.at_home(&format!(".gdts/{name}"))
+    }
+
     pub fn link_packages(&self) -> Result<()> {
         let settings = self.tstogd.as_deref().and_then(|text| Tstogd::parse(text).ok());
         settings.map_or(Ok(()), |settings| {
-            crate::packages::link(
-                &self.root.join(&self.configuration.home),
-                &self.godot_root(),
-                &settings,
-            )
+            packages::link(&self.root.join(&self.configuration.home), &self.godot_root(), &settings)
         })
     }
 
@@ -175,7 +189,7 @@ impl Workspace {
         self.relative(&whole).ok_or_else(outside)
     }
 
-    fn relative(&self, path: &Path) -> Option<String> {
+    pub fn relative(&self, path: &Path) -> Option<String> {
         let parts: Option<Vec<_>> =
             path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
         Some(parts?.join("/"))
@@ -186,7 +200,11 @@ impl Workspace {
         let whole = self.root.join(path);
         let current = absolute(Path::new(".")).unwrap_or_default();
         let shown = whole.strip_prefix(current).unwrap_or(&whole).to_string_lossy();
-        if shown.is_empty() { ".".into() } else { shown.trim_end_matches('/').to_owned() }
+        if shown.is_empty() {
+            ".".into()
+        } else {
+            shown.trim_end_matches(std::path::is_separator).to_owned()
+        }
     }
 
     pub fn report<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
@@ -200,119 +218,14 @@ impl Workspace {
         absolute(&self.root.join(path)).is_ok_and(|real| !real.starts_with(&self.root))
     }
 
-    /// Reads what Godot sees, and the TypeScript. `style` is for a project without a `gdts.json`.
-    pub fn read(&self, style: Style) -> Result<Contents> {
-        let mut contents = Contents::default();
-        let configuration = if self.is_configured {
-            self.configuration.clone()
-        } else {
-            Configuration::new(&self.configuration.ts_dir, style)
-        };
-        match &self.tstogd {
-            Some(text) => contents.project.add(tstogd::FILE, text)?,
-            None => contents.project.add(CONFIGURATION, &configuration.to_json())?,
-        }
-        let typescript = self.root.join(&configuration.ts_dir);
-        let modules = self.godot_root().join(tstogd::MODULES);
-        let is_ignored = |folder: &Path| {
-            folder == modules || folder.join(".gdignore").exists() || folder.join(SETTINGS).exists()
-        };
-        let for_godot = files(&self.godot_root(), |folder| !is_ignored(folder))?
-            .into_iter()
-            .filter(|file| !has_extension(file, &["ts"]));
-        let for_gdts = files(&typescript, |folder| folder != modules)?
-            .into_iter()
-            .filter(|file| has_extension(file, &["ts"]));
-        let tsconfig = Some(self.root.join(configuration.at_home("tsconfig.json")))
-            .filter(|file| file.is_file());
-        for file in for_godot.chain(for_gdts).chain(tsconfig).chain(files(&modules, |_| true)?) {
-            let is_code = has_extension(&file, &["gd", "ts"]);
-            let path =
-                self.relative(&file).filter(|path| paths::join("", path).as_ref() == Some(path));
-            let is_read = is_code || path.as_ref().is_some_and(|path| Settings::needs_text(path));
-            let bytes = if is_read { fs::read(&file).on_disk("read", &file)? } else { Vec::new() };
-            match (String::from_utf8(bytes), path) {
-                (_, Some(path)) if path == CONFIGURATION || path == tstogd::FILE => {}
-                (Ok(text), Some(path)) => {
-                    contents.project.add(&path, &text)?;
-                    if path.ends_with(".gd") {
-                        contents.scripts.push(path);
-                    } else if path == SETTINGS {
-                        let mut settings = Settings::default();
-                        settings.read(&path, &text);
-                        contents.is_godot_3 = settings.is_godot_3;
-                    } else if !is_code && resource::has_built_in_script(&text) {
-                        contents.with_built_in_scripts.push(path);
-                    }
-                }
-                (_, path) if is_code => contents
-                    .undecodable
-                    .push(path.unwrap_or_else(|| file.to_string_lossy().into_owned())),
-                (_, Some(path)) => contents.project.add(&path, "")?,
-                _ => {}
-            }
-        }
-        Ok(contents)
-    }
-
-    /// Reports the files among `paths` that are not UTF-8, and returns how many there are.
-    pub fn report_undecodable<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> usize {
-        let report = |path: &String| {
-            terminal::error(&format!("{} is not UTF-8; save it as UTF-8", self.shown(path)))
-        };
-        paths.into_iter().map(report).count()
-    }
-
-    /// Writes the configuration files that are missing, and returns their paths.
-    pub fn set_up(&self) -> Result<Vec<String>> {
-        if self.tstogd.is_some() {
-            return Ok(Vec::new());
-        }
-        let folder = &self.configuration.ts_dir;
-        let mut wanted = vec![
-            (CONFIGURATION.to_owned(), self.configuration.to_json()),
-            ("tsconfig.json".to_owned(), self.configuration.tsconfig()),
-        ];
-        if !holds_game_files(&self.root.join(folder)) {
-            wanted.push((format!("{folder}/.gdignore"), String::new()));
-        }
-        wanted.retain(|(path, _)| !self.root.join(path).exists());
-        wanted
-            .into_iter()
-            .map(|(path, text)| self.write(&path, text.as_bytes()).map(|()| path))
-            .collect()
-    }
-
     pub fn existing(&self, path: &str) -> Result<Option<Vec<u8>>> {
         read_if_present(&self.root.join(path))
     }
 
-    /// Replaces a file in one step, so that an interrupted run leaves no half of one.
-    pub fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
-        let folder = self.root.join(paths::folder(path));
-        let (target, draft) =
-            (self.root.join(path), folder.join(format!(".gdts-{}.tmp", std::process::id())));
-        fs::create_dir_all(&folder).on_disk("create", &folder)?;
-        let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &target));
-        written.inspect_err(|_| drop(fs::remove_file(&draft))).on_disk("write", &target)
+    pub fn existing_text(&self, path: &str) -> Result<Option<String>> {
+        Ok(self.existing(path)?.map(|bytes| {
+            String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        }))
     }
-}
-
-/// Whether a `.gdignore` here would hide something from Godot.
-fn holds_game_files(folder: &Path) -> bool {
-    let is_ours = |file: &PathBuf| {
-        has_extension(file, &["ts"])
-            || file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
-    };
-    files(folder, |_| true).map_or(true, |files| !files.iter().all(is_ours))
-}
-
-fn free_folder(root: &Path) -> String {
-    let names = ["ts".to_owned(), "typescript".to_owned()]
-        .into_iter()
-        .chain((2..100).map(|number| format!("ts{number}")));
-    names
-        .into_iter()
-        .find(|name| !holds_game_files(&root.join(name)))
-        .unwrap_or_else(|| "gdts-source".to_owned())
 }

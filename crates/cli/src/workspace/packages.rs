@@ -25,7 +25,7 @@ fn manifest(folder: &Path) -> serde_json::Value {
 /// Where Node would find a package.
 fn installed(from: &Path, name: &str) -> Option<PathBuf> {
     from.ancestors()
-        .find_map(|folder| fs::canonicalize(folder.join("node_modules").join(name)).ok())
+        .find_map(|folder| dunce::canonicalize(folder.join("node_modules").join(name)).ok())
 }
 
 /// Each package's folder, and its name below `tstogd_modules`.
@@ -77,6 +77,11 @@ pub fn link(root: &Path, godot_root: &Path, settings: &Tstogd) -> Result<()> {
         if absolute(&mount).is_ok_and(|target| target == folder) {
             continue;
         }
+        let parent =
+            mount.parent().and_then(|parent| parent.ancestors().find(|folder| folder.exists()));
+        if !absolute(parent.unwrap_or(godot_root))?.starts_with(absolute(godot_root)?) {
+            return Err(Failure::LeadsOutside(mount));
+        }
         // A real folder of that name is the user's, and makes the link below fail.
         if mount.is_symlink() {
             fs::remove_file(&mount)
@@ -90,7 +95,9 @@ pub fn link(root: &Path, godot_root: &Path, settings: &Tstogd) -> Result<()> {
             .on_disk("link", &mount)?;
         // Godot would otherwise find each class twice.
         let marker = root.join("node_modules/.gdignore");
-        if root.join("node_modules").is_dir() && !marker.exists() {
+        let is_own =
+            fs::symlink_metadata(root.join("node_modules")).is_ok_and(|found| found.is_dir());
+        if is_own && fs::symlink_metadata(&marker).is_err() {
             fs::write(&marker, "").on_disk("write", &marker)?;
         }
     }

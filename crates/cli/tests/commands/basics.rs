@@ -1,55 +1,11 @@
-//! The command, as a user runs it.
-
-#![allow(clippy::unwrap_used)]
+//! Migrating, building and converting.
 
 use std::fs;
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
-use gdts_roundtrip::{Files, godot, repository};
+use gdts_roundtrip::{Files, example_game, godot};
 
-struct Run {
-    status: i32,
-    output: String,
-    messages: String,
-}
+use crate::{SCRIPT, gdts, piped, read};
 
-fn piped(folder: &Path, arguments: &[&str], input: &str) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gdts"));
-    if arguments.contains(&"--godot") {
-        command.env("GODOT_PATH", godot::path());
-    }
-    command.args(arguments).current_dir(folder).env("NO_COLOR", "1");
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let done = child.wait_with_output().unwrap();
-    let [output, messages] =
-        [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: done.status.code().unwrap(), output, messages }
-}
-
-fn gdts(folder: &Path, arguments: &[&str]) -> Run {
-    piped(folder, arguments, "")
-}
-
-fn read(root: &Path, path: &str) -> String {
-    fs::read_to_string(root.join(path)).unwrap()
-}
-
-/// Without what the README's commands may have left in the folder.
-fn example_game() -> Files {
-    let mut game = Files::read(&repository().join("examples/coin-run"));
-    game.0.retain(|path, _| !path.contains('/') && !path.ends_with(".json"));
-    game
-}
-
-const SCRIPT: &str = "extends Node\n\nvar speed := 2\n";
 const BROKEN: &str = "extends Node\n\nfunc oops(:\n";
 
 #[test]
@@ -130,27 +86,6 @@ fn a_godot_3_project_is_named_as_one() {
     let run = gdts(project.path(), &["migrate"]);
     assert!(run.status == 1 && run.messages.contains("Godot 3"), "{}", run.messages);
     assert_eq!(Files::read(project.path()), files);
-}
-
-#[test]
-fn build_loses_no_original_and_no_edit() {
-    let project = Files::new(&[("a.gd", SCRIPT), ("b.gd", SCRIPT)]).write();
-    let root = project.path();
-    gdts(root, &["migrate"]);
-    gdts(root, &["build"]);
-    assert_eq!(read(root, ".gdts/originals/a.gd"), SCRIPT);
-
-    let (built, edited) = (read(root, "b.gd"), read(root, "a.gd") + "var edit\n");
-    fs::write(root.join("a.gd"), &edited).unwrap();
-    fs::write(root.join("ts/b.ts"), "export class {").unwrap();
-    let run = gdts(root, &["build"]);
-    assert!(run.status == 1 && run.messages.contains("ts/b.ts:1:"), "{}", run.messages);
-    assert_eq!(read(root, "b.gd"), built);
-    assert_eq!(
-        [read(root, ".gdts/originals/a.gd"), read(root, ".gdts/originals/a.gd.2")],
-        [SCRIPT, &edited]
-    );
-    assert!(!read(root, "a.gd").contains("var edit"));
 }
 
 #[test]
@@ -256,54 +191,6 @@ fn roundtrip_asks_godot_too() {
 }
 
 #[test]
-fn a_tstogd_project_builds_with_its_shared_package() {
-    let shop = "import { Purse } from '@acme/coins/src/purse';\nimport { _Coin } from '@acme/coins/src/coin';\n\
-                export class _Shop extends Node { test() { print(new Purse().first().worth + new _Coin().worth); } }\n";
-    let purse = "import { _Coin } from './coin';\nexport class Purse extends RefCounted { first() { return new _Coin(); } }\n";
-    let project = Files::new(&[
-        ("tstogd.json", r#"{ "exclude": ["**/*.test.ts"], "disableGodotLint": true }"#),
-        ("package.json", r#"{ "dependencies": { "@acme/coins": "1" } }"#),
-        ("src/shop.ts", shop),
-        ("src/shop.test.ts", "describe();"),
-        ("node_modules/@acme/coins/package.json", r#"{ "name": "@acme/coins" }"#),
-        ("node_modules/@acme/coins/tstogd.json", r#"{ "lib": true, "gdDir": "dist" }"#),
-        ("node_modules/@acme/coins/src/coin.ts", "export class _Coin extends RefCounted { worth = 2; }"),
-        ("node_modules/@acme/coins/src/purse.ts", purse),
-        ("play.gd", "extends SceneTree\nfunc _initialize():\n\tload(\"res://scripts/shop.gd\").new().test()\n\tquit()\n"),
-    ])
-    .write();
-    let root = project.path();
-    assert_eq!(gdts(root, &["convert", "--root-dir", "node_modules/@acme/coins"]).status, 0);
-    assert!(
-        read(root, "node_modules/@acme/coins/dist/purse.gd").contains(r#"preload("./coin.gd")"#)
-    );
-
-    let run = gdts(root, &["convert", "--no-check", "--no-cache"]);
-    assert_eq!(run.status, 0, "{}", run.messages);
-    assert!(
-        read(root, "scripts/shop.gd")
-            .contains(r#"preload("res://tstogd_modules/@acme/coins/dist/coin.gd")"#)
-    );
-    let printed = godot::run(root, &["--script", "res://play.gd", "--quit-after", "100"]);
-    assert!(printed.lines().any(|line| line == "4"), "{printed}");
-}
-
-#[test]
-fn tstogd_commands_take_their_flags() {
-    let project = Files::new(&[("code/a.gd", SCRIPT), ("other.gd", SCRIPT)]).write();
-    let root = project.path();
-    assert_eq!(
-        gdts(root, &["initial-convert-gd-to-ts", "--gd-dir", "code", "--unsafe-use-any"]).status,
-        0
-    );
-    assert_eq!(Files::read(&root.join("src")).0.keys().collect::<Vec<_>>(), ["a.ts"]);
-    let run = gdts(root, &["convert", "--gd-dir", "code", "--no-emit"]);
-    assert!(run.messages.contains("code/a.gd is out of date") && read(root, "code/a.gd") == SCRIPT);
-    gdts(root, &["generate-typings", "-o", "src/types"]);
-    assert!(read(root, "src/types/project.d.ts").contains(r#"from "../a.ts""#));
-}
-
-#[test]
 fn typings_are_rewritten_only_where_they_change() {
     let project = Files::new(&[("a.gd", SCRIPT)]).write();
     assert!(gdts(project.path(), &["typings"]).messages.contains("3 files"));
@@ -322,18 +209,26 @@ fn a_project_can_ignore_a_warning() {
 }
 
 #[test]
-fn a_tstogd_project_may_keep_godot_and_typescript_apart() {
-    let inside = r#"{ "tsDir": "../src", "gdDir": "out" }"#;
-    let above = r#"{ "projectFile": "game/project.godot", "gdDir": "game/out" }"#;
-    for configuration in [("game/tstogd.json", inside), ("tstogd.json", above)] {
-        let project = Files::new(&[
-            configuration,
-            ("game/project.godot", ""),
-            ("src/a.ts", "import { _B } from './b';\nexport class _A extends _B {}"),
-            ("src/b.ts", "export class _B extends Node {}"),
-        ])
-        .write();
-        assert_eq!(gdts(&project.path().join("game"), &["convert"]).status, 0);
-        assert!(read(project.path(), "game/out/a.gd").contains("extends \"res://out/b.gd\""));
-    }
+fn completions_and_the_schema_are_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(gdts(folder.path(), &["completions", "bash"]).output.contains("open-editor"));
+    let schema: serde_json::Value =
+        serde_json::from_str(&gdts(folder.path(), &["schema"]).output).unwrap();
+    assert_eq!(schema["properties"]["tsDir"]["default"], "ts");
+}
+
+#[test]
+fn colours_give_way_to_no_color() {
+    let project = Files::new(&[("ts/a.ts", "class {")]).write();
+    let messages = |variable| {
+        let mut command = crate::command(project.path(), &["build"]);
+        command
+            .env_remove("NO_COLOR")
+            .env("CLICOLOR_FORCE", "1")
+            .env(variable, "1")
+            .output()
+            .unwrap()
+            .stderr
+    };
+    assert!(messages("UNRELATED").contains(&0x1b) && !messages("NO_COLOR").contains(&0x1b));
 }

@@ -1,0 +1,189 @@
+//! `gdts check`.
+
+mod tsc;
+
+use gdts::Output;
+use gdts_project::{header, paths, tstogd};
+use serde_json::json;
+
+use super::{Outcome, Place};
+use crate::engine::{self, Engine};
+use crate::failure::Result;
+use crate::finding::Finding;
+use crate::outputs::originals::Originals;
+use crate::outputs::orphans::{self, Orphan};
+use crate::outputs::{self, State};
+use crate::terminal::{self, count};
+use crate::workspace::{Contents, Purpose, Workspace};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    place: Place,
+    /// How to report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Do not run tsc
+    #[arg(long)]
+    no_tsc: bool,
+    /// Do not run Godot
+    #[arg(long)]
+    no_godot: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// path:line:column: severity[code]: message
+    Short,
+    Json,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let workspace = arguments.place.workspace()?;
+    let contents = &*super::kept_until_exit(workspace.read(Purpose::Building)?);
+    workspace.report_unread(contents, |_| false);
+    let outputs = contents.project.build();
+    let mut orphans = orphans::find(&workspace, contents, &outputs)?;
+    orphans.retain(|orphan| header::is_pristine(&orphan.text));
+
+    let own = outputs.iter().flat_map(|output| &output.diagnostics);
+    let mut findings: Vec<_> =
+        own.map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
+    findings.extend(on_the_disk(&workspace, contents, &outputs, &orphans)?);
+
+    let has_typescript = contents.code.keys().any(|path| path.ends_with(".ts"));
+    let tsc = (!arguments.no_tsc && has_typescript).then(|| tsc::find(&workspace));
+    let godot = (!arguments.no_godot).then(Engine::find);
+    let run_tsc = || {
+        tsc.iter()
+            .flatten()
+            .map(|tsc| tsc::errors(tsc, &workspace, &contents.project.typings()))
+            .next()
+    };
+    let (from_tsc, from_godot) = std::thread::scope(|scope| {
+        let from_godot = scope.spawn(|| {
+            godot
+                .iter()
+                .flatten()
+                .map(|godot| godot_errors(godot, &workspace, contents, &outputs, &orphans))
+                .next()
+        });
+        (run_tsc(), from_godot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    for found in from_tsc.into_iter().chain(from_godot) {
+        findings.extend(found?);
+    }
+    findings.sort_by(|one, other| (&one.path, one.line).cmp(&(&other.path, other.line)));
+
+    let tools = json!({
+        "tsc": status("tsc", tsc.map(|found| found.is_some()), tsc::HOW_TO_INSTALL),
+        "godot": status("Godot", godot.map(|found| found.is_some()), engine::HOW_TO_INSTALL),
+    });
+    let errors = findings.iter().filter(|found| found.is_error()).count();
+    let warnings = findings.len() - errors;
+    let lines = |line: fn(&Finding) -> String| -> String {
+        findings.iter().map(|found| line(found) + "\n").collect()
+    };
+    match arguments.format {
+        Format::Text => terminal::coloured_result(&lines(Finding::rendered))?,
+        Format::Short => terminal::result(&lines(Finding::one_line))?,
+        Format::Json => terminal::result(&format!(
+            "{:#}\n",
+            json!({ "errors": errors, "warnings": warnings, "tools": tools, "diagnostics": findings })
+        ))?,
+    }
+    terminal::say(&format!("Found {} and {}.", count(errors, "error"), count(warnings, "warning")));
+    Ok(Outcome::of(errors))
+}
+
+/// `is_found` is absent for a tool that was not looked for.
+fn status(tool: &str, is_found: Option<bool>, how_to_install: &str) -> &'static str {
+    match is_found {
+        None => "skipped",
+        Some(true) => "ran",
+        Some(false) => {
+            terminal::warning(&format!(
+                "{tool} is not installed, so its errors are left out: {how_to_install}"
+            ));
+            "missing"
+        }
+    }
+}
+
+/// The files that cannot be read, and the scripts that are not what a build would leave.
+fn on_the_disk(
+    workspace: &Workspace,
+    contents: &Contents,
+    outputs: &[Output],
+    orphans: &[Orphan],
+) -> Result<Vec<Finding>> {
+    const BUILD: &str = "run `gdts build`";
+    let at_top = |code, path: &str, message: &str, hint| {
+        let text = contents.project.text(path).unwrap_or_default();
+        Finding::error("gdts", code, (workspace.shown(path), text), (1, 1), message).with_hint(hint)
+    };
+    let mut findings: Vec<_> = contents
+        .undecodable
+        .iter()
+        .map(|path| at_top("encoding", path, "this file is not UTF-8", "save it as UTF-8"))
+        .collect();
+    findings.extend(orphans.iter().map(|orphan| {
+        at_top("stale-output", &orphan.script, "this script's TypeScript is gone", BUILD)
+    }));
+    for (output, state) in outputs.iter().zip(outputs::states(
+        workspace,
+        contents,
+        &Originals::read(workspace)?,
+        outputs,
+    )?) {
+        let (code, reason, hint) = match (state, state.refusal()) {
+            (State::Current | State::Unbuilt, _) => continue,
+            (_, Some((reason, hint))) => ("edited-output", reason, hint),
+            (State::Missing, _) => ("stale-output", "has not been built", BUILD),
+            _ => ("stale-output", "is out of date", BUILD),
+        };
+        findings.push(at_top(
+            code,
+            &output.source,
+            &format!("{} {reason}", workspace.shown(&output.path)),
+            hint,
+        ));
+    }
+    Ok(findings)
+}
+
+fn godot_errors(
+    godot: &Engine,
+    workspace: &Workspace,
+    contents: &Contents,
+    outputs: &[Output],
+    orphans: &[Orphan],
+) -> Result<Vec<Finding>> {
+    let output = |script: &str| outputs.iter().find(|output| output.path == script);
+    let orphans: Vec<_> = orphans.iter().map(|orphan| orphan.script.as_str()).collect();
+    let addons = paths::child(&workspace.configuration.godot_dir, "addons");
+    let is_handwritten = |script: &&str| {
+        output(script).is_none()
+            && !orphans.contains(script)
+            && !paths::is_inside(script, &addons)
+            && !tstogd::is_shared(script)
+    };
+    let built =
+        outputs.iter().filter(|output| output.text.is_some()).map(|output| output.path.as_str());
+    let scripts: Vec<_> =
+        built.chain(contents.scripts().map(String::as_str).filter(is_handwritten)).collect();
+
+    let errors = godot.errors(workspace, outputs, &orphans, &scripts)?.into_iter().map(|error| {
+        let mapped = output(&error.script).and_then(|output| {
+            Some((&output.source, output.source_map()?.source_of(error.line, 1)?))
+        });
+        let (path, position) = mapped
+            .map_or((&error.script, (error.line, 1)), |(source, place)| {
+                (source, (place.line, place.column))
+            });
+        let text = contents.project.text(path).unwrap_or_default();
+        Finding::error("godot", "godot", (workspace.shown(path), text), position, &error.message)
+    });
+    Ok(errors.collect())
+}

@@ -1,0 +1,98 @@
+//! `gdts run` and `gdts trace`.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Outcome, Place, build};
+use crate::engine::Engine;
+use crate::failure::{OnDisk, Result};
+use crate::locations::Locations;
+use crate::terminal;
+use crate::workspace::{Contents, Purpose, Workspace};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    place: Place,
+    /// Passed on to Godot, which is $GODOT_PATH or on the PATH
+    #[arg(last = true)]
+    godot_arguments: Vec<OsString>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let (workspace, engine) = (arguments.place.workspace()?, Engine::require()?);
+    if build::build(&workspace, &build::Choices::default())? != Outcome::Success {
+        terminal::say("Godot was not started.");
+        return Ok(Outcome::InputErrors);
+    }
+    let contents = workspace.read(Purpose::Building)?;
+    if needs_import(&workspace, &contents)? {
+        terminal::say("Importing the project.");
+        let mut import = engine.command(&workspace.godot_root());
+        import
+            .args(["--headless", "--import"])
+            .stdin(Stdio::null())
+            .output()
+            .on_disk("run", &engine.0)?;
+    }
+
+    let mut command = engine.command(&workspace.godot_root());
+    command.args(&arguments.godot_arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut godot = command.spawn().on_disk("run", &engine.0)?;
+    let locations = Mutex::new(Locations::new(&workspace, contents.project));
+    let (output, errors) = (godot.stdout.take(), godot.stderr.take());
+    std::thread::scope(|scope| {
+        scope.spawn(|| output.map(|output| relay(output, io::stdout(), &locations)));
+        errors.map(|errors| relay(errors, io::stderr(), &locations))
+    });
+    Ok(Outcome::passed(godot.wait().on_disk("run", &engine.0)?))
+}
+
+pub fn trace(place: &Place) -> Result<Outcome> {
+    let workspace = place.workspace()?;
+    let locations =
+        Mutex::new(Locations::new(&workspace, workspace.read(Purpose::Building)?.project));
+    match relay(io::stdin(), io::stdout(), &locations) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(cause).on_disk("pass on", Path::new("the log"))
+        }
+        _ => Ok(Outcome::Success),
+    }
+}
+
+/// Only the editor or an import tells a game of its global classes.
+fn needs_import(workspace: &Workspace, contents: &Contents) -> Result<bool> {
+    let inside = |path| gdts_project::paths::child(&workspace.configuration.godot_dir, path);
+    let Some(cache) = workspace.existing_text(&inside(".godot/global_script_class_cache.cfg"))?
+    else {
+        return Ok(true);
+    };
+    let is_unknown = |script: &String| {
+        let name = contents
+            .project
+            .text(script)?
+            .lines()
+            .find_map(|line| line.strip_prefix("class_name ")?.split_whitespace().next())?;
+        let path = gdts_project::paths::below(script, &workspace.configuration.godot_dir)?;
+        let entry =
+            cache.split('}').find(|entry| entry.contains(&format!("\"class\": &\"{name}\"")));
+        Some(entry.is_none_or(|entry| !entry.contains(&format!("\"res://{path}\""))))
+    };
+    Ok(contents.scripts().any(|script| is_unknown(script) == Some(true)))
+}
+
+/// Passes each line on as it comes. One that is not text passes untouched.
+fn relay(from: impl Read, mut to: impl Write, locations: &Mutex<Locations>) -> io::Result<()> {
+    let (mut reader, mut line) = (BufReader::new(from), Vec::new());
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        let rewritten = str::from_utf8(&line)
+            .map(|text| locations.lock().unwrap_or_else(PoisonError::into_inner).rewrite(text));
+        to.write_all(rewritten.as_ref().map_or(&line, |text| text.as_bytes()))?;
+        to.flush()?;
+        line.clear();
+    }
+    Ok(())
+}

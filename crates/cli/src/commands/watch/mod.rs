@@ -1,0 +1,140 @@
+//! `gdts watch`.
+//!
+//! Each change leads to a whole build, which parses only the files that changed. So the output is
+//! always that of a clean build. A file that was just saved is written ahead of the rest.
+
+mod alarm;
+mod stamps;
+
+use std::path::PathBuf;
+
+use gdts::Project;
+
+use super::{Outcome, Place, build};
+use crate::failure::{Failure, Result};
+use crate::outputs::originals::Originals;
+use crate::outputs::{self, State};
+use crate::terminal;
+use crate::workspace::{Purpose, Workspace};
+use alarm::Alarm;
+use stamps::{Changes, Stamps};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    place: Place,
+    /// Look for changes four times a second, for drives that send no notifications
+    #[arg(long)]
+    poll: bool,
+}
+
+struct Session {
+    workspace: Workspace,
+    /// As the last build saw it, if that got so far.
+    project: Option<Project>,
+    stamps: Stamps,
+    /// A failure that is not repeated while it lasts.
+    reported: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let workspace = first_valid(&arguments.place)?;
+    let alarm = Alarm::new(&workspace.root, arguments.poll);
+    let mut session =
+        Session { workspace, project: None, stamps: Stamps::default(), reported: None };
+    loop {
+        let failure = session.look().err().map(|failure| failure.to_string());
+        if let Some(message) = failure.as_ref().filter(|_| failure != session.reported) {
+            terminal::error(message);
+        }
+        if failure.is_some() {
+            session.project = None;
+        }
+        session.reported = failure;
+        alarm.wait();
+    }
+}
+
+/// Waits for a broken configuration to be mended.
+fn first_valid(place: &Place) -> Result<Workspace> {
+    let mut reported = String::new();
+    loop {
+        match place.workspace() {
+            Err(Failure::Misuse(message)) if message != reported => {
+                terminal::error(&message);
+                reported = message;
+            }
+            Err(Failure::Misuse(_)) => std::thread::sleep(alarm::POLLING),
+            found => return found,
+        }
+    }
+}
+
+impl Session {
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = self.workspace.list()?.files;
+        files.extend(self.workspace.configuration_files());
+        Ok(files)
+    }
+
+    fn look(&mut self) -> Result<()> {
+        let changes = self.stamps.update(self.files()?);
+        // After a failure, such as a full disk, it is worth trying again with no change.
+        if changes.is_empty() && self.project.is_some() {
+            return Ok(());
+        }
+        let _lock = self.workspace.lock()?;
+        let written = self.write_saved(&changes)?;
+        self.accept_own_writes();
+
+        self.workspace = self.workspace.reopened()?;
+        self.workspace.link_packages()?;
+        let mut contents = self.workspace.read(Purpose::Building)?;
+        self.project.iter().for_each(|earlier| contents.project.reuse(earlier));
+        build::publish(
+            &self.workspace,
+            &contents,
+            &build::Choices { written, ..build::Choices::default() },
+        )?;
+        self.accept_own_writes();
+        self.project = Some(contents.project);
+        terminal::say("Watching for changes.");
+        Ok(())
+    }
+
+    fn accept_own_writes(&mut self) {
+        let private = self.workspace.root.join(self.workspace.private(""));
+        let touched = self.workspace.take_touched().into_iter();
+        touched
+            .filter(|file| !file.starts_with(&private))
+            .for_each(|file| self.stamps.accept(file));
+    }
+
+    /// If nothing but TypeScript files were saved, writes their scripts, and counts them.
+    fn write_saved(&mut self, changes: &Changes) -> Result<usize> {
+        let workspace = &self.workspace;
+        let saved: Option<Vec<_>> = changes
+            .modified
+            .iter()
+            .map(|file| workspace.relative(file).filter(|path| path.ends_with(".ts")))
+            .collect();
+        let (Some(project), Some(saved), false) = (&mut self.project, saved, changes.is_structural)
+        else {
+            return Ok(0);
+        };
+        for path in &saved {
+            match workspace.existing(path)?.map(String::from_utf8) {
+                Some(Ok(text)) => project.add(path, &text)?,
+                _ => return Ok(0),
+            }
+        }
+        let mut written = 0;
+        for output in project.build_where(|source| saved.iter().any(|path| path == source)) {
+            if outputs::state(workspace, &Originals::default(), &output)? == State::Outdated {
+                build::put(workspace, &output, State::Outdated)?;
+                written += 1;
+            }
+        }
+        Ok(written)
+    }
+}

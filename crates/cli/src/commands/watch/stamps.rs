@@ -1,0 +1,89 @@
+//! Tells which files have changed. A notification only says that it is worth looking.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rayon::prelude::*;
+
+use crate::disk::has_extension;
+
+/// The coarsest clock that a file system has.
+const TICK: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Only for a text so new that a second save could leave the rest the same.
+    checksum: Option<u32>,
+}
+
+fn checksum(file: &Path) -> Option<u32> {
+    Some(crc32fast::hash(&fs::read(file).ok()?))
+}
+
+impl Stamp {
+    fn of(file: &Path) -> Option<Self> {
+        let metadata = fs::metadata(file).ok()?;
+        let modified = metadata.modified().ok();
+        let is_new = modified.is_none_or(|modified| modified.elapsed().unwrap_or_default() < TICK);
+        let is_text = has_extension(file, &["ts", "gd", "json", "tscn", "tres", "godot", "uid"]);
+        Some(Self {
+            length: metadata.len(),
+            modified,
+            checksum: (is_new && is_text).then(|| checksum(file)).flatten(),
+        })
+    }
+
+    fn is_same(self, now: Self, file: &Path) -> bool {
+        (self.length, self.modified) == (now.length, now.modified)
+            && self
+                .checksum
+                .is_none_or(|earlier| Some(earlier) == now.checksum.or_else(|| checksum(file)))
+    }
+}
+
+#[derive(Default)]
+pub struct Stamps(BTreeMap<PathBuf, Stamp>);
+
+#[derive(Default)]
+pub struct Changes {
+    pub modified: Vec<PathBuf>,
+    /// A file has come or gone.
+    pub is_structural: bool,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.modified.is_empty() && !self.is_structural
+    }
+}
+
+impl Stamps {
+    /// `files` are all that there are now.
+    pub fn update(&mut self, files: Vec<PathBuf>) -> Changes {
+        let now: BTreeMap<_, _> = files
+            .into_par_iter()
+            .filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp)))
+            .collect();
+        let is_modified = |(file, stamp): &(&PathBuf, &Stamp)| {
+            self.0.get(*file).is_some_and(|earlier| !earlier.is_same(**stamp, file))
+        };
+        let changes = Changes {
+            modified: now.iter().filter(is_modified).map(|(file, _)| file.clone()).collect(),
+            is_structural: !now.keys().eq(self.0.keys()),
+        };
+        self.0 = now;
+        changes
+    }
+
+    /// Takes the present state of a file for the known one.
+    pub fn accept(&mut self, file: PathBuf) {
+        match Stamp::of(&file) {
+            Some(stamp) => self.0.insert(file, stamp),
+            None => self.0.remove(&file),
+        };
+    }
+}

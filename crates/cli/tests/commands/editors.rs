@@ -1,0 +1,85 @@
+//! `open-editor` and the language server.
+
+use std::io::BufReader;
+
+use gdts_roundtrip::Files;
+use lsp_server::Message;
+use serde_json::{Value, json};
+
+use crate::{command, read, succeeds, write};
+
+#[cfg(unix)]
+#[test]
+fn open_editor_goes_to_the_typescript_line() {
+    let class = "export class _A extends Node {\n\n\n  go() {\n    print(1);\n  }\n}\n";
+    let project = Files::new(&[("ts/my $(game).ts", class)]).write();
+    let root = project.path().canonicalize().unwrap();
+    succeeds(&root, &["build"]);
+    let script = read(&root, "my $(game).gd");
+    let open = |line: usize| {
+        let arguments = [
+            "open-editor",
+            "-f",
+            "res://my $(game).gd",
+            "-l",
+            &line.to_string(),
+            "-c",
+            "0",
+            "-e",
+            "printf '%s|' {tsFile} {tsLine}:{tsCol}",
+        ];
+        succeeds(&root, &arguments).output.replace(root.to_str().unwrap(), "")
+    };
+    let last = script.lines().count();
+    assert_eq!(open(last), "/ts/my $(game).ts|5:5|");
+
+    write(&root, "my $(game).gd", &(script + "func _on_hit():\n\tpass\n"));
+    assert_eq!(open(last + 2), format!("/my $(game).gd|{}:1|", last + 2));
+}
+
+#[test]
+fn the_server_checks_unsaved_text_and_offers_fixes() {
+    let project =
+        Files::new(&[("ts/größe.ts", "export class Size extends Node { width: int = 1; }")])
+            .write();
+    let uri = format!("file://{}/ts/new%20file.ts", project.path().display());
+    let text = "import { Size } from \"./größe\";\nexport class _New extends Size {\n  half = [\"😀\", this.width / 2];\n}\n";
+    let mut server = command(project.path(), &["lsp"]).spawn().unwrap();
+    let (mut input, mut output) =
+        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    let mut send = |message: Value| {
+        serde_json::from_value::<Message>(message).unwrap().write(&mut input).unwrap()
+    };
+    let mut receive = || json!(Message::read(&mut output).unwrap().unwrap());
+
+    send(json!({ "id": 1, "method": "initialize", "params": { "capabilities": {} } }));
+    assert!(receive()["result"]["capabilities"]["codeActionProvider"].is_object());
+    send(json!({ "method": "initialized", "params": {} }));
+    send(
+        json!({ "method": "textDocument/didOpen", "params": { "textDocument": { "uri": uri, "version": 1, "text": text } } }),
+    );
+    let found = receive()["params"]["diagnostics"][0].clone();
+    assert_eq!(
+        (&found["code"], &found["range"]["start"]),
+        (&json!("different-meaning"), &json!({ "line": 2, "character": 16 }))
+    );
+
+    send(
+        json!({ "id": 2, "method": "textDocument/codeAction", "params": { "textDocument": { "uri": uri }, "range": found["range"] } }),
+    );
+    let first = receive()["result"][0]["edit"]["changes"][&uri][0].clone();
+    assert_eq!(
+        (&first["newText"], &first["range"]["start"]),
+        (&json!("float("), &found["range"]["start"])
+    );
+
+    let changes = json!([{ "text": text.replace("/ 2", "/ 2.0") }]);
+    send(
+        json!({ "method": "textDocument/didChange", "params": { "textDocument": { "uri": uri, "version": 2 }, "contentChanges": changes } }),
+    );
+    assert_eq!(receive()["params"]["diagnostics"], json!([]));
+    send(json!({ "id": 3, "method": "shutdown" }));
+    receive();
+    send(json!({ "method": "exit" }));
+    assert!(server.wait().unwrap().success());
+}

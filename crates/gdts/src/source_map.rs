@@ -1,0 +1,95 @@
+use gdts_project::paths;
+
+use crate::lines::Lines;
+
+/// A place in a text. Both numbers count from 1, and the column is in UTF-16 units, as in editors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Leads from a converted text to its source.
+///
+/// ```
+/// let typescript = "export class _Door extends Node {\n  open() {\n    this.queue_free();\n  }\n}\n";
+/// let output = gdts::to_gdscript(typescript, gdts::Style::Idiomatic);
+/// let line = output.text.iter().flat_map(|text| text.lines()).position(|line| line == "\tqueue_free()");
+///
+/// let map = output.source_map().expect("the file converts");
+/// let source = map.source_of(line.unwrap_or_default() + 1, 1).expect("the line has code");
+/// assert_eq!((source.line, source.column), (3, 5));
+/// assert!(map.to_json().contains(r#""version":3"#));
+/// ```
+#[derive(Clone, Debug)]
+pub struct SourceMap {
+    path: String,
+    source: String,
+    /// Each converted place and its source, in the order of the converted text.
+    pairs: Vec<[Position; 2]>,
+}
+
+impl SourceMap {
+    /// Each side is a path and a text. The offsets are in bytes.
+    pub(crate) fn new(
+        (path, text): (&str, &str),
+        (source, source_text): (&str, &str),
+        offsets: impl Iterator<Item = (usize, usize)>,
+    ) -> Self {
+        let (lines, source_lines) = (Lines::new(text), Lines::new(source_text));
+        let position = |lines: &Lines, offset| {
+            let (line, before, _) = lines.at(offset);
+            Position { line: line + 1, column: before.encode_utf16().count() + 1 }
+        };
+        let mut pairs: Vec<_> = offsets
+            .map(|(own, source)| [position(&lines, own), position(&source_lines, source)])
+            .collect();
+        pairs.dedup_by_key(|[own, _]| *own);
+        Self { path: path.to_owned(), source: source.to_owned(), pairs }
+    }
+
+    /// Where the code at a place of the converted text comes from. The indentation counts as the
+    /// code after it, and a line without code as the code above it.
+    pub fn source_of(&self, line: usize, column: usize) -> Option<Position> {
+        let after = self.pairs.partition_point(|[own, _]| *own <= Position { line, column });
+        let (before, next) = (self.pairs[..after].last(), self.pairs.get(after));
+        let is_on_line = |[own, _]: &&[Position; 2]| own.line == line;
+        let [_, source] =
+            before.filter(is_on_line).or(next.filter(is_on_line)).or(before).or(next)?;
+        Some(*source)
+    }
+
+    /// The map in version 3 of the format, for a file beside the converted text.
+    pub fn to_json(&self) -> String {
+        let mut mappings = Vec::new();
+        let mut previous = [Position { line: 1, column: 1 }; 2];
+        for [own, source] in &self.pairs {
+            if own.line > previous[0].line {
+                mappings.extend(std::iter::repeat_n(b';', own.line - previous[0].line));
+                previous[0].column = 1;
+            } else if !mappings.is_empty() {
+                mappings.push(b',');
+            }
+            let fields = [
+                (own.column, previous[0].column),
+                (0, 0),
+                (source.line, previous[1].line),
+                (source.column, previous[1].column),
+            ];
+            for (now, before) in fields {
+                // Writing to memory cannot fail.
+                let _ = vlq::encode(now as i64 - before as i64, &mut mappings);
+            }
+            previous = [*own, *source];
+        }
+        let map = serde_json::json!({
+            "version": 3,
+            "file": paths::file_name(&self.path),
+            "sources": [paths::relative(&self.path, &self.source)],
+            "names": [],
+            "mappings": String::from_utf8_lossy(&mappings),
+        });
+        map.to_string()
+    }
+}
