@@ -11,7 +11,7 @@ use crate::failure::{Failure, OnDisk, Result};
 use crate::finding::Finding;
 use crate::workspace::Workspace;
 
-pub const HOW_TO_INSTALL: &str = "run `npm install --save-dev typescript`, or set TSC_PATH";
+pub const HOW_TO_INSTALL: &str = "run `npm install --global typescript`, or set TSC_PATH";
 
 /// A missing `super()` and a namespace above its class, which tstogd's dialect allows.
 const ALLOWED_BY_TSTOGD: [&str; 5] = ["TS2377", "TS17009", "TS2434", "TS2435", "TS2449"];
