@@ -170,11 +170,8 @@ fn boxed(value: Option<Expression>, span: Span) -> Expression {
 }
 
 fn unboxed(array: Expression) -> Expression {
-    let index = Box::new(Expression::new(
-        ExpressionKind::Number { digits: "0".into(), is_float: false },
-        array.span,
-    ));
-    Expression::new(ExpressionKind::Index { object: Box::new(array), index }, Span::default())
+    let first = Expression::integer(0, array.span);
+    array.index(first)
 }
 
 pub fn lower(context: &Context, module: &mut Module, Shared(shared): &Shared) {

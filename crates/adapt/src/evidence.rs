@@ -36,9 +36,13 @@ impl Assignments {
     }
 }
 
-fn or_null(written: &mut Type) {
-    let parts = vec![written.clone(), Type::new(TypeKind::Null, written.span)];
-    *written = Type::new(TypeKind::Union(parts), written.span);
+/// Where `T | null` stands for Redot's `T?`, a `null` that was only seen must stay out of the GDScript.
+fn or_null(context: &Context, written: &mut Type) {
+    let mut null = Type::new(TypeKind::Null, written.span);
+    if context.program.settings.has_nullable_types {
+        null = Type::new(TypeKind::Erased(Box::new(null)), written.span);
+    }
+    *written = Type::new(TypeKind::Union(vec![written.clone(), null]), written.span);
 }
 
 fn is_class(ty: &Ty) -> bool {
@@ -61,7 +65,7 @@ pub fn raise(context: &Context, module: &mut Module, assignments: &Assignments) 
             .as_mut()
             .filter(|declared| can_be_null && is_class(&facts.get(declared.id).ty))
         {
-            or_null(declared);
+            or_null(context, declared);
         }
     });
     let connected = connections(context, module);
@@ -242,7 +246,7 @@ fn type_result(context: &Context, function: &mut Function, method: MemberId) {
                 && is_class(&context.facts.get(written.id).ty)
                 && own_and_below.iter().any(|one| returns_null(one)) =>
         {
-            or_null(written)
+            or_null(context, written)
         }
         None if states_value
             || family.iter().any(|one| one.body.as_ref().is_none_or(Block::returns_value)) =>

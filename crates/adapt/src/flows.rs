@@ -142,12 +142,6 @@ pub fn lower(context: &mut Context, module: &mut Module) -> FxHashMap<NodeId, Ty
     let mut taken = Names::of(module);
     each_flow(context, module, |value, slot| {
         let span = value.span;
-        let number = |count: usize| {
-            Expression::new(
-                ExpressionKind::Number { digits: count.to_string().into(), is_float: false },
-                span,
-            )
-        };
         match (need(context, &arrays, value, slot), &mut value.kind) {
             (None, _) => {}
             (Some(Need::Parameters(missing)), ExpressionKind::Lambda(lambda)) => {
@@ -159,9 +153,9 @@ pub fn lower(context: &mut Context, module: &mut Module) -> FxHashMap<NodeId, Ty
                 };
                 lambda.parameters.items.extend((0..missing).map(unused));
             }
-            (Some(Need::Parameters(missing)), _) => {
-                value.wrap(|function| function.member("unbind").call(vec![number(missing)]))
-            }
+            (Some(Need::Parameters(missing)), _) => value.wrap(|function| {
+                function.member("unbind").call(vec![Expression::integer(missing as i64, span)])
+            }),
             (Some(Need::Annotation(variable)), _) => match gdscript_type(context, slot) {
                 Some(written) => drop(annotations.insert(variable, written)),
                 None => unnamed.push(span),
@@ -220,15 +214,8 @@ fn element_arguments(context: &Context, array: &Ty, span: Span) -> Option<Vec<Ex
         }
         other => (other.built_in_name()?, "", None),
     };
-    let is_constant = |constant: &&gdts_godot_api::Member| {
-        constant
-            .name
-            .strip_prefix("TYPE_")
-            .is_some_and(|rest| rest.replace('_', "").eq_ignore_ascii_case(kind))
-    };
-    let constant = context.program.api.globals().members().iter().find(is_constant)?;
     Some(vec![
-        Expression::name(constant.name, span),
+        Expression::name(context.program.api.class(kind)?.type_constant(), span),
         name(class),
         script.map(|path| Expression::path(&path, span)).unwrap_or_default(),
     ])

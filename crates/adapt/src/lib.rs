@@ -109,7 +109,7 @@ pub fn raise_beside(
     file: FileId,
     existing: &Module,
 ) -> (Module, Vec<Diagnostic>) {
-    let facts = program.analyze(file, program.file(file).module, Language::GdScript);
+    let facts = program.facts(file);
     let usage = Usage::of(program, file, &facts);
     let (mut module, diagnostics) =
         raise_with(program, file, &facts, &usage, Some(existing.habits));
@@ -153,6 +153,7 @@ fn raise_with(
     let assignments = evidence::Assignments::of(&context, &mut module);
     evidence::raise(&context, &mut module, &assignments);
     declarations::raise(&context, &mut module, &assignments);
+    types::raise(&mut module);
     constructors::raise(&context, &mut module);
     order::raise(&mut module);
     context.finish(module)
@@ -189,15 +190,15 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     module
 }
 
-/// The GDScript tree of a TypeScript file. It is only right if no diagnostic is an error.
+/// The GDScript tree of a TypeScript file with these facts. It is only right if no diagnostic is an error.
 pub fn lower(
     program: &Program,
     file: FileId,
+    facts: &Facts,
     configuration: &Configuration,
 ) -> (Module, Vec<Diagnostic>) {
     let mut module = program.file(file).module.clone();
-    let facts = program.analyze(file, &module, Language::TypeScript);
-    let mut context = Context::new(program, file, &facts);
+    let mut context = Context::new(program, file, facts);
     let style = configuration.style;
     context.is_library = configuration.is_library;
     let static_facts = program.analyze_as_godot(file, &module);

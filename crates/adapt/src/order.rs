@@ -11,12 +11,7 @@ fn is_signal(member: &Member) -> bool {
 }
 
 fn each_class(module: &mut Module, mut visit: impl FnMut(&mut Vec<Member>)) {
-    walk::members(module, |member| {
-        if let MemberKind::Class(class) = &mut member.kind {
-            visit(&mut class.members.items);
-        }
-    });
-    visit(&mut module.class.members.items);
+    walk::every_class(module, |class| visit(&mut class.members.items));
 }
 
 pub fn raise(module: &mut Module) {

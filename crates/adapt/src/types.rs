@@ -8,6 +8,47 @@ use crate::{Context, walk};
 /// Typed dictionaries came with Godot 4.4.
 const TYPED_DICTIONARIES: u8 = 4;
 
+pub fn raise(module: &mut Module) {
+    if std::mem::take(&mut module.has_nullable_types) {
+        walk::written_types(module, |written| {
+            if let TypeKind::Nullable(present) = &written.kind {
+                written.kind = TypeKind::Union(vec![
+                    (**present).clone(),
+                    Type::new(TypeKind::Null, written.span),
+                ]);
+            }
+        });
+    }
+}
+
+/// `T | null`. Stock Godot lets only an object be `null`.
+fn nullable(context: &mut Context, parts: Vec<Type>) -> Option<Type> {
+    let facts = context.facts;
+    let (nulls, present): (Vec<_>, Vec<_>) = parts
+        .into_iter()
+        .partition(|part| facts.get(part.id).ty == Ty::Null || is_unstated_null(part));
+    let ty = Ty::union(present.iter().map(|part| facts.get(part.id).ty.clone()));
+    let lowered = match <[_; 1]>::try_from(present) {
+        Ok([only]) => lower(context, only)?,
+        Err(literals) => Type::named(
+            ty.built_in_name().filter(|_| [Ty::STRING, Ty::BOOL].contains(&ty))?,
+            literals.first()?.span,
+        ),
+    };
+    if context.program.settings.has_nullable_types
+        && !nulls.iter().all(is_unstated_null)
+        && !lowered.is_nullable()
+        && ty != Ty::Variant
+    {
+        return Some(lowered.or_null());
+    }
+    (ty.is_object() || lowered.is_nullable()).then_some(lowered)
+}
+
+fn is_unstated_null(written: &Type) -> bool {
+    matches!(&written.kind, TypeKind::Erased(inner) if matches!(inner.kind, TypeKind::Null))
+}
+
 pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
     let fact = context.facts.get(written.id);
     let named = |name| Some(Type::named(name, written.span));
@@ -34,17 +75,9 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
                 parts.into_iter().find(|part| matches!(part.kind, TypeKind::Promise(_)))?,
             )
         }
-        TypeKind::Union(parts) if fact.ty.is_nullable() => {
-            let mut present = parts.into_iter().filter(|part| !matches!(part.kind, TypeKind::Null));
-            let only = present
-                .next()
-                .filter(|_| present.next().is_none() && fact.ty.without_null().is_object());
-            lower(context, only?)
-        }
         // An unknown class swallows the `null` beside it.
-        TypeKind::Union(mut parts) if fact.ty == Ty::Foreign && parts.len() == 2 => {
-            parts.pop_if(|last| matches!(last.kind, TypeKind::Null))?;
-            lower(context, parts.pop()?)
+        TypeKind::Union(parts) if fact.ty.is_nullable() || fact.ty == Ty::Foreign => {
+            nullable(context, parts)
         }
         TypeKind::Named { .. } | TypeKind::Union(_) if fact.ty == Ty::STRING => named("String"),
         TypeKind::Named { .. } | TypeKind::Union(_) if fact.ty == Ty::BOOL => named("bool"),
@@ -74,10 +107,21 @@ fn is_foreign(context: &Context, root: Symbol) -> bool {
     }
 }
 
+/// No element's type is nullable, though one that is an object may be `null`.
+fn element_type(context: &mut Context, written: Type) -> Option<Type> {
+    let is_object = context.facts.get(written.id).ty.without_null().is_object();
+    match lower(context, written)? {
+        Type { kind: TypeKind::Nullable(present), .. } => is_object.then_some(*present),
+        plain => Some(plain),
+    }
+}
+
 /// None at all if no element has a type. GDScript does not nest typed containers.
 fn element_types(context: &mut Context, arguments: Vec<Type>) -> Vec<Type> {
-    let lowered: Vec<_> =
-        arguments.into_iter().map(|argument| (argument.span, lower(context, argument))).collect();
+    let lowered: Vec<_> = arguments
+        .into_iter()
+        .map(|argument| (argument.span, element_type(context, argument)))
+        .collect();
     if lowered.iter().all(|(_, element)| element.is_none()) {
         return Vec::new();
     }

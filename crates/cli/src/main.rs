@@ -53,7 +53,7 @@ enum Command {
     Typings(Place),
     /// Print one script as TypeScript
     ToTs(convert::ToTypeScript),
-    /// Print one TypeScript file as GDScript
+    /// Print one TypeScript file or script as GDScript for the target
     ToGd(convert::ToGdScript),
     /// Check that files come back the same from the other language. Nothing is written
     Roundtrip(roundtrip::Arguments),

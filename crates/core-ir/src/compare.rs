@@ -332,6 +332,7 @@ impl Visitor for Facts {
                 self.state("the type", path.join("."), arguments.len())
             }
             TypeKind::Void => self.state("the type", "void", 0),
+            TypeKind::Nullable(_) => self.state("a nullable type", "", 0),
             _ => self.state("a TypeScript type", "", 0),
         }
         read::walk_type(self, written);

@@ -1,6 +1,6 @@
 use crate::{Block, Comment, Expression, List, Name, NodeId, Span, Trivia, Type};
 
-/// One source file. All but `preamble` and `class` is TypeScript only.
+/// One source file. All but `preamble` and `class` is for one language only, mostly TypeScript.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// Comments above the class header, such as a licence.
@@ -14,6 +14,8 @@ pub struct Module {
     pub aliases: Vec<Alias>,
     /// `export { name as alias } from`, with the name `*` for `export * from`.
     pub reexports: Vec<Import>,
+    /// GDScript only: some type has a `?`.
+    pub has_nullable_types: bool,
     /// The file declares types and no class, so it has no GDScript.
     pub types_only: bool,
 }

@@ -48,12 +48,31 @@ codes! {
     UnknownName "unknown-name" Warning,
     UnknownType "unknown-type" Warning,
     UnreadableScene "unreadable-scene" Warning,
+    Gdcc "gdcc" Error,
+    GdccCaller "gdcc-caller" Warning,
+    NewerGodot "newer-godot" Error,
+    NewerMember "newer-member" Warning,
+    UnsafeNullableAccess "unsafe-nullable-access" Warning,
+    AbstractMethod "abstract-method" Error,
+    RestParameter "rest-parameter" Error,
+    CallbackSignature "callback-signature" Error,
+    MissingAwait "missing-await" Error,
+    Untyped "untyped" Warning,
+    FixedLoad "fixed-load" Warning,
+    PlainString "plain-string" Warning,
+    PerFrame "per-frame" Warning,
+    NodeInInit "node-in-init" Warning,
+    CallbackParameter "callback-parameter" Warning,
+    CouldBeStatic "could-be-static" Warning,
+    DrawOutsideDraw "draw-outside-draw" Warning,
 }
 
 /// A problem at one place in one source text, and the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub code: Code,
+    /// That of the code, unless the project has raised it.
+    pub severity: Severity,
     pub span: Span,
     pub message: String,
     pub hint: String,
@@ -75,7 +94,14 @@ impl Diagnostic {
         message: impl Into<String>,
         hint: impl Into<String>,
     ) -> Self {
-        Self { code, span, message: message.into(), hint: hint.into(), fixes: Vec::new() }
+        Self {
+            code,
+            severity: code.severity(),
+            span,
+            message: message.into(),
+            hint: hint.into(),
+            fixes: Vec::new(),
+        }
     }
 
     pub fn offer(&mut self, title: &'static str, edits: &[(Span, &str)]) {
@@ -94,6 +120,6 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        self.code.severity() == Severity::Error
+        self.severity == Severity::Error
     }
 }

@@ -265,6 +265,22 @@ impl Expression {
         Self::new(ExpressionKind::Text { value: value.into(), kind, multiline: false }, span)
     }
 
+    pub fn integer(value: i64, span: Span) -> Self {
+        let digits = Self::new(
+            ExpressionKind::Number {
+                digits: value.unsigned_abs().to_string().into(),
+                is_float: false,
+            },
+            span,
+        );
+        if value < 0 { Self::unary(UnaryOperator::Negate, digits, span) } else { digits }
+    }
+
+    pub fn index(self, index: Self) -> Self {
+        let span = self.span;
+        Self::new(ExpressionKind::Index { object: Box::new(self), index: Box::new(index) }, span)
+    }
+
     /// `first.second.third`.
     pub fn path(names: &[Name], span: Span) -> Self {
         let mut names = names.iter().cloned();
@@ -336,6 +352,12 @@ impl Expression {
             [only] if callee.as_name()? == function && !arguments.has_comments() => Some(only),
             _ => None,
         }
+    }
+
+    /// The arguments, if this calls the function by its bare name.
+    pub fn arguments_of(&self, function: &str) -> Option<&[Self]> {
+        let ExpressionKind::Call { callee, arguments } = &self.kind else { return None };
+        (callee.as_name()? == function).then_some(&arguments.items)
     }
 
     pub fn is_this(&self) -> bool {

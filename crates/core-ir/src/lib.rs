@@ -18,6 +18,7 @@ mod statement;
 mod trivia;
 mod types;
 mod visit;
+mod walks;
 
 pub use comments::CommentPool;
 pub use compare::{Difference, compare};
@@ -29,6 +30,7 @@ pub use statement::*;
 pub use trivia::{Comment, CommentKind, Commented, List, Trivia};
 pub use types::{Type, TypeKind};
 pub use visit::{NodeId, read, rewrite};
+pub use walks::{each, walk};
 
 /// An identifier, as written.
 pub type Name = smol_str::SmolStr;

@@ -8,7 +8,7 @@ pub struct Type {
     pub span: Span,
 }
 
-/// All but the first two are TypeScript only.
+/// All but the first three are TypeScript only.
 #[derive(Clone, Debug)]
 pub enum TypeKind {
     /// `int`, `Player.State`, `Array[Node]`. Built-in types go by GDScript's names.
@@ -17,6 +17,8 @@ pub enum TypeKind {
         arguments: Vec<Type>,
     },
     Void,
+    /// `T?`, which only the Redot fork has.
+    Nullable(Box<Type>),
     Any,
     Null,
     /// `number`, which does not say whether it is an `int` or a `float`.
@@ -66,6 +68,15 @@ impl Type {
     pub fn array_of(element: Self) -> Self {
         let span = element.span;
         Self::new(TypeKind::Named { path: vec!["Array".into()], arguments: vec![element] }, span)
+    }
+
+    pub fn or_null(self) -> Self {
+        let span = self.span;
+        Self::new(TypeKind::Nullable(Box::new(self)), span)
+    }
+
+    pub fn is_nullable(&self) -> bool {
+        matches!(self.kind, TypeKind::Nullable(_))
     }
 
     /// Whether this is the plain name, with no qualifier and no arguments.

@@ -9,6 +9,7 @@
 //! | a lambda as an operand, condition or key | parentheses around every lambda |
 //! | annotations and strings in most places | a declaration standing in for each |
 //! | `enum {}`, `[1, ..,]`, `func f(a :)`, a `match` with only `pass` | a filler, or one token less |
+//! | Redot's `int?` | no `?` |
 //!
 //! Where blocks and lambdas end is decided here, by the rules of Godot's own parser.
 
@@ -470,6 +471,7 @@ impl<'a> Writer<'a> {
             (_, "$" | "%") if !after_operand => self.node_path()?,
             (_, "func") => self.lambda(line)?,
             (_, ":") if matches!(self.text(1), ")" | ",") => self.position += 1,
+            (_, "?") if after_operand => self.position += 1,
             (_, "..") if self.text(1) == "," => {
                 self.copy();
                 self.position += 1;

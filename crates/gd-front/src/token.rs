@@ -128,7 +128,7 @@ impl<'source> Scanner<'source> {
                 self.skip_while(unicode_ident::is_xid_continue);
                 Ok(TokenKind::Word)
             }
-            ('(' | ')' | '[' | ']' | '{' | '}' | ',' | ';' | '$' | '~', _) => {
+            ('(' | ')' | '[' | ']' | '{' | '}' | ',' | ';' | '$' | '~' | '?', _) => {
                 self.position += 1;
                 Ok(TokenKind::Symbol)
             }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use gdts_core_ir::{Module, compare};
 use gdts_printers::{Layout, Printed, Whitespace};
-use gdts_project::{Configuration, LineEnds, Style, header};
+use gdts_project::{Configuration, LineEnds, Style, Target, header};
 use gdts_sema::{FileId, Language, Program};
 use rayon::prelude::*;
 
-use crate::sources::{self, Source};
+use crate::scripts::Scripts;
+use crate::sources::{self, Problems, Source};
 use crate::{Output, Project, programs};
 
 pub fn build(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Output> {
@@ -16,25 +17,50 @@ pub fn build(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Ve
     let is_built =
         |file: &FileId| sources[*file].is_built(project) && is_wanted(&sources[*file].twin);
     let wanted: Vec<_> = (0..sources.len()).filter(is_built).collect();
+    if project.configuration.target == Some(Target::Gdcc) {
+        let scripts = Scripts::new(project, &sources);
+        let program = scripts.program();
+        let compilation = scripts.compilation(&program, None);
+        let convert = |file: &FileId| {
+            finish(project, &sources[*file], scripts.convert(&program, compilation.as_ref(), *file))
+        };
+        return wanted.par_iter().map(convert).collect();
+    }
     let step = project.progress.stage("Building", wanted.len());
     programs::with_program(project, &sources, |program| {
-        wanted
-            .par_iter()
-            .map(|file| convert(project, program, *file, &sources[*file]))
-            .inspect(|_| step())
-            .collect()
+        let convert = |file: &FileId| {
+            let source = &sources[*file];
+            let (printed, problems) = (source.is_parsed() && source.has_class())
+                .then(|| lower(project, program, *file))
+                .unzip();
+            finish(project, source, (printed, problems.unwrap_or_default()))
+        };
+        wanted.par_iter().map(convert).inspect(|_| step()).collect()
     })
 }
 
-fn convert(project: &Project, program: &Program, file: FileId, source: &Source) -> Output {
-    if !source.is_parsed() || !source.has_class() {
-        return source.output(None, Vec::new());
+/// A TypeScript file as GDScript for the project's version of the engine.
+pub fn lower(project: &Project, program: &Program, file: FileId) -> (Printed, Problems) {
+    let facts = program.facts(file);
+    let (mut module, mut problems) =
+        gdts_adapt::lower(program, file, &facts, &project.configuration);
+    problems.extend(gdts_targets::versions::newer_names(program, file, &facts));
+    problems.extend(gdts_targets::versions::lower(program, file, &mut module));
+    (print(&module, &project.configuration), problems)
+}
+
+fn finish(
+    project: &Project,
+    source: &Source,
+    (mut printed, problems): (Option<Printed>, Problems),
+) -> Output {
+    if let Some(Printed { text, .. }) = &mut printed {
+        text.insert_str(
+            0,
+            &(header::line(&source.twin, text) + project.configuration.line_ends.text()),
+        );
     }
-    let (module, problems) = gdts_adapt::lower(program, file, &project.configuration);
-    let mut printed = print(&module, &project.configuration);
-    let line_end = project.configuration.line_ends.text();
-    printed.text.insert_str(0, &(header::line(&source.twin, &printed.text) + line_end));
-    source.output(Some(printed), problems)
+    source.output(printed, problems)
 }
 
 pub fn print(module: &Module, configuration: &Configuration) -> Printed {

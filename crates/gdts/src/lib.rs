@@ -39,17 +39,20 @@ mod project;
 mod pull;
 mod reporting;
 mod round_trip;
+mod scripts;
 mod source_map;
 mod sources;
+mod target;
 mod threads;
 mod typings;
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
 pub use output::Output;
-pub use project::{Error, Project, Style};
+pub use project::{Checks, Error, Project, Style};
 pub use pull::{Conflict, Pulled};
 pub use round_trip::{RoundTrip, Verdict};
 pub use source_map::{Position, SourceMap};
+pub use target::Target;
 
 const SCRIPT: &str = "script.gd";
 const TYPESCRIPT: &str = "ts/script.ts";

@@ -63,11 +63,7 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
         files[*file].typescript = Some(&sources[*file].twin);
     }
     let original = with_trees(project, &files, []);
-    let facts: Vec<_> = files
-        .par_iter()
-        .enumerate()
-        .map(|(id, file)| original.analyze(id, file.module, file.language))
-        .collect();
+    let facts: Vec<_> = (0..files.len()).into_par_iter().map(|file| original.facts(file)).collect();
     let usage = facts
         .par_iter()
         .enumerate()
@@ -115,7 +111,8 @@ fn convert_back(
 ) -> (Option<String>, Option<Diagnostic>) {
     let mut configuration = project.configuration.clone();
     (configuration.style, configuration.is_library) = (Style::Idiomatic, false);
-    let (lowered, problems) = gdts_adapt::lower(migrated, file, &configuration);
+    let (lowered, problems) =
+        gdts_adapt::lower(migrated, file, &migrated.facts(file), &configuration);
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
         return (None, Some(unconvertible(problem, typescript)));
     }
@@ -130,7 +127,7 @@ fn convert_back(
                 .map(|difference| different(difference.span, &difference.description))
         }
         (None, problems) => problems.first().map(|problem| {
-            let span = source_of(problem.span, &back);
+            let span = back.source_of(problem.span.start);
             unconvertible(&Diagnostic { span, ..problem.clone() }, typescript)
         }),
     };
@@ -147,16 +144,9 @@ fn different(span: Span, reason: &str) -> Diagnostic {
     )
 }
 
-/// The start of the node that was printed at a place.
-fn source_of(span: Span, printed: &Printed) -> Span {
-    let after = printed.marks.partition_point(|mark| mark.printed <= span.start);
-    let start = printed.marks[..after].last().map_or(0, |mark| mark.source);
-    Span { start, end: start + 1 }
-}
-
 /// Reports a problem in the TypeScript at the GDScript that it came from.
 fn unconvertible(problem: &Diagnostic, typescript: &Printed) -> Diagnostic {
-    let span = source_of(problem.span, typescript);
+    let span = typescript.source_of(problem.span.start);
     let (_, before, after) = Lines::new(&typescript.text).at(problem.span.start as usize);
     match problem.code {
         Code::DuplicateClass => Diagnostic { span, ..problem.clone() },

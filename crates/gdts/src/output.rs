@@ -27,9 +27,9 @@ impl Output {
         let (text, (source, marks)) = (self.text.as_deref()?, self.origin.as_ref()?);
         let [text_start, source_start] =
             [text, source.as_str()].map(|whole| whole.len() - header::strip(whole).len());
-        let offsets = marks
-            .iter()
-            .map(|mark| (text_start + mark.printed as usize, source_start + mark.source as usize));
+        let offsets = marks.iter().map(|mark| {
+            (text_start + mark.printed as usize, source_start + mark.source.start as usize)
+        });
         Some(SourceMap::new((&self.path, text), (&self.source, source.as_str()), offsets))
     }
 }

@@ -48,7 +48,7 @@ pub fn with_program<T>(
         return work(&original);
     }
     let raise = |file: &FileId| {
-        let facts = original.analyze(*file, files[*file].module, Language::GdScript);
+        let facts = original.facts(*file);
         gdts_adapt::raise(&original, *file, &facts, &Usage::default()).0
     };
     let raised: Vec<_> = scripts.par_iter().map(raise).collect();

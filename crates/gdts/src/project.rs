@@ -1,15 +1,21 @@
 //! A project's files, in memory.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gdts_godot_api::Api;
 use gdts_project::tstogd::{self, Tstogd};
 use gdts_project::{Configuration, ConfigurationError, Settings, paths};
+use gdts_sema::Language;
+use rayon::prelude::*;
 
 use crate::progress::Progress;
 use crate::sources::Text;
-use crate::{Output, Pulled, RoundTrip, build, migrate, pull, round_trip, threads, typings};
+use crate::{
+    Diagnostic, Output, Pulled, RoundTrip, Target, build, migrate, pull, round_trip, scripts,
+    threads, typings,
+};
 
 /// How the GDScript is spelled. Both styles behave alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +25,16 @@ pub enum Style {
     Explicit,
     /// `speed` and `$Sprite`: as a Godot programmer writes it, and as fast.
     Idiomatic,
+}
+
+/// How much [`Project::check`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Checks {
+    /// What a build reports, what Godot rejects, and the target's own warnings.
+    Errors,
+    /// Also where the code departs from Godot's idioms.
+    Style,
 }
 
 /// Why a file could not be added to a [`Project`].
@@ -90,6 +106,7 @@ impl Project {
         if path == "gdts.json" {
             self.configuration = Configuration::parse(unmarked).map_err(invalid)?;
             self.has_own_configuration = true;
+            self.settings.has_nullable_types = self.target() == Some(Target::REDOT);
         } else if path == tstogd::FILE && !self.has_own_configuration {
             self.configuration = for_tstogd("")?;
             self.settings.godot_dir.clone_from(&self.configuration.godot_dir);
@@ -156,7 +173,61 @@ impl Project {
     }
 
     pub(crate) fn api(&self) -> &'static Api {
-        self.custom_api.unwrap_or_else(|| Api::for_minor_version(self.settings.minor_version))
+        let minor = match self.configuration.target {
+            Some(gdts_project::Target::Godot(minor)) => Some(minor),
+            _ => None,
+        };
+        let custom = self
+            .custom_api
+            .filter(|custom| minor.is_none_or(|minor| minor == custom.minor_version()));
+        custom
+            .unwrap_or_else(|| Api::for_minor_version(minor.unwrap_or(self.settings.minor_version)))
+    }
+
+    /// Whether a script that stays GDScript is the project's own work, and so worth checking.
+    pub(crate) fn is_own_script(&self, script: &str) -> bool {
+        !tstogd::is_shared(script)
+            && !self.configuration.excluded.is_match(script)
+            && !paths::is_inside(script, &paths::child(&self.settings.godot_dir, "addons"))
+    }
+
+    /// Chooses the target, as `gdts.json` does.
+    pub fn set_target(&mut self, target: Target) {
+        self.configuration.target = Some(target.0);
+        self.settings.has_nullable_types = target == Target::REDOT;
+    }
+
+    fn target(&self) -> Option<Target> {
+        self.configuration.target.map(Target)
+    }
+
+    /// Redot, if the project has no target and a script has a nullable type. A migration is then for
+    /// that target, so its TypeScript must be built for it too.
+    pub fn implied_target(&self) -> Option<Target> {
+        let is_nullable = |(path, text): (&String, &Arc<Text>)| {
+            path.ends_with(".gd")
+                && text.as_str().contains('?')
+                && text
+                    .parsed(Language::GdScript)
+                    .0
+                    .as_ref()
+                    .is_some_and(|module| module.has_nullable_types)
+        };
+        (self.target().is_none() && threads::run(|| self.files.par_iter().any(is_nullable)))
+            .then_some(Target::REDOT)
+    }
+
+    /// The project with its implied target. GDCC's rewrites have no way back, so they are left out.
+    fn for_migration(&self) -> Cow<'_, Self> {
+        let mut project = Cow::Borrowed(self);
+        match self.implied_target() {
+            Some(implied) => project.to_mut().set_target(implied),
+            None if self.target() == Some(Target::GDCC) => {
+                project.to_mut().configuration.target = None
+            }
+            None => {}
+        }
+        project
     }
 
     /// Chooses the style, as `gdts.json` does.
@@ -177,7 +248,7 @@ impl Project {
 
     /// Like [`Project::migrate`], for the scripts whose paths `is_wanted` accepts, twin or no twin.
     pub fn migrate_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
-        let migrated = threads::run(|| migrate::migrate(self, &is_wanted));
+        let migrated = threads::run(|| migrate::migrate(&self.for_migration(), &is_wanted));
         migrated.into_iter().map(|migrated| migrated.output).collect()
     }
 
@@ -191,6 +262,17 @@ impl Project {
     /// Like [`Project::build`], for the TypeScript files whose paths `is_wanted` accepts.
     pub fn build_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
         threads::run(|| build::build(self, &is_wanted))
+    }
+
+    /// Converts the script at `path` to GDScript for the project's [`Target`].
+    pub fn retarget(&self, path: &str) -> Output {
+        threads::run(|| scripts::retarget(self, path))
+    }
+
+    /// The problems of each TypeScript file, and of each script without a twin outside `addons/`,
+    /// in the order of their paths.
+    pub fn check(&self, checks: Checks) -> Vec<Diagnostic> {
+        threads::run(|| scripts::check(self, checks))
     }
 
     /// Whether each output of a build is the same program as the script that the project has at its
@@ -238,6 +320,6 @@ impl Project {
     /// # Ok::<(), gdts::Error>(())
     /// ```
     pub fn round_trip(&self) -> Vec<RoundTrip> {
-        threads::run(|| round_trip::round_trip(self))
+        threads::run(|| round_trip::round_trip(&self.for_migration()))
     }
 }

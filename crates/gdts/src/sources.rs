@@ -169,7 +169,7 @@ pub fn has_errors(problems: &Problems) -> bool {
 }
 
 /// A class whose base is unknown, so that nothing is assumed about its members.
-static UNREADABLE: LazyLock<Module> = LazyLock::new(|| {
+pub static UNREADABLE: LazyLock<Module> = LazyLock::new(|| {
     let mut module = Module::default();
     module.class.base = Some(Base { path: None, names: Vec::new(), span: Span::default() });
     module

@@ -82,6 +82,16 @@ impl ApiType {
     }
 }
 
+/// As GDScript writes the type.
+impl std::fmt::Display for ApiType {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Named(name) | Self::Enum(name) => formatter.write_str(name),
+            Self::ArrayOf(element) => write!(formatter, "Array[{element}]"),
+        }
+    }
+}
+
 impl Member {
     pub fn parameters(&self) -> impl Iterator<Item = Parameter> + use<> {
         self.parameters.split('|').filter_map(|parameter| {
@@ -115,6 +125,24 @@ impl Member {
 }
 
 impl Class {
+    /// The name of the `TYPE_…` constant for a built-in type.
+    pub fn type_constant(&self) -> String {
+        let mut constant = String::from("TYPE");
+        let mut follows_word = true;
+        for letter in if self.is_value { self.name } else { "Object" }.chars() {
+            if constant == "TYPE"
+                || letter.is_uppercase()
+                    && follows_word
+                    && !(letter == 'D' && self.name.starts_with("Transform"))
+            {
+                constant.push('_');
+            }
+            follows_word = !letter.is_uppercase();
+            constant.push(letter.to_ascii_uppercase());
+        }
+        constant
+    }
+
     pub(crate) fn read(text: &'static str) -> Self {
         let (header, lines) = text.split_once('\n').unwrap_or((text, ""));
         let [name, parent, kind, element] = fields(header);

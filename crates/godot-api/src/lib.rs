@@ -84,6 +84,11 @@ impl Api {
         Self { minor, table, documentation, globals: Class::read(globals), classes, positions }
     }
 
+    /// The tables of the versions after this one, oldest first.
+    pub fn newer(&self) -> impl Iterator<Item = &'static Self> + use<> {
+        (self.minor.saturating_add(1)..OLDEST + TABLES.len() as u8).map(Self::for_minor_version)
+    }
+
     pub fn minor_version(&self) -> u8 {
         self.minor
     }
@@ -161,6 +166,18 @@ mod tests {
         assert_eq!(find("get_children").unwrap().result, ApiType::ArrayOf("Node"));
         assert_eq!(find("free").unwrap().kind, MemberKind::Method);
         assert_eq!(find("no_such_member"), None);
+    }
+
+    #[test]
+    fn each_built_in_type_has_its_constant() {
+        let api = Api::for_minor_version(6);
+        for class in api.classes().iter().filter(|class| class.is_value) {
+            assert!(
+                api.globals().member(&class.type_constant()).is_some(),
+                "{}",
+                class.type_constant()
+            );
+        }
     }
 
     #[test]

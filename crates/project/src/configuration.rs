@@ -5,7 +5,7 @@ use std::num::NonZeroU8;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::paths;
+use crate::{Restriction, Target, paths};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -46,6 +46,10 @@ pub struct Configuration {
     version: u32,
     pub ts_dir: String,
     pub style: Style,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Option<Target>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub gdcc_allows: Vec<Restriction>,
     #[serde(skip_serializing_if = "is_default")]
     pub line_ends: LineEnds,
     /// The spaces in a level of GDScript's indentation; a tab if absent.
@@ -103,6 +107,8 @@ impl Configuration {
             version: FORMAT_VERSION,
             line_ends: LineEnds::default(),
             indent_spaces: None,
+            target: None,
+            gdcc_allows: Vec::new(),
             ts_dir: ts_dir.to_owned(),
             style,
             ignore: Vec::new(),

@@ -7,7 +7,9 @@ pub mod paths;
 pub mod resource;
 pub mod scene;
 mod settings;
+mod target;
 pub mod tstogd;
 
 pub use configuration::{Configuration, ConfigurationError, LineEnds, SCHEMA, Style};
 pub use settings::{ResourceKind, Settings};
+pub use target::{Restriction, Target};

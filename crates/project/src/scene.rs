@@ -14,6 +14,8 @@ pub struct Scene {
     /// Parents come before their children.
     pub nodes: Vec<Node>,
     pub connections: Vec<Connection>,
+    /// The method of every connection.
+    pub handlers: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,6 +69,9 @@ impl Scene {
             if section.properties.iter().any(|(key, value)| key.is_empty() || value.is_empty()) {
                 return None;
             }
+            scene
+                .handlers
+                .extend(section.string("method").filter(|_| section.name == "connection"));
             if section.name == "node" {
                 let name = section.string("name")?;
                 let attribute = |key| {

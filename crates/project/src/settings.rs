@@ -19,6 +19,10 @@ pub struct Settings {
     /// Of Godot 4.
     pub minor_version: u8,
     pub is_godot_3: bool,
+    /// The target is Redot.
+    pub has_nullable_types: bool,
+    /// For `debug/gdscript/warnings/…`: 0 ignores the warning, 1 gives it and 2 makes it an error.
+    pub warning_levels: BTreeMap<String, u8>,
     /// Each global name, and the `res://` or `uid://` path of its script or scene.
     pub autoloads: IndexMap<String, String>,
     /// Each `uid://…`, and the path of its file.
@@ -58,6 +62,8 @@ impl Default for Settings {
             home: String::new(),
             minor_version: DEFAULT_MINOR_VERSION,
             is_godot_3: false,
+            has_nullable_types: false,
+            warning_levels: BTreeMap::new(),
             autoloads: IndexMap::new(),
             uids: IndexMap::new(),
             scenes: BTreeMap::new(),
@@ -181,6 +187,17 @@ impl Settings {
                         ))
                     };
                     self.autoloads.extend(section.properties.iter().filter_map(global));
+                }
+                "debug" => {
+                    let level = |(key, value): &(&str, &str)| {
+                        let level = match *value {
+                            "false" => 0,
+                            "true" => 1,
+                            number => number.parse().ok()?,
+                        };
+                        Some((key.strip_prefix("gdscript/warnings/")?.to_owned(), level))
+                    };
+                    self.warning_levels.extend(section.properties.iter().filter_map(level));
                 }
                 "input" => self
                     .input_actions

@@ -23,6 +23,7 @@ impl<'a> Analyzer<'_, 'a> {
             TypeKind::Void => Ty::Void,
             TypeKind::Any | TypeKind::OfValue => Ty::Variant,
             TypeKind::Null => Ty::Null,
+            TypeKind::Nullable(present) => Ty::union([self.resolve(present), Ty::Null]),
             TypeKind::Number => Ty::Number,
             TypeKind::NumberLiteral => Ty::INT,
             TypeKind::Union(parts) => Ty::union(self.resolve_all(parts)),

@@ -28,6 +28,11 @@ pub(crate) struct Analyzer<'p, 'a> {
 }
 
 impl Program<'_> {
+    /// Those of the file's own tree.
+    pub fn facts(&self, file: FileId) -> Facts {
+        self.analyze(file, self.file(file).module, self.file(file).language)
+    }
+
     /// `module` is the file's own tree, or a numbered rewrite of it in either language.
     pub fn analyze(&self, file: FileId, module: &Module, language: Language) -> Facts {
         Analyzer::new(self, self.file_class(file), language).module(module)

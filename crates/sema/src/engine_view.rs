@@ -1,4 +1,4 @@
-//! The types that Godot's own analyzer will see in the GDScript of a TypeScript file.
+//! The types that Godot's own analyzer sees in a script, or will in the GDScript of a TypeScript file.
 //!
 //! It knows less than `tsc`: no scenes, no narrowing, no generic methods, and nothing about a
 //! variable without a type. It refuses `:=` on a value whose type it does not know, so where this
@@ -14,12 +14,12 @@ impl Program<'_> {
     pub fn analyze_as_godot(&self, file: FileId, module: &Module) -> Facts {
         Analyzer {
             is_engine_view: true,
-            ..Analyzer::new(self, self.file_class(file), Language::TypeScript)
+            ..Analyzer::new(self, self.file_class(file), self.file(file).language)
         }
         .module(module)
     }
 
-    pub(crate) fn static_member_type(&self, member: MemberId) -> Ty {
+    pub fn static_member_type(&self, member: MemberId) -> Ty {
         let info = self.member(member);
         let Some(node) = info.node.filter(|_| {
             matches!(info.role, Role::Field { .. } | Role::Method { .. } | Role::Constant)
@@ -72,6 +72,7 @@ impl Analyzer<'_, '_> {
             | TypeKind::Structure { .. }
             | TypeKind::Intersection(_) => Ty::Variant,
             TypeKind::Tuple(_) => Ty::array(Ty::Variant),
+            TypeKind::Nullable(_) => ty.without_null(),
             _ => plain(ty),
         }
     }
@@ -80,6 +81,7 @@ impl Analyzer<'_, '_> {
     pub fn keeps_type(&self, variable: &Variable) -> bool {
         let habits = self.program.file_of(self.place.class).module.habits;
         variable.is_inferred
+            || self.language == Language::GdScript && self.constants.last() == Some(&variable.id)
             || self.place.in_namespace && self.place.lambdas == 0
             || habits.variables && variable.declared.is_none()
     }

@@ -23,6 +23,13 @@ pub struct Place {
     pub(crate) scope: u32,
 }
 
+impl Place {
+    /// In a class, outside its members.
+    pub fn of(class: ClassId) -> Self {
+        Self { class, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Fact {
     pub ty: Ty,

@@ -1,6 +1,6 @@
 //! The result of a generic method, from the arguments of one call.
 
-use gdts_core_ir::{Expression, MemberKind, Name, Type, TypeKind};
+use gdts_core_ir::{Expression, Name, Type, TypeKind};
 
 use crate::body::Analyzer;
 use crate::{Language, MemberId, Ty};
@@ -9,7 +9,7 @@ impl Analyzer<'_, '_> {
     /// `None` unless some argument tells a type parameter.
     pub fn generic_result(&self, method: MemberId, arguments: &[Expression]) -> Option<Ty> {
         let info = self.program.member(method);
-        let MemberKind::Function(function) = &info.node?.kind else { return None };
+        let function = info.function()?;
         let returns = function.returns.as_ref()?;
         let mut found = Vec::new();
         for (parameter, argument) in function.parameters.items.iter().zip(arguments) {

@@ -7,7 +7,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use gdts_core_ir::{AccessorBody, Class, Import, Member, MemberKind, Module, Name, names};
+use gdts_core_ir::*;
 use gdts_godot_api::{self as api, Api};
 use gdts_project::{Settings, paths};
 use indexmap::IndexMap;
@@ -70,6 +70,25 @@ pub struct MemberInfo<'a> {
     pub accessor_of: Option<MemberId>,
     pub(crate) ty: Memo<Ty>,
     pub(crate) static_ty: Memo<Ty>,
+}
+
+impl<'a> MemberInfo<'a> {
+    pub fn function(&self) -> Option<&'a Function> {
+        match &self.node?.kind {
+            MemberKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// Of a field or a constant.
+    pub fn variable(&self) -> Option<&'a Variable> {
+        match &self.node?.kind {
+            MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+                Some(variable)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -172,6 +191,16 @@ impl<'a> Program<'a> {
         program
     }
 
+    /// The same program, with another tree for one file.
+    pub fn with_tree<'b>(&self, file: FileId, language: Language, module: &'b Module) -> Program<'b>
+    where
+        'a: 'b,
+    {
+        let mut files: Vec<File<'b>> = self.files.clone();
+        files[file] = File { language, module, ..files[file] };
+        Program::new(self.api, self.settings, files)
+    }
+
     fn add_file(&mut self, file: FileId) {
         let File { module, language, .. } = self.files[file];
         let name = match language {
@@ -272,10 +301,6 @@ impl<'a> Program<'a> {
         &self.declaration_files
     }
 
-    pub fn files(&self) -> &[File<'a>] {
-        &self.files
-    }
-
     pub fn file_count(&self) -> usize {
         self.files.len()
     }
@@ -310,6 +335,24 @@ impl<'a> Program<'a> {
             Role::Class(class) => Some(class),
             _ => None,
         }
+    }
+
+    /// Visits each class of a tree with its id, inner ones first. They must still have the names that
+    /// the program knows.
+    pub fn walk_classes(
+        &self,
+        id: ClassId,
+        class: &mut Class,
+        visit: &mut impl FnMut(ClassId, &mut Class),
+    ) {
+        for member in &mut class.members.items {
+            if let MemberKind::Class(inner) = &mut member.kind
+                && let Some(inner_id) = self.inner_class(id, inner)
+            {
+                self.walk_classes(inner_id, inner, visit);
+            }
+        }
+        visit(id, class);
     }
 
     /// The script that a `res://`, `uid://` or relative path in the file `from` names.
@@ -400,6 +443,16 @@ impl<'a> Program<'a> {
 
     pub fn classes(&self) -> impl Iterator<Item = ClassId> + use<> {
         (0..self.classes.len()).map(ClassId)
+    }
+
+    /// A file's class, and all those in it.
+    pub fn classes_in(&self, file: FileId) -> impl Iterator<Item = ClassId> + use<> {
+        let end = self.file_classes.get(file + 1).map_or(self.classes.len(), |next| next.0);
+        (self.file_classes[file].0..end).map(ClassId)
+    }
+
+    pub fn has_subclasses(&self, class: ClassId) -> bool {
+        !self.class(class).children.is_empty()
     }
 
     /// The members of this name in the classes that extend `class`.

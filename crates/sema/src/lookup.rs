@@ -122,7 +122,7 @@ impl Program<'_> {
         Some(Found { symbol, through: Some(class) })
     }
 
-    pub(crate) fn engine_member(
+    pub fn engine_member(
         &self,
         class: &'static api::Class,
         name: &str,

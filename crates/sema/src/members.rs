@@ -35,6 +35,14 @@ impl Program<'_> {
             .or_else(|| self.engine_member(self.engine_base(class)?, name, is_call))
     }
 
+    /// The engine's virtual method that a class's function of this name overrides.
+    pub fn callback(&self, class: ClassId, name: &str) -> Option<&'static gdts_godot_api::Member> {
+        match self.engine_member(self.engine_base(class)?, name, true)? {
+            Symbol::Engine(_, method) if method.is_virtual() && name != "_init" => Some(method),
+            _ => None,
+        }
+    }
+
     /// What `owner.name` refers to, and its type.
     pub fn access(&self, owner: &Ty, name: &str, is_call: bool) -> (Symbol, Ty) {
         let engine = |class: &str| self.engine_member(self.api.class(class)?, name, is_call);
@@ -135,7 +143,7 @@ impl Program<'_> {
 
     /// An `_init` that TypeScript has as a plain method does not count.
     pub fn is_constructor(&self, init: MemberId) -> bool {
-        matches!(self.member(init).node.map(|node| &node.kind), Some(MemberKind::Function(function)) if function.is_constructor())
+        self.member(init).function().is_some_and(gdts_core_ir::Function::is_constructor)
     }
 
     /// What TypeScript calls a member. It has a `$` if TypeScript reserves its name, or would not

@@ -56,11 +56,11 @@ impl Analyzer<'_, '_> {
                 self.assign(target, operator.is_none().then_some(value));
             }
             StatementKind::Variable(variable) | StatementKind::Constant(variable) => {
-                let ty = self.variable(variable, Ty::Variant);
-                self.assign_path(variable.name.to_string(), &ty, variable.value.as_ref());
                 self.constants.extend(
                     matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
                 );
+                let ty = self.variable(variable, Ty::Variant);
+                self.assign_path(variable.name.to_string(), &ty, variable.value.as_ref());
                 if self.language == Language::GdScript {
                     self.declare(variable);
                 }
@@ -102,8 +102,10 @@ impl Analyzer<'_, '_> {
         let (condition, body, step) = match &statement.kind {
             StatementKind::While { condition, body } => (Some(&**condition), body, [].as_slice()),
             StatementKind::For { variable, iterable, body } => {
-                let iterable = self.infer(iterable);
-                self.bind(variable, self.program.element(&iterable));
+                let ty = self.infer(iterable);
+                let counts =
+                    self.language == Language::GdScript && iterable.arguments_of("range").is_some();
+                self.bind(variable, if counts { Ty::INT } else { self.program.element(&ty) });
                 (None, body, [].as_slice())
             }
             StatementKind::Loop(repeat) => {

@@ -4,7 +4,7 @@ use gdts::Output;
 use gdts_project::header;
 use rayon::prelude::*;
 
-use super::{Outcome, Place, is_named};
+use super::{Outcome, Targeted, is_named};
 use crate::failure::Result;
 use crate::outputs::originals::Originals;
 use crate::outputs::{self, BACKUPS, State, bases, orphans};
@@ -14,7 +14,7 @@ use crate::workspace::{Contents, Purpose, Workspace};
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    place: Place,
+    place: Targeted,
     /// Also replace scripts that were edited by hand, and keep a copy of each
     #[arg(long)]
     force: bool,

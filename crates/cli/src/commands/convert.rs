@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gdts::{Output, Project};
 use gdts_project::{Configuration, header, paths};
 
-use super::Outcome;
+use super::{Outcome, TargetChoice};
 use crate::failure::{OnDisk, Result};
 use crate::terminal;
 use crate::workspace::{Purpose, Workspace};
@@ -18,8 +18,10 @@ pub struct ToTypeScript {
 
 #[derive(clap::Args)]
 pub struct ToGdScript {
-    /// The TypeScript file, or - for standard input
+    /// The TypeScript file or the script, or - for TypeScript on standard input
     file: PathBuf,
+    #[command(flatten)]
+    choice: TargetChoice,
     /// How to spell the GDScript [default: as gdts.json says, or else explicit]
     #[arg(long)]
     style: Option<StyleName>,
@@ -85,7 +87,8 @@ pub fn to_typescript(arguments: &ToTypeScript) -> Result<Outcome> {
 }
 
 pub fn to_gdscript(arguments: &ToGdScript) -> Result<Outcome> {
-    let Some(Placed { mut project, path }) = place(&arguments.file, true, Purpose::Building)?
+    let is_script = crate::disk::has_extension(&arguments.file, &["gd"]);
+    let Some(Placed { mut project, path }) = place(&arguments.file, !is_script, Purpose::Building)?
     else {
         return Ok(Outcome::InputErrors);
     };
@@ -94,7 +97,13 @@ pub fn to_gdscript(arguments: &ToGdScript) -> Result<Outcome> {
         Some(StyleName::Idiomatic) => project.set_style(gdts::Style::Idiomatic),
         None => {}
     }
-    print(project.build_where(|source| source == path).pop(), &arguments.file)
+    arguments.choice.target.into_iter().for_each(|target| project.set_target(target));
+    let output = if is_script {
+        Some(project.retarget(&path))
+    } else {
+        project.build_where(|source| source == path).pop()
+    };
+    print(output, &arguments.file)
 }
 
 fn print(output: Option<Output>, file: &Path) -> Result<Outcome> {

@@ -84,6 +84,16 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
     let has_tsconfig = !workspace.is_configured && workspace.root.join("tsconfig.json").exists();
     let _lock = workspace.lock()?;
     workspace.set_up(&contents.habits)?;
+    if let Some(target) = contents.project.implied_target() {
+        terminal::say(&match workspace.record_target(target)? {
+            true => format!(
+                "The scripts have nullable types, so gdts.json now has the target `{target}`."
+            ),
+            false => {
+                format!("The scripts have nullable types, so build them with `--target {target}`.")
+            }
+        });
+    }
     outputs.iter().for_each(|output| workspace.report(&output.diagnostics));
     let (moved, failed): (Vec<_>, Vec<_>) =
         outputs.iter().partition(|output| output.text.is_some());

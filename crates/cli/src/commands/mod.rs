@@ -16,6 +16,8 @@ pub mod watch;
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use crate::failure::Result;
 use crate::workspace::Workspace;
 
@@ -30,6 +32,27 @@ impl Place {
     fn workspace(&self) -> Result<Workspace> {
         Workspace::find(&self.project)
     }
+}
+
+#[derive(clap::Args)]
+pub struct Targeted {
+    #[command(flatten)]
+    place: Place,
+    #[command(flatten)]
+    choice: TargetChoice,
+}
+
+impl Targeted {
+    fn workspace(&self) -> Result<Workspace> {
+        Ok(self.place.workspace()?.with_target(self.choice.target))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TargetChoice {
+    /// The GDScript to produce [default: as gdts.json says, or else that of the project's Godot version]
+    #[arg(long, value_parser = PossibleValuesParser::new(gdts_project::Target::NAMES).try_map(|name| name.parse::<gdts::Target>()))]
+    target: Option<gdts::Target>,
 }
 
 #[derive(PartialEq)]

@@ -78,6 +78,7 @@ impl Workspace {
             Some(text) => contents.project.add(tstogd::FILE, text)?,
             None => contents.project.add(CONFIGURATION, &configuration.to_json())?,
         }
+        self.target.into_iter().for_each(|target| contents.project.set_target(target));
         progress::show(&mut contents.project);
 
         let read = |file: &PathBuf| {

@@ -30,6 +30,8 @@ pub struct Workspace {
     pub is_configured: bool,
     /// The text of the `tstogd.json` that stands in for a `gdts.json`.
     tstogd: Option<String>,
+    /// From the command line, in the place of the configured one.
+    target: Option<gdts::Target>,
     /// The files that have been written or removed, which a watcher must not take for edits.
     touched: Mutex<Vec<PathBuf>>,
 }
@@ -80,6 +82,7 @@ impl Workspace {
             configuration,
             is_configured: stored.is_some(),
             tstogd: None,
+            target: None,
             touched: Mutex::default(),
         })
     }
@@ -132,6 +135,7 @@ impl Workspace {
             configuration,
             is_configured: true,
             tstogd: Some(text),
+            target: None,
             touched: Mutex::default(),
         })
     }
@@ -139,6 +143,10 @@ impl Workspace {
     /// The folder of `project.godot`.
     pub fn godot_root(&self) -> PathBuf {
         self.root.join(&self.configuration.godot_dir)
+    }
+
+    pub fn with_target(self, target: Option<gdts::Target>) -> Self {
+        Self { target, ..self }
     }
 
     /// With the configuration as it is now.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
-use gdts_project::{LineEnds, paths};
+use gdts_project::{Configuration, LineEnds, paths};
 
 use super::{CONFIGURATION, Workspace};
 use crate::disk::{files, has_extension};
@@ -66,6 +66,24 @@ impl Workspace {
             .into_iter()
             .map(|(path, text)| self.write(&path, text.as_bytes()).map(|()| path))
             .collect()
+    }
+
+    /// Adds a target to a `gdts.json` that has none, and keeps the rest of its text.
+    pub fn record_target(&self, target: gdts::Target) -> Result<bool> {
+        let stored = self.existing_text(CONFIGURATION)?.unwrap_or_default();
+        let added = |(brace, _): (usize, &str)| {
+            let (before, after) = stored.split_at(brace + 1);
+            let line_end = if stored.contains("\r\n") { "\r\n" } else { "\n" };
+            let comma = if after.trim_start().starts_with('}') { "" } else { "," };
+            format!("{before}{line_end}  \"target\": \"{target}\"{comma}{after}")
+        };
+        // A comment may hold a brace too.
+        let mut texts = stored.match_indices('{').map(added);
+        let text =
+            texts.find(|text| Configuration::parse(text).is_ok_and(|read| read.target.is_some()));
+        text.map(|text| self.write(CONFIGURATION, text.as_bytes()))
+            .transpose()
+            .map(|written| written.is_some())
     }
 }
 

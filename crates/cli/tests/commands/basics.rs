@@ -232,3 +232,45 @@ fn colours_give_way_to_no_color() {
     };
     assert!(messages("UNRELATED").contains(&0x1b) && !messages("NO_COLOR").contains(&0x1b));
 }
+
+#[test]
+fn a_target_comes_from_the_flag_or_from_the_configuration() {
+    let project = Files::new(&[
+        ("ts/a.ts", "export class _A extends Node { go(a: int | null) { return [a]; } }"),
+        ("b.gd", "var b = $B\n"),
+    ])
+    .write();
+    let root = project.path();
+    assert!(gdts(root, &["to-gd", "ts/a.ts", "--target", "redot"]).output.contains("go(a: int?)"));
+    assert_eq!(
+        gdts(root, &["to-gd", "b.gd", "--target", "gdcc"]).output,
+        "var b = get_node(NodePath(\"B\"))\n"
+    );
+    assert_eq!(gdts(root, &["build", "--target", "godot-3.5"]).status, 2);
+
+    fs::write(root.join("gdts.json"), r#"{ "target": "gdcc" }"#).unwrap();
+    gdts(root, &["build"]);
+    assert!(read(root, "a.gd").contains("push_back(a)"));
+    let check = |more: &[&str]| {
+        gdts(root, &[&["check", "--no-tsc", "--no-godot", "--format", "short"], more].concat())
+            .output
+    };
+    assert!(check(&[]).is_empty() && check(&["--target", "redot"]).contains("stale-output"));
+    assert!(check(&["--style"]).contains("b.gd:1:5: warning[untyped]"));
+}
+
+#[test]
+fn migrate_selects_redot_when_it_meets_a_nullable_type() {
+    let script = "extends Node\n\nvar health: int? = null\n";
+    for configuration in [None, Some("// {mine}\n{ \"style\": \"idiomatic\" }")] {
+        let project = Files::new(&[("a.gd", script)]).write();
+        let root = project.path();
+        configuration.into_iter().for_each(|text| fs::write(root.join("gdts.json"), text).unwrap());
+        assert_eq!((gdts(root, &["migrate"]).status, gdts(root, &["build"]).status), (0, 0));
+        assert!(
+            read(root, "gdts.json").contains(r#""target": "redot""#)
+                && read(root, "a.gd").ends_with(script)
+        );
+        assert_eq!(read(root, "gdts.json").contains("mine"), configuration.is_some());
+    }
+}

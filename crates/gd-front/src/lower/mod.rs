@@ -23,12 +23,24 @@ pub fn module(
     root: Node,
 ) -> Result<Module> {
     let comments = CommentPool::new(source, comments);
-    let mut lowering =
-        Lowering { source, tokens, origins: &normalised.origins, comments, chained: 0 };
+    let mut lowering = Lowering {
+        source,
+        tokens,
+        origins: &normalised.origins,
+        comments,
+        chained: 0,
+        question_marks: Vec::new(),
+    };
     if root.has_error() {
         return Err(lowering.first_error(root));
     }
-    lowering.module(root)
+    let module = lowering.module(root)?;
+    let mut marks = tokens.iter().map(|token| token.span).filter(|span| span.text(source) == "?");
+    lowering.question_marks.sort_unstable();
+    match marks.find(|mark| lowering.question_marks.binary_search(&mark.start).is_err()) {
+        Some(stray) => Err(unexpected(stray, source)),
+        None => Ok(Module { has_nullable_types: !lowering.question_marks.is_empty(), ..module }),
+    }
 }
 
 struct Lowering<'a> {
@@ -38,6 +50,8 @@ struct Lowering<'a> {
     comments: CommentPool<'a>,
     /// The operators and operands of the expressions being lowered, which bounds the tree's depth.
     chained: usize,
+    /// Where each `?` is that a type has taken.
+    question_marks: Vec<u32>,
 }
 
 fn children(node: Node) -> Vec<Node> {

@@ -118,7 +118,18 @@ impl Lowering<'_> {
     }
 
     pub(super) fn written_type(&mut self, node: Node) -> Result<Type> {
-        self.read_run(node, Self::type_in)
+        let written = self.read_run(node, Self::type_in)?;
+        let mark = self.token_after(written.span.end).span;
+        if mark.text(self.source) != "?" {
+            return Ok(written);
+        }
+        let span = written.span.to(mark);
+        if matches!(written.kind, TypeKind::Void) || written.is_named("Variant") {
+            let message = format!("`{}` cannot be nullable", written.span.text(self.source));
+            return Err(Diagnostic::new(Code::Syntax, span, message, "remove the `?`"));
+        }
+        self.question_marks.push(mark.start);
+        Ok(Type { span, ..written.or_null() })
     }
 
     fn type_in(&mut self, run: &mut Run) -> Result<Type> {
@@ -139,6 +150,15 @@ impl Lowering<'_> {
                 .map(|argument| self.written_type(argument))
                 .collect::<Result<_>>()?;
             span = span.to(self.span(list));
+            if let Some(element) = arguments.iter().find(|element: &&Type| element.is_nullable()) {
+                let hint = "remove the `?`, or put it after the whole type";
+                return Err(Diagnostic::new(
+                    Code::Syntax,
+                    element.span,
+                    "the type of an element cannot be nullable",
+                    hint,
+                ));
+            }
         } else {
             while run.skip(".") {
                 let next = run.operand()?;

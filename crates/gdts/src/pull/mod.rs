@@ -12,9 +12,9 @@ mod units;
 
 use gdts_core_ir::{Code, Module, Span};
 use gdts_project::header;
-use gdts_sema::{File, FileId, Language, Program};
+use gdts_sema::{FileId, Language, Program};
 
-use crate::programs::{self, with_trees};
+use crate::programs;
 use crate::sources::{self, Problems, Text};
 use crate::{Diagnostic, Project, build, reporting};
 use merge::{Change, Plan};
@@ -100,7 +100,11 @@ impl<'a> Pull<'a> {
         programs::with_program(self.project, &sources, |program| {
             let simplified = |module: Module| {
                 let mut simple = module.clone();
-                gdts_adapt::simplify(&self.with_script(program, file, &module), file, &mut simple);
+                gdts_adapt::simplify(
+                    &program.with_tree(file, Language::GdScript, &module),
+                    file,
+                    &mut simple,
+                );
                 simple
             };
             let base = base
@@ -146,17 +150,6 @@ impl<'a> Pull<'a> {
         })
     }
 
-    fn with_script<'b>(
-        &self,
-        program: &Program<'b>,
-        file: FileId,
-        module: &'b Module,
-    ) -> Program<'b> {
-        let mut files = program.files().to_vec();
-        files[file] = File { language: Language::GdScript, module, ..files[file] };
-        Program::new(program.api, program.settings, files)
-    }
-
     /// The TypeScript with the changes in it, and the warnings about them.
     fn rewrite(
         &self,
@@ -175,17 +168,18 @@ impl<'a> Pull<'a> {
             !(member.is_in_namespace() && units::key(member).is_some_and(|key| is_import(&key)))
         });
 
-        let (raised, mut warnings) =
-            gdts_adapt::raise_beside(&self.with_script(program, file, &own), file, existing);
+        let (raised, mut warnings) = gdts_adapt::raise_beside(
+            &program.with_tree(file, Language::GdScript, &own),
+            file,
+            existing,
+        );
         let grafted = graft::graft(existing, &raised, changes);
         let is_new = |name: &str| {
             grafted.externals[existing.externals.len()..].iter().any(|new| new == name)
         };
         warnings.retain(|warning| is_new(warning.span.text(self.edited.body())));
-        let new = gdts_adapt::protect(
-            &with_trees(self.project, program.files(), [(file, &grafted)]),
-            file,
-        );
+        let new =
+            gdts_adapt::protect(&program.with_tree(file, Language::TypeScript, &grafted), file);
 
         let (whole, body) = (self.typescript.as_str(), self.typescript.body());
         let spliced = splice::splice(body, [existing, &new, edited], changes);

@@ -217,6 +217,10 @@ impl Writer {
     }
 
     pub fn written_type(&mut self, written: &Type) {
+        if let TypeKind::Nullable(present) = &written.kind {
+            self.written_type(present);
+            return self.write("?");
+        }
         let TypeKind::Named { path, arguments } = &written.kind else {
             return self.write(if matches!(written.kind, TypeKind::Void) {
                 "void"

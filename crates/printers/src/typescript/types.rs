@@ -22,6 +22,7 @@ pub fn text(written: &Type) -> String {
         }
         TypeKind::Void => "void".into(),
         TypeKind::Null => "null".into(),
+        TypeKind::Nullable(present) => format!("{} | null", text(present)),
         TypeKind::Number | TypeKind::NumberLiteral => "number".into(),
         TypeKind::Union(parts) => joined(parts, " | "),
         TypeKind::Tuple(parts) => format!("[{}]", joined(parts, ", ")),

@@ -2,11 +2,11 @@
 
 mod tsc;
 
-use gdts::Output;
+use gdts::{Checks, Output};
 use gdts_project::{header, paths, tstogd};
 use serde_json::json;
 
-use super::{Outcome, Place};
+use super::{Outcome, Targeted};
 use crate::engine::{self, Engine};
 use crate::failure::Result;
 use crate::finding::Finding;
@@ -19,10 +19,13 @@ use crate::workspace::{Contents, Purpose, Workspace};
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    place: Place,
+    place: Targeted,
     /// How to report
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Also warn where the code departs from Godot's idioms
+    #[arg(long)]
+    style: bool,
     /// Do not run tsc
     #[arg(long)]
     no_tsc: bool,
@@ -47,9 +50,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut orphans = orphans::find(&workspace, contents, &outputs)?;
     orphans.retain(|orphan| header::is_pristine(&orphan.text));
 
-    let own = outputs.iter().flat_map(|output| &output.diagnostics);
+    let own = contents.project.check(if arguments.style { Checks::Style } else { Checks::Errors });
     let mut findings: Vec<_> =
-        own.map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
+        own.iter().map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
     findings.extend(on_the_disk(&workspace, contents, &outputs, &orphans)?);
 
     let has_typescript = contents.code.keys().any(|path| path.ends_with(".ts"));

@@ -1,0 +1,86 @@
+//! Visits every node of one kind with a closure: [`walk`] to change them and [`each`] to look at
+//! them. Children come before their parents.
+
+macro_rules! walks {
+    ($visitors:ident $($mutable:ident)?) => {
+        use crate::$visitors::{self as visitors, Visitor};
+        use crate::*;
+
+        /// A part of a tree that a walk can start from.
+        pub trait Tree {
+            fn accept(&$($mutable)? self, visitor: &mut impl Visitor);
+        }
+
+        impl Tree for Module {
+            fn accept(&$($mutable)? self, visitor: &mut impl Visitor) {
+                visitor.class(&$($mutable)? self.class);
+            }
+        }
+
+        start!(member Member $($mutable)?);
+        start!(function Function $($mutable)?);
+        start!(block Block $($mutable)?);
+        start!(statement Statement $($mutable)?);
+        start!(expression Expression $($mutable)?);
+
+        nodes!(expressions expression walk_expression Expression $($mutable)?);
+        nodes!(statements statement walk_statement Statement $($mutable)?);
+        nodes!(blocks block walk_block Block $($mutable)?);
+        nodes!(functions function walk_function Function $($mutable)?);
+        nodes!(variables variable walk_variable Variable $($mutable)?);
+        nodes!(written_types written_type walk_type Type $($mutable)?);
+        nodes!(patterns pattern walk_pattern Pattern $($mutable)?);
+        nodes!(members member walk_member Member $($mutable)?);
+        nodes!(annotations annotation walk_annotation Annotation $($mutable)?);
+    };
+}
+
+macro_rules! start {
+    ($method:ident $node:ident $($mutable:ident)?) => {
+        impl Tree for $node {
+            fn accept(&$($mutable)? self, visitor: &mut impl Visitor) {
+                visitor.$method(self);
+            }
+        }
+    };
+}
+
+macro_rules! nodes {
+    ($name:ident $method:ident $walk:ident $node:ident $($mutable:ident)?) => {
+        pub fn $name(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? $node)) {
+            struct Walk<Visit>(Visit);
+            impl<Visit: FnMut(&$($mutable)? $node)> Visitor for Walk<Visit> {
+                fn $method(&mut self, node: &$($mutable)? $node) {
+                    visitors::$walk(self, node);
+                    self.0(node);
+                }
+            }
+            tree.accept(&mut Walk(visit));
+        }
+    };
+}
+
+pub mod each {
+    walks!(read);
+
+    /// Whether any expression in the tree passes a test.
+    pub fn any(tree: &impl Tree, test: impl Fn(&Expression) -> bool) -> bool {
+        let mut found = false;
+        expressions(tree, |expression| found = found || test(expression));
+        found
+    }
+}
+
+pub mod walk {
+    walks!(rewrite mut);
+
+    /// Visits the file's class and each inner one.
+    pub fn every_class(module: &mut Module, mut visit: impl FnMut(&mut Class)) {
+        members(module, |member| {
+            if let MemberKind::Class(class) = &mut member.kind {
+                visit(class);
+            }
+        });
+        visit(&mut module.class);
+    }
+}
