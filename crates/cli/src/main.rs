@@ -17,6 +17,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use commands::*;
 
+/// A conversion is mostly small allocations, from every thread at once.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Converts between GDScript and TypeScript.
 #[derive(Parser)]
 #[command(name = "gdts", version, after_help = EXIT_STATUS)]
