@@ -22,10 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let table = table::Table::of(&serde_json::from_str(&json)?);
         let file = |extension| Path::new(&folder).join(format!("4.{}.{extension}", table.minor));
         std::fs::write(file("tsv"), table.members)?;
-        std::fs::write(
-            file("docs"),
-            miniz_oxide::deflate::compress_to_vec(table.documentation.as_bytes(), 2),
-        )?;
+        std::fs::write(file("docs"), zstd::bulk::compress(table.documentation.as_bytes(), 0)?)?;
     }
     Ok(())
 }

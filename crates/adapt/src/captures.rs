@@ -147,7 +147,11 @@ impl Shared {
 pub fn shared(context: &Context, module: &Module) -> Shared {
     let (locals, lambdas, loops) = Default::default();
     let mut search = Search { facts: context.facts, time: 0, locals, lambdas, loops };
-    search.class(&module.class);
+    for member in &module.class.members.items {
+        if each::any(member, |part| matches!(part.kind, ExpressionKind::Lambda(_))) {
+            search.member(member);
+        }
+    }
     search.locals.retain(|_, history| {
         history.is_used_early
             || history.first_capture.is_some_and(|capture| history.last_write > capture)
@@ -158,6 +162,9 @@ pub fn shared(context: &Context, module: &Module) -> Shared {
 pub fn protect(context: &Context, module: &mut Module) {
     let lambdas: FxHashSet<_> =
         shared(context, module).0.into_values().flat_map(|history| history.lambdas).collect();
+    if lambdas.is_empty() {
+        return;
+    }
     walk::expressions(module, |expression| {
         if let ExpressionKind::Lambda(lambda) = &mut expression.kind {
             lambda.captures_by_value = lambdas.contains(&expression.id);
@@ -178,12 +185,12 @@ pub fn lower(context: &Context, module: &mut Module, Shared(shared): &Shared) {
     if shared.is_empty() {
         return;
     }
-    let mut names = locals::Names::of(module);
+
     let mut boxes = FxHashMap::default();
     // A parameter or a loop's variable keeps its name, and its box is a new variable.
     let mut add_boxes = |variables: Vec<&Variable>, body: &mut Block| {
         for variable in variables.into_iter().filter(|variable| shared.contains_key(&variable.id)) {
-            let name = names.fresh(&format!("shared_{}", names::unescape(&variable.name)));
+            let name = context.fresh_name(&format!("shared_{}", names::unescape(&variable.name)));
             let value = Some(boxed(Some(locals::reference(variable)), variable.span));
             let declaration =
                 Box::new(Variable { value, ..Variable::new(name.clone(), variable.span) });

@@ -24,9 +24,9 @@ fn gives_nothing(context: &Context, outcome: &mut Expression) -> bool {
 }
 
 /// Returns whether any type has changed.
-pub fn protect(context: &Context, module: &mut Module) -> bool {
+pub fn protect(context: &Context, member: &mut Member) -> bool {
     let mut has_changed = false;
-    walk::statements(module, |statement| {
+    walk::statements(member, |statement| {
         let StatementKind::Expression(choice) = &mut statement.kind else { return };
         for outcome in outcomes(choice) {
             if gives_nothing(context, outcome) {

@@ -210,8 +210,12 @@ fn is_inferred_by_habit(static_facts: &Facts, variable: &Variable, kind: Kind) -
     })
 }
 
-pub fn protect(static_facts: &Facts, module: &mut Module) {
+pub fn protect(context: &Context, module: &mut Module) {
     let habits = module.habits;
+    if !habits.variables && !habits.constants {
+        return;
+    }
+    let static_facts = &context.program.analyze_as_godot(context.file, module);
     each_variable(module, |variable, kind| {
         variable.is_inferred |= habit(habits, kind)
             && variable.declared.is_none()
@@ -221,7 +225,6 @@ pub fn protect(static_facts: &Facts, module: &mut Module) {
 
 pub fn lower(
     context: &mut Context,
-    static_facts: &Facts,
     module: &mut Module,
     mut needed_types: FxHashMap<NodeId, Type>,
 ) {
@@ -230,7 +233,7 @@ pub fn lower(
         let written = variable.declared.take();
         variable.is_inferred |= written.is_none()
             && habit(habits, kind)
-            && is_inferred_by_habit(static_facts, variable, kind);
+            && is_inferred_by_habit(context.static_facts(), variable, kind);
         variable.declared = written
             .filter(|_| !variable.is_inferred)
             .and_then(|written| types::lower(context, written));

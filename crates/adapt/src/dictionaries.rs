@@ -7,19 +7,24 @@ use rustc_hash::FxHashSet;
 
 use crate::{Context, walk};
 
-pub fn protect(context: &Context, module: &mut Module) {
-    walk::expressions(module, |expression| {
+/// Returns whether any type has changed.
+pub fn protect(context: &Context, member: &mut Member) -> bool {
+    let mut has_changed = false;
+    walk::expressions(member, |expression| {
         let is_key = context.facts.symbol(expression) == Symbol::Key;
         if let ExpressionKind::Member { object, .. } | ExpressionKind::Index { object, .. } =
             &mut expression.kind
         {
-            if *context.facts.ty(object) == Ty::Unknown {
+            let is_unknown = *context.facts.ty(object) == Ty::Unknown;
+            if is_unknown {
                 walk::loosen(object);
             } else if is_key {
                 walk::assert_type(object, Type::named("Dictionary", object.span).kind);
             }
+            has_changed |= is_unknown || is_key;
         }
     });
+    has_changed
 }
 
 pub fn lower(context: &mut Context, module: &mut Module) {

@@ -7,7 +7,6 @@ use gdts_sema::{Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checker::spelling;
-use crate::locals::Names;
 use crate::{Context, walk};
 
 /// Visits each argument, assigned value and returned value, with the type of its place.
@@ -139,14 +138,14 @@ pub fn lower(context: &mut Context, module: &mut Module) -> FxHashMap<NodeId, Ty
     let arrays = literal_arrays(context, module);
     let mut annotations = FxHashMap::default();
     let mut unnamed = Vec::new();
-    let mut taken = Names::of(module);
+
     each_flow(context, module, |value, slot| {
         let span = value.span;
         match (need(context, &arrays, value, slot), &mut value.kind) {
             (None, _) => {}
             (Some(Need::Parameters(missing)), ExpressionKind::Lambda(lambda)) => {
                 let unused = |_| Parameter {
-                    variable: Variable::new(taken.fresh("_unused"), span),
+                    variable: Variable::new(context.fresh_name("_unused"), span),
                     is_rest: false,
                     span,
                     trivia: Trivia::default(),

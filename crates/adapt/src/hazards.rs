@@ -146,6 +146,9 @@ fn changed_copies(context: &Context, module: &mut Module) -> Vec<NodeId> {
 
 pub fn protect(context: &Context, module: &mut Module) {
     let found = find(context, module);
+    if found.is_empty() {
+        return;
+    }
     walk::expressions(module, |expression| match found.get(&expression.id) {
         None => {}
         Some(Hazard::UnawaitedValue) => walk::loosen(expression),
@@ -155,6 +158,9 @@ pub fn protect(context: &Context, module: &mut Module) {
 
 pub fn lower(context: &mut Context, module: &mut Module) {
     let found = find(context, module);
+    if found.is_empty() {
+        return;
+    }
     walk::expressions(module, |expression| {
         if let Some((code, message, hint)) =
             found.get(&expression.id).map(|hazard| hazard.explained())

@@ -14,6 +14,7 @@ mod comments;
 mod constructors;
 mod declarations;
 mod dictionaries;
+mod equivalence;
 mod evidence;
 mod flows;
 mod hazards;
@@ -28,10 +29,13 @@ mod style;
 mod types;
 mod walk;
 
+use std::cell::{OnceCell, RefCell};
+
 use gdts_core_ir::*;
 use gdts_project::{Configuration, Style};
-use gdts_sema::{Facts, FileId, Language, Program, Symbol};
+use gdts_sema::{Facts, FileId, Program, Symbol};
 
+pub use equivalence::difference;
 pub use references::Usage;
 pub use style::simplify;
 
@@ -46,11 +50,34 @@ struct Context<'p, 'a> {
     facts: &'p Facts,
     diagnostics: Vec<Diagnostic>,
     is_library: bool,
+    static_facts: OnceCell<Facts>,
+    names: RefCell<Option<locals::Names>>,
 }
 
 impl<'p, 'a> Context<'p, 'a> {
     fn new(program: &'p Program<'a>, file: FileId, facts: &'p Facts) -> Self {
-        Self { program, file, facts, diagnostics: Vec::new(), is_library: false }
+        Self {
+            program,
+            file,
+            facts,
+            diagnostics: Vec::new(),
+            is_library: false,
+            static_facts: OnceCell::new(),
+            names: RefCell::default(),
+        }
+    }
+
+    /// What Godot will know of the file's own tree.
+    fn static_facts(&self) -> &Facts {
+        self.static_facts.get_or_init(|| {
+            self.program.analyze_as_godot(self.file, self.program.file(self.file).module)
+        })
+    }
+
+    /// A name for a new local, which nothing else in the file has.
+    fn fresh_name(&self, wanted: &str) -> Name {
+        let in_file = || locals::Names::of(self.program.file(self.file).module);
+        self.names.borrow_mut().get_or_insert_with(in_file).fresh(wanted)
     }
 
     fn report(
@@ -162,24 +189,30 @@ fn raise_with(
 /// In `program`, the file and all that are migrated with it have their raised trees.
 pub fn protect(program: &Program, file: FileId) -> Module {
     let mut module = program.file(file).module.clone();
-    let mut facts = program.analyze(file, &module, Language::TypeScript);
-    dictionaries::protect(&Context::new(program, file, &facts), &mut module);
+    let mut facts = program.facts(file);
+    let all: Vec<_> = (0..module.class.members.items.len()).collect();
+    let mut change = |positions: &[usize], rule: &dyn Fn(&Context, &mut Member) -> bool| {
+        let (context, members) =
+            (Context::new(program, file, &facts), &mut module.class.members.items);
+        let changed: Vec<_> = positions
+            .iter()
+            .copied()
+            .filter(|position| rule(&context, &mut members[*position]))
+            .collect();
+        program.reanalyze(file, &mut module, &changed, &mut facts);
+        changed
+    };
+    change(&all, &dictionaries::protect);
     // An escape changes the types of what is computed from it, which may then need one too.
-    for round in 0.. {
-        module.number_nodes();
-        facts = program.analyze(file, &module, Language::TypeScript);
-        let context = Context::new(program, file, &facts);
-        if round == DOWNCAST_ROUNDS + LOOSENING_ROUNDS
-            || !(matching::protect(&context, &mut module)
-                | choices::protect(&context, &mut module)
-                | checker::protect(&context, &mut module, round < DOWNCAST_ROUNDS))
-        {
-            break;
-        }
-    }
-
+    (0..DOWNCAST_ROUNDS + LOOSENING_ROUNDS).fold(all, |unsettled, round| {
+        change(&unsettled, &|context, member| {
+            matching::protect(context, member)
+                | choices::protect(context, member)
+                | checker::protect(context, member, round < DOWNCAST_ROUNDS)
+        })
+    });
     let context = Context::new(program, file, &facts);
-    declarations::protect(&program.analyze_as_godot(file, &module), &mut module);
+    declarations::protect(&context, &mut module);
     captures::protect(&context, &mut module);
     hazards::protect(&context, &mut module);
     flows::protect(&context, &mut module);
@@ -201,7 +234,7 @@ pub fn lower(
     let mut context = Context::new(program, file, facts);
     let style = configuration.style;
     context.is_library = configuration.is_library;
-    let static_facts = program.analyze_as_godot(file, &module);
+
     let shared = captures::shared(&context, &module);
     hazards::lower(&mut context, &mut module);
     let needed_types = flows::lower(&mut context, &mut module);
@@ -212,8 +245,8 @@ pub fn lower(
     calls::lower(&context, &mut module);
     choices::lower(&context, &mut module);
     dictionaries::lower(&mut context, &mut module);
-    operators::lower(&mut context, &static_facts, &mut module, style);
-    declarations::lower(&mut context, &static_facts, &mut module, needed_types);
+    operators::lower(&mut context, &mut module, style);
+    declarations::lower(&mut context, &mut module, needed_types);
     types::lower_targets(&mut context, &mut module);
     annotations::lower(&mut module);
     order::lower(&mut context, &mut module, style);

@@ -14,10 +14,10 @@ use crate::{Context, walk};
 pub struct Names(FxHashSet<Name>);
 
 impl Names {
-    pub fn of(module: &mut Module) -> Self {
+    pub fn of(module: &Module) -> Self {
         let mut names = FxHashSet::default();
-        walk::variables(module, |variable| names.extend([names::unescape(&variable.name).into()]));
-        walk::expressions(module, |expression| names.extend(expression.as_name().cloned()));
+        each::variables(module, |variable| names.extend([names::unescape(&variable.name).into()]));
+        each::expressions(module, |expression| names.extend(expression.as_name().cloned()));
         Self(names)
     }
 
@@ -113,14 +113,8 @@ pub fn raise(context: &Context, module: &mut Module) {
 }
 
 pub fn lower(context: &Context, module: &mut Module) {
-    let mut names = Names::of(module);
     walk::leaf_members(module, |member| {
-        let mut scopes = Scopes {
-            facts: context.facts,
-            names: &mut names,
-            visible: Vec::new(),
-            new_names: FxHashMap::default(),
-        };
+        let mut scopes = Scopes { context, visible: Vec::new(), new_names: FxHashMap::default() };
         scopes.member(member);
         let new_names = scopes.new_names;
         rename(context.facts, member, &new_names);
@@ -128,24 +122,29 @@ pub fn lower(context: &Context, module: &mut Module) {
 }
 
 /// Follows GDScript's scopes, in which a local is visible from below its declaration.
-struct Scopes<'p> {
-    facts: &'p Facts,
-    names: &'p mut Names,
+struct Scopes<'c, 'p, 'a> {
+    context: &'c Context<'p, 'a>,
     visible: Vec<(Name, NodeId)>,
     new_names: FxHashMap<NodeId, Name>,
 }
 
-impl Scopes<'_> {
+impl Scopes<'_, '_, '_> {
     fn declare(&mut self, variable: &Variable, may_shadow: bool) {
-        let mut name = Name::from(names::unescape(&variable.name).replace('$', "_"));
+        let mut name = variable.name.clone();
+        if name.contains('$') {
+            name = names::unescape(&name).replace('$', "_").into();
+        }
         let is_taken = !may_shadow && self.visible.iter().any(|(other, _)| *other == name);
         if is_taken
             || names::is_gdscript_keyword(&name)
             || name.is_empty()
             || variable.name.trim_end_matches('$').contains('$')
         {
-            name =
-                self.names.fresh(if name.trim_matches('_').is_empty() { "_unused" } else { &name });
+            name = self.context.fresh_name(if name.trim_matches('_').is_empty() {
+                "_unused"
+            } else {
+                &name
+            });
         }
         if name != variable.name {
             self.new_names.insert(variable.id, name.clone());
@@ -155,7 +154,7 @@ impl Scopes<'_> {
 
     /// Renames the locals that stand between a name and what it refers to.
     fn uncover(&mut self, node: NodeId, name: &str) {
-        let meant = declaration(self.facts, node);
+        let meant = declaration(self.context.facts, node);
         let name = self.new_names.get(&meant).cloned().unwrap_or_else(|| name.into());
         for (local, id) in self
             .visible
@@ -164,7 +163,7 @@ impl Scopes<'_> {
             .take_while(|(_, id)| *id != meant)
             .filter(|(local, _)| *local == name)
         {
-            *local = self.names.fresh(&name);
+            *local = self.context.fresh_name(&name);
             self.new_names.insert(*id, local.clone());
         }
     }
@@ -176,7 +175,7 @@ impl Scopes<'_> {
     }
 }
 
-impl Visitor for Scopes<'_> {
+impl Visitor for Scopes<'_, '_, '_> {
     fn member(&mut self, member: &Member) {
         if let MemberKind::Signal { parameters: Some(parameters), .. } = &member.kind {
             parameters.items.iter().for_each(|parameter| self.declare(&parameter.variable, true));

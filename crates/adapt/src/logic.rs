@@ -55,10 +55,10 @@ fn is_optional_container(ty: &Ty) -> bool {
 pub fn protect(context: &Context, module: &mut Module) {
     let conditions = conditions(module);
     walk::expressions(module, |expression| {
-        if !conditions.contains(&expression.id) && gives_operand(context, expression) {
+        if gives_operand(context, expression) && !conditions.contains(&expression.id) {
             walk::pass_to("bool", expression);
-        } else if conditions.contains(&expression.id)
-            && is_optional_container(context.facts.ty(expression))
+        } else if is_optional_container(context.facts.ty(expression))
+            && conditions.contains(&expression.id)
         {
             walk::loosen(expression);
         }
@@ -68,7 +68,7 @@ pub fn protect(context: &Context, module: &mut Module) {
 pub fn lower(context: &mut Context, module: &mut Module) {
     let conditions = conditions(module);
     walk::expressions(module, |expression| {
-        if !conditions.contains(&expression.id) && gives_operand(context, expression) {
+        if gives_operand(context, expression) && !conditions.contains(&expression.id) {
             let message = "in GDScript this gives `true` or `false`, not one of its operands";
             context.report(
                 Code::LogicalValue,
@@ -83,8 +83,8 @@ pub fn lower(context: &mut Context, module: &mut Module) {
         }
     });
     walk::expressions(module, |expression| {
-        if conditions.contains(&expression.id)
-            && is_optional_container(context.facts.ty(expression))
+        if is_optional_container(context.facts.ty(expression))
+            && conditions.contains(&expression.id)
         {
             expression.wrap(|value| {
                 let null = Expression::new(ExpressionKind::Null, value.span);

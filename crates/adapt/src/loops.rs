@@ -4,17 +4,22 @@ use gdts_core_ir::*;
 use gdts_sema::Symbol;
 
 use crate::captures::Shared;
-use crate::locals::{self, Names};
+use crate::locals;
 use crate::{Context, walk};
 
 pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
-    let mut names = Names::of(module);
     walk::blocks(module, |block| {
+        let is_foreign = |statement: &Statement| {
+            matches!(statement.kind, StatementKind::Scope(_) | StatementKind::Loop(_))
+        };
+        if !block.items.iter().any(is_foreign) {
+            return;
+        }
         for mut statement in std::mem::take(&mut block.items) {
             let mut inner = match statement.kind {
                 StatementKind::Scope(body) => body,
                 StatementKind::Loop(repeat) => {
-                    unrolled(context, shared, *repeat, statement.span, &mut names).into()
+                    unrolled(context, shared, *repeat, statement.span).into()
                 }
                 _ => {
                     block.items.push(statement);
@@ -46,13 +51,7 @@ pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
     });
 }
 
-fn unrolled(
-    context: &Context,
-    shared: &Shared,
-    mut repeat: Loop,
-    span: Span,
-    names: &mut Names,
-) -> Vec<Statement> {
+fn unrolled(context: &Context, shared: &Shared, mut repeat: Loop, span: Span) -> Vec<Statement> {
     if let Some((variable, iterable)) = as_range(context, shared, &mut repeat) {
         return vec![Statement::new(
             StatementKind::For { variable, iterable, body: repeat.body },
@@ -70,8 +69,10 @@ fn unrolled(
     let flag = |value| Expression::new(ExpressionKind::Bool(value), span);
     let mut condition = condition.unwrap_or_else(|| flag(true));
     if runs_once_first {
-        let first =
-            Variable { value: Some(flag(true)), ..Variable::new(names.fresh("first_round"), span) };
+        let first = Variable {
+            value: Some(flag(true)),
+            ..Variable::new(context.fresh_name("first_round"), span)
+        };
         let name = || Expression::name(first.name.clone(), span);
         condition = Expression::binary(BinaryOperator::Or, name(), condition, Spelling::Operator);
         let clear = StatementKind::Assign {

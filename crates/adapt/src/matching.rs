@@ -27,9 +27,9 @@ fn falling_through(choice: &Match) -> impl Iterator<Item = &Comment> {
 }
 
 /// Returns whether any spelling has changed.
-pub fn protect(context: &Context, module: &mut Module) -> bool {
+pub fn protect(context: &Context, member: &mut Member) -> bool {
     let mut has_changed = false;
-    walk::statements(module, |statement| {
+    walk::statements(member, |statement| {
         let StatementKind::Match(choice) = &mut statement.kind else { return };
         if choice.is_helper {
             return;

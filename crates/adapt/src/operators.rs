@@ -4,7 +4,7 @@
 use gdts_core_ir::BinaryOperator::*;
 use gdts_core_ir::*;
 use gdts_project::Style;
-use gdts_sema::{Facts, Ty};
+use gdts_sema::Ty;
 
 use crate::{Context, walk};
 
@@ -223,7 +223,7 @@ pub fn protect(context: &Context, module: &mut Module) {
     });
 }
 
-pub fn lower(context: &mut Context, static_facts: &Facts, module: &mut Module, style: Style) {
+pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     let facts = context.facts;
     walk::statements(module, |statement| {
         let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
@@ -235,7 +235,7 @@ pub fn lower(context: &mut Context, static_facts: &Facts, module: &mut Module, s
                 Some(Gap::NumberDivision)
                     if [&**target, &**value]
                         .iter()
-                        .any(|part| *static_facts.ty(part) == Ty::FLOAT) => {}
+                        .any(|part| *context.static_facts().ty(part) == Ty::FLOAT) => {}
                 Some(Gap::NumberDivision) => walk::pass_to("float", value),
                 Some(_) if is_repeatable(target) => {
                     **value = Expression::binary(
@@ -266,9 +266,7 @@ pub fn lower(context: &mut Context, static_facts: &Facts, module: &mut Module, s
         }
     });
     walk::expressions(module, |expression| match &expression.kind {
-        ExpressionKind::Binary { spelling: Spelling::Operator, .. } => {
-            bridge(context, static_facts, expression)
-        }
+        ExpressionKind::Binary { spelling: Spelling::Operator, .. } => bridge(context, expression),
         ExpressionKind::Binary { operator, spelling: Spelling::Helper, .. }
             if operator.helper().is_some() =>
         {
@@ -282,7 +280,7 @@ pub fn lower(context: &mut Context, static_facts: &Facts, module: &mut Module, s
     });
 }
 
-fn bridge(context: &mut Context, static_facts: &Facts, expression: &mut Expression) {
+fn bridge(context: &mut Context, expression: &mut Expression) {
     let (facts, span) = (context.facts, expression.span);
     let ExpressionKind::Binary { operator, left, right, .. } = &mut expression.kind else { return };
     match gap(*operator, [facts.ty(left), facts.ty(right)], right) {
@@ -301,7 +299,9 @@ fn bridge(context: &mut Context, static_facts: &Facts, expression: &mut Expressi
         }
         // A `number` is a `float` only where an annotation has made it one.
         Some(Gap::NumberDivision)
-            if [&**left, &**right].iter().any(|part| *static_facts.ty(part) == Ty::FLOAT) => {}
+            if [&**left, &**right]
+                .iter()
+                .any(|part| *context.static_facts().ty(part) == Ty::FLOAT) => {}
         Some(Gap::BitsOfFraction) => {
             let message = "GDScript has no bit operations on a `float`";
             context.report(

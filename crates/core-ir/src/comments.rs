@@ -7,17 +7,20 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Comment, Commented, Expression, List, Span, Trivia};
+use crate::{Comment, Commented, Comments, Expression, List, Span, Trivia};
 
 pub struct CommentPool<'source> {
     source: &'source str,
     /// Keyed by offset, then by line within a comment that spans several.
     comments: BTreeMap<(u32, usize), Comment>,
+    /// The offsets of all the comments, which tell at little cost that a range has none.
+    starts: Vec<u32>,
 }
 
 impl<'source> CommentPool<'source> {
     pub fn new(source: &'source str, comments: Vec<Comment>) -> Self {
-        let mut pool = Self { source, comments: BTreeMap::new() };
+        let starts = comments.iter().map(|comment| comment.span.start).collect();
+        let mut pool = Self { source, comments: BTreeMap::new(), starts };
         let mut previous = None;
         for (position, mut comment) in comments.into_iter().enumerate() {
             comment.blank_before =
@@ -28,23 +31,33 @@ impl<'source> CommentPool<'source> {
         pool
     }
 
-    /// The white space directly before `offset`.
-    fn space_before(&self, offset: u32) -> &'source str {
-        let before = Span { start: 0, end: offset }.text(self.source);
-        before.get(before.trim_end().len()..).unwrap_or_default()
+    /// How many line ends, up to two, the white space before `offset` has; and whether it opens the file.
+    fn breaks_before(&self, offset: u32) -> (usize, bool) {
+        let before = self.source.as_bytes().get(..offset as usize).unwrap_or_default();
+        let mut breaks = 0;
+        for byte in before.iter().rev() {
+            breaks += usize::from(*byte == b'\n');
+            if breaks == 2 || !byte.is_ascii_whitespace() {
+                return (breaks, false);
+            }
+        }
+        (breaks, true)
     }
 
     pub fn starts_line(&self, offset: u32) -> bool {
-        let space = self.space_before(offset);
-        space.contains('\n') || space.len() == offset as usize
+        self.breaks_before(offset) != (0, false)
     }
 
     pub fn blank_before(&self, offset: u32) -> bool {
-        self.space_before(offset).matches('\n').nth(1).is_some()
+        self.breaks_before(offset).0 == 2
     }
 
     pub fn same_line(&self, start: u32, end: u32) -> bool {
-        !Span { start, end }.text(self.source).contains('\n')
+        !self
+            .source
+            .as_bytes()
+            .get(start as usize..end as usize)
+            .is_some_and(|between| between.contains(&b'\n'))
     }
 
     /// The comma after a lambda's block can have a line of its own.
@@ -59,11 +72,15 @@ impl<'source> CommentPool<'source> {
         self.comments.range(keys).map(|(_, comment)| comment)
     }
 
-    pub fn take(&mut self, range: Span) -> Vec<Comment> {
+    pub fn take(&mut self, range: Span) -> Comments {
         self.take_where(range, |_| true)
     }
 
-    pub fn take_where(&mut self, range: Span, wanted: impl Fn(&Comment) -> bool) -> Vec<Comment> {
+    pub fn take_where(&mut self, range: Span, wanted: impl Fn(&Comment) -> bool) -> Comments {
+        let next = self.starts.get(self.starts.partition_point(|start| *start < range.start));
+        if next.is_none_or(|next| *next >= range.end) {
+            return Comments::new();
+        }
         let keys = (range.start, 0)..(range.end.max(range.start), 0);
         self.comments
             .extract_if(keys, |_, comment| wanted(comment))
@@ -74,12 +91,13 @@ impl<'source> CommentPool<'source> {
     /// Makes a list of `items`, in source order, with the comments that lie in `range`.
     pub fn list<T: Commented>(&mut self, items: Vec<T>, range: Span) -> List<T> {
         let mut list = List::from(items);
+        list.items.shrink_to_fit();
         for item in &mut list.items {
-            let start = item.span().start;
-            item.trivia_mut().starts_line = self.starts_line(start);
-            item.trivia_mut().blank_before = self.blank_before(start);
+            let breaks = self.breaks_before(item.span().start);
+            item.trivia_mut().starts_line = breaks != (0, false);
+            item.trivia_mut().blank_before = breaks.0 == 2;
         }
-        let mut above: Vec<Vec<Comment>> = Vec::new();
+        let mut above: Vec<Comments> = Vec::new();
         for mut comment in self.take(range) {
             let start = comment.span.start;
             let next = list.items.partition_point(|item| item.span().end <= start);
@@ -102,7 +120,7 @@ impl<'source> CommentPool<'source> {
             if let Some(item) = list.items.get_mut(next).filter(|_| inside) {
                 comment.blank_before = std::mem::take(&mut item.trivia_mut().blank_before);
             }
-            above.resize_with(above.len().max(next + 1), Vec::new);
+            above.resize_with(above.len().max(next + 1), Comments::new);
             above[next].push(comment);
         }
         for (position, comments) in above.into_iter().enumerate() {
@@ -116,7 +134,11 @@ impl<'source> CommentPool<'source> {
 
     /// Attaches the comments between two operands.
     pub fn between(&mut self, left: &mut Expression, right: &mut Expression) {
-        let mut comments = self.take(left.span.until(right.span)).into_iter().peekable();
+        let comments = self.take(left.span.until(right.span));
+        if comments.is_empty() {
+            return;
+        }
+        let mut comments = comments.into_iter().peekable();
         if let Some(comment) = comments.next_if(|comment| !self.starts_line(comment.span.start)) {
             left.trivia.add_trailing(comment);
         }

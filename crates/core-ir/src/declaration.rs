@@ -1,11 +1,13 @@
-use crate::{Block, Comment, Expression, List, Name, NodeId, Span, Trivia, Type};
+use crate::{Block, Comments, Expression, List, Name, NodeId, Span, Trivia, Type};
 
-/// One source file. All but `preamble` and `class` is for one language only, mostly TypeScript.
+/// One source file. All below `last_id` is for one language only, mostly TypeScript.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// Comments above the class header, such as a licence.
-    pub preamble: Vec<Comment>,
+    pub preamble: Comments,
     pub class: Class,
+    /// The highest id that a node has been given.
+    pub last_id: NodeId,
     pub habits: Habits,
     pub imports: Vec<Import>,
     /// `declare const Name: any`: what the engine gets from an extension.
@@ -78,7 +80,7 @@ pub struct Class {
     /// The annotations of a file's class. An inner class has them on its `Member`.
     pub annotations: Vec<Annotation>,
     /// Comments about a file's class: below the header in GDScript, above it in TypeScript.
-    pub description: Vec<Comment>,
+    pub description: Comments,
     pub members: List<Member>,
     /// The header.
     pub span: Span,

@@ -163,6 +163,18 @@ macro_rules! binary_operators {
         impl BinaryOperator {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
+            /// Reads either language's symbol.
+            pub fn from_symbol(symbol: &str) -> Option<Self> {
+                match symbol {
+                    $($symbol => Some(Self::$variant),)*
+                    "||" => Some(Self::Or),
+                    "&&" => Some(Self::And),
+                    "===" => Some(Self::Equal),
+                    "!==" => Some(Self::NotEqual),
+                    _ => None,
+                }
+            }
+
             /// The operator in GDScript.
             pub fn symbol(self) -> &'static str {
                 match self { $(Self::$variant => $symbol),* }
@@ -205,17 +217,6 @@ binary_operators! {
 }
 
 impl BinaryOperator {
-    /// Reads either language's symbol.
-    pub fn from_symbol(symbol: &str) -> Option<Self> {
-        match symbol {
-            "||" => Some(Self::Or),
-            "&&" => Some(Self::And),
-            "===" => Some(Self::Equal),
-            "!==" => Some(Self::NotEqual),
-            _ => Self::ALL.iter().copied().find(|operator| operator.symbol() == symbol),
-        }
-    }
-
     pub fn is_logical(self) -> bool {
         matches!(self, Self::And | Self::Or)
     }

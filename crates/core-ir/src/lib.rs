@@ -27,7 +27,7 @@ pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use expression::*;
 pub use span::Span;
 pub use statement::*;
-pub use trivia::{Comment, CommentKind, Commented, List, Trivia};
+pub use trivia::{Comment, CommentKind, Commented, Comments, List, Trivia};
 pub use types::{Type, TypeKind};
 pub use visit::{NodeId, read, rewrite};
 pub use walks::{each, walk};

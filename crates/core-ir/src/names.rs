@@ -155,7 +155,7 @@ pub fn escape(name: &str) -> Name {
 
 /// The GDScript name that a TypeScript name stands for.
 pub fn unescape(name: &str) -> &str {
-    name.trim_end_matches('$')
+    if name.as_bytes().last() == Some(&b'$') { name.trim_end_matches('$') } else { name }
 }
 
 /// The TypeScript name of a class, enum or constant that a namespace declares.

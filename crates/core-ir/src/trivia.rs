@@ -23,10 +23,13 @@ pub struct Comment {
     pub blank_before: bool,
 }
 
+/// Every node has room for comments and few have any, so an empty list takes one word.
+pub type Comments = thin_vec::ThinVec<Comment>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Trivia {
     /// Comments on lines of their own, above the node.
-    pub leading: Vec<Comment>,
+    pub leading: Comments,
     /// The comment at the end of the node's last line.
     pub trailing: Option<Box<Comment>>,
     /// A blank line stands directly above the node, below its leading comments.
@@ -68,7 +71,7 @@ impl Trivia {
     }
 
     /// Removes all the comments, in source order.
-    pub fn take_comments(&mut self) -> Vec<Comment> {
+    pub fn take_comments(&mut self) -> Comments {
         let mut comments = std::mem::take(&mut self.leading);
         comments.extend(self.trailing.take().map(|comment| *comment));
         comments
@@ -107,7 +110,7 @@ pub struct List<T> {
     /// The comment on the line that opens the list.
     pub opening: Option<Box<Comment>>,
     /// Comments below the last item.
-    pub closing: Vec<Comment>,
+    pub closing: Comments,
     /// The author spread the list over lines, or gave the block lines of its own.
     pub expanded: bool,
 }
@@ -120,7 +123,7 @@ impl<T> Default for List<T> {
 
 impl<T> From<Vec<T>> for List<T> {
     fn from(items: Vec<T>) -> Self {
-        Self { items, opening: None, closing: Vec::new(), expanded: false }
+        Self { items, opening: None, closing: Comments::new(), expanded: false }
     }
 }
 

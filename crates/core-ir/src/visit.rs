@@ -12,33 +12,52 @@ pub struct NodeId(u32);
 impl NodeId {
     /// The id of a node that was made after the last numbering.
     pub const NONE: Self = Self(0);
+
+    /// The nodes of one member have neighbouring numbers.
+    pub fn number(self) -> usize {
+        self.0 as usize
+    }
+}
+
+struct Numbering<'last>(&'last mut NodeId);
+
+impl Numbering<'_> {
+    fn next(&mut self) -> NodeId {
+        self.0.0 += 1;
+        *self.0
+    }
+}
+
+impl rewrite::Visitor for Numbering<'_> {
+    fn expression(&mut self, expression: &mut Expression) {
+        expression.id = self.next();
+        rewrite::walk_expression(self, expression);
+    }
+
+    fn variable(&mut self, variable: &mut Variable) {
+        variable.id = self.next();
+        rewrite::walk_variable(self, variable);
+    }
+
+    fn written_type(&mut self, written: &mut Type) {
+        written.id = self.next();
+        rewrite::walk_type(self, written);
+    }
 }
 
 impl Module {
     /// Gives every expression, variable and type a new id.
     pub fn number_nodes(&mut self) {
-        struct Numbering(u32);
-        impl Numbering {
-            fn next(&mut self) -> NodeId {
-                self.0 += 1;
-                NodeId(self.0)
-            }
-        }
-        impl rewrite::Visitor for Numbering {
-            fn expression(&mut self, expression: &mut Expression) {
-                expression.id = self.next();
-                rewrite::walk_expression(self, expression);
-            }
-            fn variable(&mut self, variable: &mut Variable) {
-                variable.id = self.next();
-                rewrite::walk_variable(self, variable);
-            }
-            fn written_type(&mut self, written: &mut Type) {
-                written.id = self.next();
-                rewrite::walk_type(self, written);
-            }
-        }
-        rewrite::walk_class(&mut Numbering(0), &mut self.class);
+        self.last_id = NodeId::NONE;
+        rewrite::walk_class(&mut Numbering(&mut self.last_id), &mut self.class);
+    }
+
+    /// The same for one member of the file's class. Its ids are ones that the tree has not had.
+    pub fn renumber_member(&mut self, position: usize) {
+        rewrite::walk_member(
+            &mut Numbering(&mut self.last_id),
+            &mut self.class.members.items[position],
+        );
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reads one GDScript text into the IR.
 //!
 //! tree-sitter's grammar misreads much valid GDScript, often without an error, so it never sees
-//! the source. `token` splits the source as Godot does; `normalise` writes the tokens out in a
-//! plain form that the grammar reads correctly; and `lower` builds the IR from that tree, grouping
-//! operators again by Godot's precedence.
+//! the source. `token` splits the source as Godot does; `normalise` writes its declarations and
+//! statements out in a plain form that the grammar reads correctly; and `lower` builds the IR from
+//! that tree, reading each expression from its tokens by Godot's precedence.
 
 mod literal;
 mod lower;

@@ -9,6 +9,9 @@ use crate::{Result, syntax_error};
 /// Checks a number, and spells it so that TypeScript reads the same one: `010` is ten in GDScript.
 pub fn number(span: Span, source: &str) -> Result<ExpressionKind> {
     let text = span.text(source);
+    if text.bytes().all(|digit| digit.is_ascii_digit()) && (text == "0" || !text.starts_with('0')) {
+        return Ok(ExpressionKind::Number { digits: text.into(), is_float: false });
+    }
     let invalid = || syntax_error(span, format!("`{text}` is not a number"));
     let digits = |run: &'_ str, radix: u32| -> Result<String> {
         let is_valid = run.starts_with(|first: char| first.is_digit(radix))

@@ -37,6 +37,26 @@ pub fn width(indentation: &str) -> usize {
     indentation.bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
 }
 
+/// How many of the tokens make up the node path that they open with a `$` or a `%`.
+pub fn node_path_length(source: &str, tokens: &[Token]) -> Result<usize> {
+    let text = |position: usize| tokens.get(position).map_or("", |token| token.span.text(source));
+    let mut count = 1;
+    loop {
+        while matches!(text(count), "/" | "%") {
+            count += 1;
+        }
+        let name = tokens.get(count);
+        if !name.is_some_and(|name| matches!(name.kind, TokenKind::Word | TokenKind::Text)) {
+            let span = name.or(tokens.last()).map(|token| token.span).unwrap_or_default();
+            return Err(syntax_error(span, "expected a node's name"));
+        }
+        count += 1;
+        if text(count) != "/" {
+            return Ok(count);
+        }
+    }
+}
+
 /// The tokens always end with one of the kind `End`.
 pub fn tokenise(source: &str) -> Result<(Vec<Token>, Vec<Comment>)> {
     let mut scanner = Scanner { source, position: 0 };
@@ -92,14 +112,20 @@ impl<'source> Scanner<'source> {
         Span::new(start, self.position)
     }
 
-    fn skip_while(&mut self, wanted: impl Fn(char) -> bool) {
-        let rest = self.rest();
-        self.position += rest.len() - rest.trim_start_matches(wanted).len();
+    fn skip_word(&mut self) {
+        while self.peek(0).is_ascii_alphanumeric() || self.peek(0) == b'_' {
+            self.position += 1;
+        }
+        if !self.peek(0).is_ascii() {
+            let rest = self.rest();
+            self.position +=
+                rest.len() - rest.trim_start_matches(unicode_ident::is_xid_continue).len();
+        }
     }
 
     fn comment(&mut self) -> Comment {
         let start = self.position;
-        self.skip_while(|character| character != '\n');
+        self.position += self.rest().find('\n').unwrap_or(self.rest().len());
         let whole = self.span_from(start).text(self.source).trim_end();
         // A row of hashes is a banner, and reads badly inside a documentation comment.
         let (kind, text) = match whole.strip_prefix("##").filter(|text| !text.starts_with('#')) {
@@ -121,11 +147,11 @@ impl<'source> Scanner<'source> {
             ('0'..='9', _) | ('.', b'0'..=b'9') => Ok(self.number()),
             ('@', _) => {
                 self.position += 1;
-                self.skip_while(unicode_ident::is_xid_continue);
+                self.skip_word();
                 Ok(TokenKind::Annotation)
             }
             _ if first == '_' || unicode_ident::is_xid_start(first) => {
-                self.skip_while(unicode_ident::is_xid_continue);
+                self.skip_word();
                 Ok(TokenKind::Word)
             }
             ('(' | ')' | '[' | ']' | '{' | '}' | ',' | ';' | '$' | '~' | '?', _) => {
@@ -140,10 +166,9 @@ impl<'source> Scanner<'source> {
                         "a merge conflict is unresolved",
                     ));
                 }
-                self.position += LONG_SYMBOLS
-                    .iter()
-                    .find(|symbol| rest.starts_with(**symbol))
-                    .map_or(1, |symbol| symbol.len());
+                let may_be_long = b"*<>.=&|".contains(&self.peek(1));
+                let long = || LONG_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
+                self.position += may_be_long.then(long).flatten().map_or(1, |symbol| symbol.len());
                 Ok(TokenKind::Symbol)
             }
             _ => {
@@ -172,7 +197,7 @@ impl<'source> Scanner<'source> {
         let is_decimal =
             !(self.peek(0) == b'0' && matches!(self.peek(1), b'x' | b'X' | b'b' | b'B'));
         loop {
-            self.skip_while(unicode_ident::is_xid_continue);
+            self.skip_word();
             let previous = self.source.as_bytes().get(self.position.wrapping_sub(1));
             match self.peek(0) {
                 b'.' if self.peek(1) != b'.' => self.position += 1,

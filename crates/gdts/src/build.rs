@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gdts_core_ir::{Module, compare};
+use gdts_core_ir::Module;
 use gdts_printers::{Layout, Printed, Whitespace};
 use gdts_project::{Configuration, LineEnds, Style, Target, header};
 use gdts_sema::{FileId, Language, Program};
@@ -81,13 +81,8 @@ pub fn are_equivalent(project: &Project, outputs: &[&Output]) -> Vec<bool> {
         let file = program.file_at(&output.path).filter(|file| {
             sources[*file].language == Language::GdScript && sources[*file].is_parsed()
         })?;
-        let mut built =
-            sources::parse(Language::GdScript, header::strip(output.text.as_ref()?)).0?;
-        let mut written = program.file(file).module.clone();
-        [&mut built, &mut written]
-            .into_iter()
-            .for_each(|module| gdts_adapt::simplify(&program, file, module));
-        Some(compare(&written, &built).is_none())
+        let built = sources::parse(Language::GdScript, header::strip(output.text.as_ref()?)).0?;
+        Some(gdts_adapt::difference(&program, file, built).is_none())
     };
     outputs.par_iter().map(|output| is_equivalent(output) == Some(true)).collect()
 }

@@ -1,9 +1,10 @@
 //! GDScript to TypeScript, with the check that each result converts back to the same program.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use gdts_adapt::Usage;
-use gdts_core_ir::{Code, Diagnostic, Span, compare};
+use gdts_core_ir::{Code, Diagnostic, Module, Span};
 use gdts_printers::Printed;
 use gdts_project::Style;
 use gdts_sema::{FileId, Language, Program};
@@ -12,7 +13,7 @@ use rayon::prelude::*;
 
 use crate::lines::Lines;
 use crate::programs::{self, with_trees};
-use crate::sources::{self, Problems, Source};
+use crate::sources::{self, Problems, Source, Text};
 use crate::{Output, Project, build};
 
 pub struct Migrated {
@@ -24,6 +25,8 @@ pub struct Migrated {
 #[derive(Default)]
 struct Attempt {
     typescript: Printed,
+    /// The same text, with its tree.
+    text: Option<Arc<Text>>,
     back: Option<String>,
     problems: Problems,
 }
@@ -50,9 +53,12 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
         }
     }
     let finish = |file: FileId| {
-        let Attempt { typescript, back, problems } =
+        let Attempt { typescript, text, back, problems } =
             attempts.swap_remove(&file).unwrap_or_default();
-        Migrated { output: sources[file].output(Some(typescript), problems), back }
+        Migrated {
+            output: Output { parsed: text, ..sources[file].output(Some(typescript), problems) },
+            back,
+        }
     };
     wanted.into_iter().map(finish).collect()
 }
@@ -63,43 +69,66 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
         files[*file].typescript = Some(&sources[*file].twin);
     }
     let original = with_trees(project, &files, []);
-    let facts: Vec<_> = (0..files.len()).into_par_iter().map(|file| original.facts(file)).collect();
-    let usage = facts
-        .par_iter()
-        .enumerate()
-        .map(|(file, facts)| Usage::of(&original, file, facts))
-        .reduce(Usage::default, Usage::merge);
-    let raise = |file: FileId| (file, gdts_adapt::raise(&original, file, &facts[file], &usage));
-    let raised: BTreeMap<_, _> = programs::in_gdscript(&files).into_par_iter().map(raise).collect();
-    let raised_trees = || raised.iter().map(|(file, (module, _))| (*file, module));
-    drop(facts);
+    let (mut trees, mut problems): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        raise(&original, &programs::in_gdscript(&files))
+            .into_iter()
+            .map(|(file, (tree, problems))| ((file, tree), (file, problems)))
+            .unzip();
 
-    let program = with_trees(project, &files, raised_trees());
+    let program = with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)));
     let step = project.progress.stage("Converting", moving.len());
-    let texts: Vec<_> = moving
-        .par_iter()
-        .map(|file| gdts_printers::typescript(&gdts_adapt::protect(&program, *file)))
-        .inspect(|_| step())
-        .collect();
+    let print = |file: &FileId| gdts_printers::typescript(&gdts_adapt::protect(&program, *file));
+    let printed: Vec<_> = moving.par_iter().map(print).inspect(|_| step()).collect();
 
-    let reread: Vec<_> =
-        texts.par_iter().map(|text| sources::parse(Language::TypeScript, &text.text)).collect();
-    let trees = moving
-        .iter()
-        .zip(&reread)
-        .filter_map(|(file, (module, _))| Some((*file, module.as_ref()?)));
-    let program = with_trees(project, &files, raised_trees().chain(trees));
-    let check = |(position, typescript): (usize, Printed)| {
-        let file = moving[position];
-        let (back, failure) = match reread[position].1.iter().find(|problem| problem.is_error()) {
-            Some(problem) => (None, Some(unconvertible(problem, &typescript))),
-            None => convert_back(project, &original, &program, file, &typescript),
-        };
-        let problems = raised[&file].1.iter().cloned().chain(failure).collect();
-        Attempt { typescript, back, problems }
+    // Each raised tree makes way for the one that is read from its text, which halves their memory.
+    let raised: Vec<_> = moving.iter().map(|file| trees.remove(file)).collect();
+    let reread = |(printed, raised): (&Printed, Option<Module>)| {
+        let text = Text::new(&printed.text);
+        let stand_in = raised.filter(|_| text.parsed(Language::TypeScript).0.is_none());
+        (text, stand_in)
+    };
+    let texts: Vec<_> = printed.par_iter().zip(raised).map(reread).collect();
+    let moved = moving.iter().zip(&texts).filter_map(|(file, (text, stand_in))| {
+        Some((*file, text.parsed(Language::TypeScript).0.as_ref().or(stand_in.as_ref())?))
+    });
+    let program =
+        with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)).chain(moved));
+
+    let problems: Vec<_> =
+        moving.iter().map(|file| problems.remove(file).unwrap_or_default()).collect();
+    let check = |(file, typescript, (text, _), mut problems): (
+        &FileId,
+        Printed,
+        &(Arc<Text>, _),
+        Problems,
+    )| {
+        let (back, failure) =
+            match text.parsed(Language::TypeScript).1.iter().find(|problem| problem.is_error()) {
+                Some(problem) => (None, Some(unconvertible(problem, &typescript))),
+                None => convert_back(project, &original, &program, *file, &typescript),
+            };
+        problems.extend(failure);
+        Attempt { typescript, text: Some(text.clone()), back, problems }
     };
     let step = project.progress.stage("Checking", moving.len());
-    texts.into_par_iter().enumerate().map(check).inspect(|_| step()).collect()
+    (moving, printed, &texts, problems).into_par_iter().map(check).inspect(|_| step()).collect()
+}
+
+/// The TypeScript trees of `scripts`, which depend on how every file uses their members.
+fn raise(program: &Program, scripts: &[FileId]) -> Vec<(FileId, (Module, Problems))> {
+    let analyze = |file| {
+        let facts = program.facts(file);
+        let usage = Usage::of(program, file, &facts);
+        (scripts.binary_search(&file).is_ok().then_some((file, facts)), usage)
+    };
+    let (facts, usage): (Vec<_>, Vec<_>) =
+        (0..program.file_count()).into_par_iter().map(analyze).unzip();
+    let usage = usage.into_iter().fold(Usage::default(), Usage::merge);
+    facts
+        .into_par_iter()
+        .flatten()
+        .map(|(file, facts)| (file, gdts_adapt::raise(program, file, &facts, &usage)))
+        .collect()
 }
 
 fn convert_back(
@@ -117,15 +146,10 @@ fn convert_back(
         return (None, Some(unconvertible(problem, typescript)));
     }
     let back = build::print(&lowered, &configuration);
+    drop(lowered);
     let failure = match sources::parse(Language::GdScript, &back.text) {
-        (Some(mut after), _) => {
-            let mut before = original.file(file).module.clone();
-            [&mut before, &mut after]
-                .into_iter()
-                .for_each(|module| gdts_adapt::simplify(original, file, module));
-            compare(&before, &after)
-                .map(|difference| different(difference.span, &difference.description))
-        }
+        (Some(after), _) => gdts_adapt::difference(original, file, after)
+            .map(|difference| different(difference.span, &difference.description)),
         (None, problems) => problems.first().map(|problem| {
             let span = back.source_of(problem.span.start);
             unconvertible(&Diagnostic { span, ..problem.clone() }, typescript)

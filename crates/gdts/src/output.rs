@@ -19,6 +19,8 @@ pub struct Output {
     pub diagnostics: Vec<Diagnostic>,
     /// The source, and the printer's marks. Both sides count from below any header.
     pub(crate) origin: Option<(Arc<Text>, Vec<Mark>)>,
+    /// The text, if its conversion has already parsed it.
+    pub(crate) parsed: Option<Arc<Text>>,
 }
 
 impl Output {

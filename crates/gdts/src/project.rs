@@ -126,6 +126,20 @@ impl Project {
         Ok(())
     }
 
+    /// Adds an output's text at its path, if it has one. A migration's TypeScript is not parsed again.
+    pub fn add_output(&mut self, output: &Output) -> Result<(), Error> {
+        let Some(text) = &output.text else { return Ok(()) };
+        self.add(&output.path, text)?;
+        let parsed = output
+            .parsed
+            .as_ref()
+            .filter(|parsed| parsed.as_str() == text && output.path.ends_with(".ts"));
+        if let (Some(added), Some(parsed)) = (self.files.get_mut(&output.path), parsed) {
+            added.clone_from(parsed);
+        }
+        Ok(())
+    }
+
     /// The text of a `.gd` or `.ts` file that was added.
     pub fn text(&self, path: &str) -> Option<&str> {
         self.files.get(path).map(|text| text.as_str())

@@ -160,7 +160,7 @@ impl Source<'_> {
         let (text, origin) =
             printed.map(|printed| (printed.text, (self.text.clone(), printed.marks))).unzip();
         let diagnostics = reporting::report(problems, &source, self.text, self.ignored);
-        Output { source, path, text, diagnostics, origin }
+        Output { source, path, text, diagnostics, origin, parsed: None }
     }
 }
 

@@ -13,6 +13,7 @@ pub struct Class {
     pub element: Option<ApiType>,
     /// Empty for a class without one.
     pub parent: &'static str,
+    pub(crate) parent_position: Option<usize>,
     lines: &'static str,
     members: OnceLock<Members>,
 }
@@ -108,6 +109,12 @@ impl Member {
         self.parameters.ends_with("...")
     }
 
+    /// Whether its types depend on what it is a member of.
+    pub fn is_generic(&self) -> bool {
+        self.parameters.contains('@')
+            || matches!(self.result, ApiType::Named(name) | ApiType::ArrayOf(name) if name.starts_with('@'))
+    }
+
     /// Whether the engine calls this method, for a script to override.
     pub fn is_virtual(&self) -> bool {
         self.name.starts_with('_')
@@ -147,7 +154,19 @@ impl Class {
         let (header, lines) = text.split_once('\n').unwrap_or((text, ""));
         let [name, parent, kind, element] = fields(header);
         let element = (!element.is_empty()).then(|| ApiType::read(element));
-        Self { name, is_value: kind == "value", element, parent, lines, members: OnceLock::new() }
+        Self {
+            name,
+            is_value: kind == "value",
+            element,
+            parent,
+            parent_position: None,
+            lines,
+            members: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn member_names(&self) -> impl Iterator<Item = &'static str> {
+        self.lines.lines().map(fields).map(|[_, name]| name)
     }
 
     fn index(&self) -> &Members {

@@ -28,15 +28,27 @@ macro_rules! tables {
 
 static TABLES: [(&str, &[u8]); 6] = tables!("4.2", "4.3", "4.4", "4.5", "4.6", "4.7");
 
+/// For the large texts that are built into the binary.
+pub fn compress(text: &str) -> std::io::Result<Vec<u8>> {
+    zstd::bulk::compress(text.as_bytes(), 0)
+}
+
+pub fn decompress(bytes: &[u8]) -> Option<String> {
+    let size = zstd::zstd_safe::get_frame_content_size(bytes).ok()??;
+    String::from_utf8(zstd::bulk::decompress(bytes, size.try_into().ok()?).ok()?).ok()
+}
+
 /// One version or one build of the engine.
 pub struct Api {
     minor: u8,
     table: &'static str,
-    /// Deflated.
+    /// Compressed.
     documentation: Cow<'static, [u8]>,
     globals: Class,
     classes: Vec<Class>,
     positions: FxHashMap<&'static str, usize>,
+    /// The positions of the classes that declare a member of each name.
+    declarers: OnceLock<FxHashMap<&'static str, Vec<usize>>>,
 }
 
 impl std::fmt::Debug for Api {
@@ -55,6 +67,17 @@ impl Api {
         LOADED[position].get_or_init(|| Self::read(minor, table, documentation.into()))
     }
 
+    /// The table of each version, oldest first.
+    pub fn built_in() -> impl Iterator<Item = &'static Self> {
+        (OLDEST..).take(TABLES.len()).map(Self::for_minor_version)
+    }
+
+    /// Among [`Api::built_in`]; `None` for a project's own dump.
+    pub fn built_in_position(&self) -> Option<usize> {
+        std::ptr::eq(self, Self::for_minor_version(self.minor))
+            .then(|| usize::from(self.minor - OLDEST))
+    }
+
     /// From what `godot --dump-extension-api` writes. Each distinct API stays in memory for good.
     pub fn from_json(json: &str) -> Result<&'static Self, String> {
         static LOADED: Mutex<Vec<&Api>> = Mutex::new(Vec::new());
@@ -67,9 +90,9 @@ impl Api {
             return Ok(known);
         }
         // A dump without documentation borrows that of its version.
-        let documentation = match table.documentation.as_bytes() {
-            [] => Self::for_minor_version(table.minor).documentation.clone(),
-            text => miniz_oxide::deflate::compress_to_vec(text, 1).into(),
+        let documentation = match table.documentation.as_str() {
+            "" => Self::for_minor_version(table.minor).documentation.clone(),
+            text => compress(text).map_err(|error| error.to_string())?.into(),
         };
         let api = Box::leak(Box::new(Self::read(table.minor, table.members.leak(), documentation)));
         loaded.push(api);
@@ -78,10 +101,21 @@ impl Api {
 
     fn read(minor: u8, table: &'static str, documentation: Cow<'static, [u8]>) -> Self {
         let (globals, classes) = table.split_once("\n\n").unwrap_or_default();
-        let classes: Vec<_> = classes.split("\n\n").map(Class::read).collect();
-        let positions =
+        let mut classes: Vec<_> = classes.split("\n\n").map(Class::read).collect();
+        let positions: FxHashMap<_, _> =
             classes.iter().enumerate().map(|(position, class)| (class.name, position)).collect();
-        Self { minor, table, documentation, globals: Class::read(globals), classes, positions }
+        classes
+            .iter_mut()
+            .for_each(|class| class.parent_position = positions.get(class.parent).copied());
+        Self {
+            minor,
+            table,
+            documentation,
+            globals: Class::read(globals),
+            classes,
+            positions,
+            declarers: OnceLock::new(),
+        }
     }
 
     /// The tables of the versions after this one, oldest first.
@@ -101,6 +135,25 @@ impl Api {
         &self.classes
     }
 
+    pub fn classes_declaring(&self, member: &str) -> impl Iterator<Item = &Class> {
+        let index = || {
+            let mut declarers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (position, class) in self.classes.iter().enumerate() {
+                class
+                    .member_names()
+                    .for_each(|name| declarers.entry(name).or_default().push(position));
+            }
+            declarers.values_mut().for_each(Vec::dedup);
+            declarers
+        };
+        self.declarers
+            .get_or_init(index)
+            .get(member)
+            .into_iter()
+            .flatten()
+            .map(|position| &self.classes[*position])
+    }
+
     /// The global functions, constants, enums and singletons.
     pub fn globals(&self) -> &Class {
         &self.globals
@@ -113,14 +166,13 @@ impl Api {
     /// A class and its ancestors, nearest first.
     pub fn lineage<'a>(&'a self, class: &'a Class) -> impl Iterator<Item = &'a Class> {
         // A user's dump could have a cycle.
-        std::iter::successors(Some(class), |class| self.class(class.parent)).take(64)
+        std::iter::successors(Some(class), |class| self.classes.get(class.parent_position?))
+            .take(64)
     }
 
     /// The manual's BBCode, by `Class` and by `Class.member`.
     pub fn documentation(&self) -> FxHashMap<String, String> {
-        let bytes =
-            miniz_oxide::inflate::decompress_to_vec(&self.documentation).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
+        let text = decompress(&self.documentation).unwrap_or_default();
         text.split('\0')
             .filter_map(|entry| entry.split_once('\t'))
             .map(|(key, text)| (key.to_owned(), text.to_owned()))

@@ -161,7 +161,7 @@ impl Document {
     pub fn render(&self, width: usize, level: &str, depth: usize) -> Printed {
         let (mut output, mut marks) = (String::new(), Vec::new());
         let mut suffixes: Vec<&str> = Vec::new();
-        let mut column = depth * INDENT;
+        let (mut column, mut trial) = (depth * INDENT, Vec::new());
         let mut stack = vec![Command { document: self, indent: column, is_flat: false }];
         while let Some(command) = stack.pop() {
             let with = |document| Command { document, ..command };
@@ -184,17 +184,23 @@ impl Document {
                 }
                 Node::Group(inner) => {
                     let flat = Command { is_flat: true, ..with(inner) };
-                    let is_flat =
-                        command.is_flat || !command.document.must_break && fits(flat, &stack, room);
+                    let is_flat = command.is_flat
+                        || !command.document.must_break && fits(flat, &stack, room, &mut trial);
                     stack.push(Command { is_flat, ..flat });
                 }
                 Node::Choice(layouts) => {
-                    let is_first = command.is_flat || fits(with(&layouts[0]), &stack, room);
+                    let is_first =
+                        command.is_flat || fits(with(&layouts[0]), &stack, room, &mut trial);
                     stack.push(with(&layouts[usize::from(!is_first)]));
                 }
             }
             output += text;
-            column = text.rsplit_once('\n').map_or(column + text.width(), |(_, last)| last.width());
+            column = match is_plain(text) {
+                true => column + text.len(),
+                false => {
+                    text.rsplit_once('\n').map_or(column + text.width(), |(_, last)| last.width())
+                }
+            };
         }
         end_line(&mut output, &mut suffixes, level, 0);
         Printed { text: output, marks }
@@ -206,6 +212,11 @@ struct Command<'a> {
     document: &'a Document,
     indent: usize,
     is_flat: bool,
+}
+
+/// Whether each byte takes one column.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii() && byte != b'\n')
 }
 
 fn end_line(output: &mut String, suffixes: &mut Vec<&str>, level: &str, depth: usize) {
@@ -223,9 +234,15 @@ fn end_line(output: &mut String, suffixes: &mut Vec<&str>, level: &str, depth: u
 }
 
 /// Whether `next`, and what follows it up to the first line break, fits in `room` columns.
-fn fits(next: Command, rest: &[Command], mut room: usize) -> bool {
+fn fits<'a>(
+    next: Command<'a>,
+    rest: &[Command<'a>],
+    mut room: usize,
+    stack: &mut Vec<Command<'a>>,
+) -> bool {
     let mut rest = rest.iter().rev().copied();
-    let mut stack = vec![next];
+    stack.clear();
+    stack.push(next);
     while let Some(command) = stack.pop().or_else(|| rest.next()) {
         let with = |document| Command { document, ..command };
         let mut text = "";
@@ -239,8 +256,10 @@ fn fits(next: Command, rest: &[Command], mut room: usize) -> bool {
             Node::Indent(inner) | Node::Group(inner) => stack.push(with(inner)),
             Node::Choice(layouts) => stack.push(with(&layouts[usize::from(!command.is_flat)])),
         }
-        let first_line = text.split('\n').next().unwrap_or_default();
-        match room.checked_sub(first_line.width()) {
+        let first_line =
+            || text.split('\n').next().map(|line| (line, line.width())).unwrap_or_default();
+        let (first_line, width) = if is_plain(text) { (text, text.len()) } else { first_line() };
+        match room.checked_sub(width) {
             None => return false,
             Some(_) if first_line.len() < text.len() => return true,
             Some(left) => room = left,

@@ -35,7 +35,8 @@ fn enclose(
     keeps_lines: bool,
     is_special: impl Fn(&str) -> bool,
 ) -> String {
-    let mut literal = quote.to_owned();
+    let mut literal = String::with_capacity(value.len() + 2 * quote.len());
+    literal += quote;
     for (offset, character) in value.char_indices() {
         match character {
             '\n' | '\t' if keeps_lines => literal.push(character),

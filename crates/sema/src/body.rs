@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use gdts_core_ir::*;
 
+use rustc_hash::FxHashSet;
+
 use crate::flow::Flow;
 use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty};
 
@@ -18,13 +20,13 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub returned: Vec<Ty>,
     pub flow: Flow,
     /// The local constants met so far.
-    pub constants: Vec<NodeId>,
+    pub constants: FxHashSet<NodeId>,
     /// The aliases being resolved, with their type arguments.
     pub unfolding: Vec<(&'a Alias, Vec<Ty>)>,
     /// What a call passes for the type parameters of the function whose result is being resolved.
     pub type_arguments: Vec<(Name, Ty)>,
     /// The values of the enum being read.
-    pub enumerators: Vec<Name>,
+    pub enumerators: FxHashSet<Name>,
 }
 
 impl Program<'_> {
@@ -37,10 +39,31 @@ impl Program<'_> {
     pub fn analyze(&self, file: FileId, module: &Module, language: Language) -> Facts {
         Analyzer::new(self, self.file_class(file), language).module(module)
     }
+
+    /// Numbers some members of a TypeScript tree anew after a change, and adds their facts.
+    pub fn reanalyze(
+        &self,
+        file: FileId,
+        module: &mut Module,
+        positions: &[usize],
+        facts: &mut Facts,
+    ) {
+        let class = self.file_class(file);
+        let mut analyzer = Analyzer {
+            facts: std::mem::take(facts),
+            ..Analyzer::new(self, class, Language::TypeScript)
+        };
+        for position in positions {
+            module.renumber_member(*position);
+            analyzer.member(class, &module.class.members.items[*position]);
+        }
+        *facts = analyzer.facts;
+    }
 }
 
 impl<'p, 'a> Analyzer<'p, 'a> {
     pub fn module(mut self, module: &Module) -> Facts {
+        self.facts.cover(module.last_id);
         self.annotations(&module.class.annotations);
         self.class(self.place.class, &module.class);
         self.facts
@@ -122,41 +145,43 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     }
 
     fn class(&mut self, id: ClassId, class: &Class) {
-        for member in &class.members.items {
-            self.enter(id, member);
-            let is_static = std::mem::replace(&mut self.place.is_static, true);
-            self.annotations(&member.annotations);
-            self.place.is_static = is_static;
-            match &member.kind {
-                MemberKind::Field(field) => {
-                    let ty = self.variable(&field.variable, Ty::Variant);
-                    self.place.accessor = self.place.member;
-                    for accessor in &field.accessors.items {
-                        if let AccessorBody::Inline(function) = &accessor.body {
-                            self.function(function, std::slice::from_ref(&ty));
-                        }
+        class.members.items.iter().for_each(|member| self.member(id, member));
+    }
+
+    fn member(&mut self, id: ClassId, member: &Member) {
+        self.enter(id, member);
+        let is_static = std::mem::replace(&mut self.place.is_static, true);
+        self.annotations(&member.annotations);
+        self.place.is_static = is_static;
+        match &member.kind {
+            MemberKind::Field(field) => {
+                let ty = self.variable(&field.variable, Ty::Variant);
+                self.place.accessor = self.place.member;
+                for accessor in &field.accessors.items {
+                    if let AccessorBody::Inline(function) = &accessor.body {
+                        self.function(function, std::slice::from_ref(&ty));
                     }
                 }
-                MemberKind::Constant(variable) => drop(self.variable(variable, Ty::Variant)),
-                MemberKind::Function(function) => drop(self.function(function, &[])),
-                MemberKind::Signal { parameters, .. } => drop(self.signal(parameters.as_ref())),
-                MemberKind::Enum { enumerators, .. } => {
-                    for enumerator in &enumerators.items {
-                        enumerator.value.iter().for_each(|value| drop(self.infer(value)));
-                        self.enumerators.push(enumerator.name.clone());
-                    }
-                    self.enumerators.clear();
-                }
-                MemberKind::Class(inner) => {
-                    if let Some(inner_id) = self.program.inner_class(id, inner) {
-                        self.class(inner_id, inner);
-                    }
-                }
-                MemberKind::Annotation(annotation) => {
-                    self.annotations(std::slice::from_ref(annotation))
-                }
-                MemberKind::Note(_) | MemberKind::Verbatim(_) | MemberKind::Place(_) => {}
             }
+            MemberKind::Constant(variable) => drop(self.variable(variable, Ty::Variant)),
+            MemberKind::Function(function) => drop(self.function(function, &[])),
+            MemberKind::Signal { parameters, .. } => drop(self.signal(parameters.as_ref())),
+            MemberKind::Enum { enumerators, .. } => {
+                for enumerator in &enumerators.items {
+                    enumerator.value.iter().for_each(|value| drop(self.infer(value)));
+                    self.enumerators.insert(enumerator.name.clone());
+                }
+                self.enumerators.clear();
+            }
+            MemberKind::Class(inner) => {
+                if let Some(inner_id) = self.program.inner_class(id, inner) {
+                    self.class(inner_id, inner);
+                }
+            }
+            MemberKind::Annotation(annotation) => {
+                self.annotations(std::slice::from_ref(annotation))
+            }
+            MemberKind::Note(_) | MemberKind::Verbatim(_) | MemberKind::Place(_) => {}
         }
     }
 

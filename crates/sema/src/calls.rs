@@ -109,6 +109,9 @@ fn binding(function: &Signature, count: usize) -> Option<Signature> {
 
 /// What calling a value of this type gives.
 fn result(callee: &Ty) -> Ty {
+    if let Ty::Function(signature) = callee {
+        return signature.returns.clone();
+    }
     Ty::union(callee.without_null().parts().iter().map(|part| match part {
         Ty::Function(signature) => signature.returns.clone(),
         Ty::Meta(instance) => (**instance).clone(),

@@ -1,6 +1,9 @@
 //! The engine's table, in the terms of inference.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use gdts_godot_api::{self as api, ApiType, MemberKind};
 
@@ -73,7 +76,25 @@ impl Program<'_> {
         }
     }
 
-    pub(crate) fn engine_member_type(&self, owner: &Ty, member: &api::Member) -> Ty {
+    pub(crate) fn engine_member_type(&self, owner: &Ty, member: &'static api::Member) -> Ty {
+        thread_local! {
+        /// By the member's address: the last owner of a generic member, and the type.
+        static KNOWN: RefCell<FxHashMap<usize, (Option<Ty>, Ty)>> = RefCell::default();
+        }
+        KNOWN.with_borrow_mut(|known| {
+            let address = std::ptr::from_ref(member).addr();
+            match known.get(&address) {
+                Some((last, ty)) if last.as_ref().is_none_or(|last| last == owner) => ty.clone(),
+                _ => {
+                    let ty = self.read_member_type(owner, member);
+                    known.insert(address, (member.is_generic().then(|| owner.clone()), ty.clone()));
+                    ty
+                }
+            }
+        })
+    }
+
+    fn read_member_type(&self, owner: &Ty, member: &api::Member) -> Ty {
         match member.kind {
             MemberKind::Method | MemberKind::StaticMethod => {
                 Ty::Function(Arc::new(self.engine_signature(owner, member)))

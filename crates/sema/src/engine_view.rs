@@ -81,7 +81,7 @@ impl Analyzer<'_, '_> {
     pub fn keeps_type(&self, variable: &Variable) -> bool {
         let habits = self.program.file_of(self.place.class).module.habits;
         variable.is_inferred
-            || self.language == Language::GdScript && self.constants.last() == Some(&variable.id)
+            || self.language == Language::GdScript && self.constants.contains(&variable.id)
             || self.place.in_namespace && self.place.lambdas == 0
             || habits.variables && variable.declared.is_none()
     }

@@ -1,8 +1,11 @@
 //! The side tables that analysis fills for one tree.
 
-use gdts_core_ir::{Expression, Name, NodeId};
+use std::collections::VecDeque;
+
+use gdts_core_ir::{Expression, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::locals::Locals;
 use crate::{ClassId, MemberId, Symbol, Ty};
 
 /// Where a node stands.
@@ -19,7 +22,7 @@ pub struct Place {
     pub accessor: Option<MemberId>,
     /// How many lambdas stand around the node.
     pub lambdas: u16,
-    /// The newest local in scope, as a position in `Facts::locals` plus one.
+    /// The number of the newest local in scope; see `Locals`.
     pub(crate) scope: u32,
 }
 
@@ -39,26 +42,21 @@ pub struct Fact {
     pub is_callee: bool,
 }
 
-#[derive(Debug)]
-pub(crate) struct Local {
-    pub name: Name,
-    pub id: NodeId,
-    pub previous: u32,
-}
-
 #[derive(Debug, Default)]
 pub struct Facts {
-    nodes: FxHashMap<NodeId, Fact>,
+    /// By number, from `first` on. An analysis of one member starts in the middle of its file.
+    nodes: VecDeque<Fact>,
+    first: usize,
     /// Stands for every node that was made after the analysis.
     blank: Fact,
-    pub(crate) locals: Vec<Local>,
+    pub(crate) locals: Locals,
     pub(crate) settled: FxHashSet<NodeId>,
     pub(crate) parents: FxHashMap<NodeId, Ty>,
 }
 
 impl Facts {
     pub fn get(&self, id: NodeId) -> &Fact {
-        self.nodes.get(&id).unwrap_or(&self.blank)
+        self.nodes.get(id.number().wrapping_sub(self.first)).unwrap_or(&self.blank)
     }
 
     pub fn ty(&self, expression: &Expression) -> &Ty {
@@ -83,20 +81,32 @@ impl Facts {
         self.parents.get(&call.id).unwrap_or(&self.blank.ty)
     }
 
+    /// Makes room for the nodes of a whole tree.
+    pub(crate) fn cover(&mut self, last: NodeId) {
+        self.nodes.reserve_exact((last.number() + 1).saturating_sub(self.nodes.len()));
+        self.nodes.resize_with(last.number() + 1, Fact::default);
+    }
+
     pub(crate) fn record(&mut self, id: NodeId, fact: Fact) {
-        if id != NodeId::NONE {
-            self.nodes.insert(id, fact);
+        if id == NodeId::NONE {
+            return;
         }
+        if self.nodes.is_empty() {
+            self.first = id.number();
+        }
+        while id.number() < self.first {
+            self.nodes.push_front(Fact::default());
+            self.first -= 1;
+        }
+        let position = id.number() - self.first;
+        if position >= self.nodes.len() {
+            self.nodes.resize_with(position + 1, Fact::default);
+        }
+        self.nodes[position] = fact;
     }
 
-    /// The locals and parameters in scope, newest first.
-    pub fn locals(&self, place: Place) -> impl Iterator<Item = (&Name, NodeId)> {
-        let at = |scope: u32| self.locals.get((scope as usize).wrapping_sub(1));
-        std::iter::successors(at(place.scope), move |local| at(local.previous))
-            .map(|local| (&local.name, local.id))
-    }
-
+    /// The local or the parameter of this name that is in scope.
     pub fn local(&self, place: Place, name: &str) -> Option<NodeId> {
-        self.locals(place).find(|(local, _)| *local == name).map(|(_, id)| id)
+        self.locals.find(place.scope, name)
     }
 }

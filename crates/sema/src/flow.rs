@@ -6,8 +6,13 @@
 use gdts_core_ir::read::{self, Visitor};
 use gdts_core_ir::*;
 
+use smol_str::SmolStrBuilder;
+
 use crate::body::Analyzer;
 use crate::{Language, Role, Symbol, Ty};
+
+/// Each link of a chain is a path, so following them all would take quadratic time.
+const LONGEST_PATH: usize = 32;
 
 #[derive(Clone, Default)]
 struct Knowledge {
@@ -20,23 +25,41 @@ struct Knowledge {
 #[derive(Clone, Default)]
 pub(crate) struct Flow {
     /// By the text of a path such as `this.target`.
-    known: Vec<(String, Knowledge)>,
+    known: Vec<(Name, Knowledge)>,
     pub is_dead: bool,
 }
 
-fn path(expression: &Expression) -> Option<String> {
-    match &expression.kind {
-        ExpressionKind::Name(name) => Some(name.to_string()),
-        ExpressionKind::This => Some("this".into()),
-        ExpressionKind::Assertion { value, target: None } => path(value),
-        ExpressionKind::Member { object, name, .. } => Some(path(object)? + "." + name),
-        ExpressionKind::Index { object, index } => match &index.kind {
-            ExpressionKind::Text { value, .. } => Some(path(object)? + "." + value),
-            ExpressionKind::Number { digits, .. } => Some(path(object)? + "." + digits),
-            _ => Some(format!("{}.[{}]", path(object)?, path(index)?)),
-        },
-        _ => None,
+fn path(expression: &Expression) -> Option<Name> {
+    fn write(expression: &Expression, path: &mut SmolStrBuilder, depth: usize) -> Option<()> {
+        let depth = depth.checked_sub(1)?;
+        match &expression.kind {
+            ExpressionKind::Name(name) => path.push_str(name),
+            ExpressionKind::This => path.push_str("this"),
+            ExpressionKind::Assertion { value, target: None } => write(value, path, depth)?,
+            ExpressionKind::Member { object, name, .. } => {
+                write(object, path, depth)?;
+                path.push('.');
+                path.push_str(name);
+            }
+            ExpressionKind::Index { object, index } => {
+                write(object, path, depth)?;
+                path.push('.');
+                match &index.kind {
+                    ExpressionKind::Text { value, .. } => path.push_str(value),
+                    ExpressionKind::Number { digits, .. } => path.push_str(digits),
+                    _ => {
+                        path.push('[');
+                        write(index, path, depth)?;
+                        path.push(']');
+                    }
+                }
+            }
+            _ => return None,
+        }
+        Some(())
     }
+    let mut path = SmolStrBuilder::new();
+    write(expression, &mut path, LONGEST_PATH).map(|()| path.finish())
 }
 
 impl Flow {
@@ -45,11 +68,15 @@ impl Flow {
     }
 
     fn get(&self, expression: &Expression) -> Option<&Knowledge> {
+        // Most expressions can be ruled out by their last name alone.
+        if let ExpressionKind::Name(name) | ExpressionKind::Member { name, .. } = &expression.kind {
+            self.known.iter().find(|(known, _)| known.ends_with(name.as_str()))?;
+        }
         let path = (!self.known.is_empty()).then(|| path(expression))??;
         self.known.iter().find(|(known, _)| *known == path).map(|(_, knowledge)| knowledge)
     }
 
-    fn learn(&mut self, path: Option<String>, change: impl FnOnce(&mut Knowledge)) {
+    fn learn(&mut self, path: Option<Name>, change: impl FnOnce(&mut Knowledge)) {
         // `tsc` learns nothing in code that it thinks unreachable. The limit keeps a long function
         // from taking quadratic time.
         let Some(path) = path.filter(|_| !self.is_dead && self.known.len() < 200) else { return };
@@ -76,7 +103,7 @@ impl Flow {
         if self.is_dead || other.is_dead {
             return if self.is_dead { other } else { self };
         }
-        let both = |(path, mut own): (String, Knowledge)| {
+        let both = |(path, mut own): (Name, Knowledge)| {
             let (_, other) = other.known.iter().find(|(known, _)| *known == path)?;
             let excludes = |side: &Knowledge, literal| {
                 side.excluded.contains(literal)
@@ -123,7 +150,7 @@ impl Analyzer<'_, '_> {
     /// In a function, `tsc` keeps only what it knows of locals, and only if they are not assigned
     /// later. So this keeps just what would cause an error if it were missed.
     pub fn flow_into_function(&self) -> Flow {
-        let keeps = |(path, knowledge): &&(String, Knowledge)| {
+        let keeps = |(path, knowledge): &&(Name, Knowledge)| {
             self.facts.local(self.place, path).is_some_and(|local| {
                 self.facts.get(local).ty.is_dynamic()
                     || matches!(knowledge.ty, None | Some(Ty::Never | Ty::Null))
@@ -348,7 +375,7 @@ impl Analyzer<'_, '_> {
     }
 
     /// Only a union narrows to what is assigned, and to `tsc` an enum or a boolean is one.
-    pub fn assign_path(&mut self, path: String, declared: &Ty, value: Option<&Expression>) {
+    pub fn assign_path(&mut self, path: Name, declared: &Ty, value: Option<&Expression>) {
         self.flow.forget(&path);
         let Some(value) = value.filter(|value| {
             self.language == Language::TypeScript && !self.facts.ty(value).is_dynamic()

@@ -37,10 +37,30 @@ pub struct File<'a> {
 pub type FileId = usize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ClassId(usize);
+pub struct ClassId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MemberId(usize);
+pub struct MemberId(u32);
+
+impl ClassId {
+    fn at(position: usize) -> Self {
+        Self(position as u32)
+    }
+
+    fn position(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl MemberId {
+    fn at(position: usize) -> Self {
+        Self(position as u32)
+    }
+
+    fn position(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Parent {
@@ -154,6 +174,10 @@ pub struct Program<'a> {
     members: Vec<MemberInfo<'a>>,
     by_path: FxHashMap<&'a str, FileId>,
     global_classes: FxHashMap<Name, ClassId>,
+    /// For each file, the files whose classes it imports, by the names that it gives them.
+    imported_classes: Vec<FxHashMap<&'a str, Option<(&'a Import, FileId)>>>,
+    /// The classes that declare a member of each name.
+    declarers: OnceLock<FxHashMap<Name, Vec<ClassId>>>,
     pub(crate) scenes: OnceLock<Scenes>,
 }
 
@@ -175,16 +199,18 @@ impl<'a> Program<'a> {
             classes: Vec::new(),
             members: Vec::new(),
             global_classes: FxHashMap::default(),
+            imported_classes: Vec::new(),
+            declarers: OnceLock::new(),
         };
         for file in 0..program.files.len() {
             program.add_file(file);
         }
-        for class in (0..program.classes.len()).map(ClassId) {
+        for class in (0..program.classes.len()).map(ClassId::at) {
             if let Parent::Script(parent) = program.parent(class) {
-                program.classes[parent.0].children.push(class);
+                program.classes[parent.position()].children.push(class);
             }
         }
-        for member in (0..program.members.len()).map(MemberId) {
+        for member in (0..program.members.len()).map(MemberId::at) {
             program.member_type(member);
             program.static_member_type(member);
         }
@@ -214,13 +240,17 @@ impl<'a> Program<'a> {
         if let Some(name) = name {
             self.global_classes.entry(name).or_insert(class);
         }
+        let mut imported = FxHashMap::default();
         for import in &module.imports {
-            if let (Some(constant), Some(source)) =
-                (import.constant(), self.imported_class_file(file, import))
-            {
+            let source = self.imported_class_file(file, import);
+            imported
+                .entry(import.local_name().as_str())
+                .or_insert(source.map(|source| (import, source)));
+            if let (Some(constant), Some(source)) = (import.constant(), source) {
                 self.add_member(class, constant, Role::Import(source), None);
             }
         }
+        self.imported_classes.push(imported);
     }
 
     fn add_class(
@@ -230,7 +260,7 @@ impl<'a> Program<'a> {
         name: Option<Name>,
         node: &'a Class,
     ) -> ClassId {
-        let class = ClassId(self.classes.len());
+        let class = ClassId::at(self.classes.len());
         let (members, children) = Default::default();
         self.classes.push(ClassInfo {
             file,
@@ -270,7 +300,7 @@ impl<'a> Program<'a> {
                 if let AccessorBody::Named(name) = &accessor.body
                     && let Some(method) = self.own_member(class, name)
                 {
-                    self.members[method.0].accessor_of =
+                    self.members[method.position()].accessor_of =
                         self.own_member(class, &field.variable.name);
                 }
             }
@@ -280,7 +310,10 @@ impl<'a> Program<'a> {
 
     fn add_member(&mut self, class: ClassId, name: &str, role: Role, node: Option<&'a Member>) {
         let name = Name::from(names::unescape(name));
-        self.classes[class.0].members.entry(name.clone()).or_insert(MemberId(self.members.len()));
+        self.classes[class.position()]
+            .members
+            .entry(name.clone())
+            .or_insert(MemberId::at(self.members.len()));
         self.members.push(MemberInfo {
             class,
             name,
@@ -306,11 +339,11 @@ impl<'a> Program<'a> {
     }
 
     pub fn class(&self, class: ClassId) -> &ClassInfo<'a> {
-        &self.classes[class.0]
+        &self.classes[class.position()]
     }
 
     pub fn member(&self, member: MemberId) -> &MemberInfo<'a> {
-        &self.members[member.0]
+        &self.members[member.position()]
     }
 
     pub fn file_class(&self, file: FileId) -> ClassId {
@@ -409,6 +442,25 @@ impl<'a> Program<'a> {
             .map(|(file, _)| file)
     }
 
+    /// The import that gives a file this name for a class, and the class's file.
+    pub(crate) fn class_import(&self, file: FileId, name: &str) -> Option<(&'a Import, FileId)> {
+        *self.imported_classes[file].get(name)?
+    }
+
+    pub(crate) fn classes_declaring(&self, name: &str) -> &[ClassId] {
+        let index = || {
+            let mut declarers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for class in self.classes() {
+                self.class(class)
+                    .members
+                    .keys()
+                    .for_each(|name| declarers.entry(name.clone()).or_default().push(class));
+            }
+            declarers
+        };
+        self.declarers.get_or_init(index).get(names::unescape(name)).map_or(&[], Vec::as_slice)
+    }
+
     /// What TypeScript calls a file's class.
     pub fn typescript_name(&self, file: FileId) -> Name {
         let File { script, language, module, .. } = self.file(file);
@@ -442,13 +494,14 @@ impl<'a> Program<'a> {
     }
 
     pub fn classes(&self) -> impl Iterator<Item = ClassId> + use<> {
-        (0..self.classes.len()).map(ClassId)
+        (0..self.classes.len()).map(ClassId::at)
     }
 
     /// A file's class, and all those in it.
     pub fn classes_in(&self, file: FileId) -> impl Iterator<Item = ClassId> + use<> {
-        let end = self.file_classes.get(file + 1).map_or(self.classes.len(), |next| next.0);
-        (self.file_classes[file].0..end).map(ClassId)
+        let end =
+            self.file_classes.get(file + 1).map_or(self.classes.len(), |next| next.position());
+        (self.file_classes[file].position()..end).map(ClassId::at)
     }
 
     pub fn has_subclasses(&self, class: ClassId) -> bool {

@@ -14,6 +14,7 @@ mod flow;
 mod generics;
 mod index;
 mod infer;
+mod locals;
 mod lookup;
 mod members;
 mod operators;

@@ -3,6 +3,8 @@
 use gdts_core_ir::{Base, Name, NodeId, names};
 use gdts_godot_api::{self as api, ApiType};
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::{ClassId, Language, MemberId, Parent, Place, Program, Role, Ty};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,13 +87,10 @@ impl Program<'_> {
                 if module.externals.iter().any(|external| external == name) {
                     return Some(Symbol::External.into());
                 }
-                let import = module.imports.iter().find(|import| import.local_name() == name)?;
+                let (import, source) = self.class_import(file, name)?;
                 match import.constant() {
                     Some(_) => declared(self.file_class(file)),
-                    None => Some(
-                        Symbol::Class(self.file_class(self.imported_class_file(file, import)?))
-                            .into(),
-                    ),
+                    None => Some(Symbol::Class(self.file_class(source)).into()),
                 }
             },
         )
@@ -99,8 +98,8 @@ impl Program<'_> {
 
     /// Godot's order: the class, then all that its base sees, then all that its outer class sees.
     fn in_class_scope(&self, class: ClassId, name: &str, is_call: bool) -> Option<Found> {
-        let mut waiting = vec![(class, class)];
-        let mut seen = Vec::new();
+        let mut waiting: SmallVec<[_; 4]> = smallvec![(class, class)];
+        let mut seen = SmallVec::<[_; 8]>::new();
         while let Some((scope, through)) = waiting.pop() {
             if seen.contains(&scope) {
                 continue;

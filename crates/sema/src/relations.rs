@@ -8,23 +8,24 @@ use crate::{ClassId, EnumId, Program, Signature, Ty};
 
 impl Program<'_> {
     /// An object type and those that it extends, nearest first.
-    pub fn ancestry(&self, object: &Ty) -> Vec<Ty> {
-        let (mut found, engine) = match object {
-            Ty::Script(class) => {
-                (self.lineage(*class).map(Ty::Script).collect(), self.engine_base(*class))
-            }
-            Ty::Engine(class) => (Vec::new(), Some(*class)),
-            Ty::Scene(_) => (vec![object.clone()], self.api.class("PackedScene")),
-            _ => (Vec::new(), None),
+    pub fn ancestry(&self, object: &Ty) -> impl Iterator<Item = Ty> {
+        let (class, engine) = match object {
+            Ty::Script(class) => (Some(*class), self.engine_base(*class)),
+            Ty::Engine(class) => (None, Some(*class)),
+            Ty::Scene(_) => (None, self.api.class("PackedScene")),
+            _ => (None, None),
         };
-        found
-            .extend(engine.into_iter().flat_map(|engine| self.api.lineage(engine)).map(Ty::Engine));
-        found
+        let scene = matches!(object, Ty::Scene(_)).then(|| object.clone());
+        let scripts = class.into_iter().flat_map(|class| self.lineage(class)).map(Ty::Script);
+        scene
+            .into_iter()
+            .chain(scripts)
+            .chain(engine.into_iter().flat_map(|engine| self.api.lineage(engine)).map(Ty::Engine))
     }
 
     /// Whether every instance of `class` is one of `ancestor` too.
     pub fn inherits(&self, class: &Ty, ancestor: &Ty) -> bool {
-        self.ancestry(class).contains(ancestor)
+        self.ancestry(class).any(|own| own == *ancestor)
     }
 
     /// Whether a value of one type may go into a slot of the other.
@@ -109,28 +110,34 @@ impl Program<'_> {
 
     /// The subclasses of `base` that bring in a member which it lacks.
     pub fn subclasses_with(&self, base: &Ty, name: &str) -> Vec<Ty> {
-        let scripts =
-            self.classes().filter(|class| self.own_member(*class, name).is_some()).map(Ty::Script);
-        let is_engine = matches!(base, Ty::Engine(_));
-        let engine = self.api.classes().iter().filter(|_| is_engine).map(Ty::Engine);
-        let declares =
-            |class: &Ty| !matches!(class, Ty::Engine(class) if class.member(name).is_none());
+        let scripts = self.classes_declaring(name).iter().copied().map(Ty::Script);
+        let engine = matches!(base, Ty::Engine(_)).then(|| self.api.classes_declaring(name));
         let found: Vec<_> = scripts
-            .chain(engine)
-            .filter(|class| self.inherits(class, base) && declares(class))
+            .chain(engine.into_iter().flatten().map(Ty::Engine))
+            .filter(|class| self.inherits(class, base))
             .collect();
         found
             .iter()
             .filter(|class| {
-                !found.iter().any(|other| other != *class && self.inherits(class, other))
+                !self
+                    .ancestry(class)
+                    .skip(1)
+                    .any(|above| self.declares(&above, name) && self.inherits(&above, base))
             })
             .cloned()
             .collect()
     }
 
+    fn declares(&self, class: &Ty, name: &str) -> bool {
+        match class {
+            Ty::Script(class) => self.own_member(*class, name).is_some(),
+            Ty::Engine(class) => class.member(name).is_some(),
+            _ => false,
+        }
+    }
+
     /// The nearest class that both extend.
     pub fn common_ancestor(&self, left: &Ty, right: &Ty) -> Option<Ty> {
-        let others = self.ancestry(right);
-        self.ancestry(left).into_iter().find(|ancestor| others.contains(ancestor))
+        self.ancestry(left).find(|ancestor| self.inherits(right, ancestor))
     }
 }

@@ -3,25 +3,19 @@
 use gdts_core_ir::*;
 
 use crate::body::Analyzer;
-use crate::facts::Local;
 use crate::flow::Flow;
 use crate::{EnumId, Language, Ty};
 
 impl Analyzer<'_, '_> {
     pub fn declare(&mut self, variable: &Variable) {
-        self.facts.locals.push(Local {
-            name: variable.name.clone(),
-            id: variable.id,
-            previous: self.place.scope,
-        });
-        self.place.scope = self.facts.locals.len() as u32;
+        self.place.scope = self.facts.locals.declare(self.place.scope, &variable.name, variable.id);
     }
 
     /// Declares a variable whose value is not known.
     pub fn bind(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let ty = self.variable(variable, unstated);
         self.declare(variable);
-        self.assign_path(variable.name.to_string(), &ty, None);
+        self.assign_path(variable.name.clone(), &ty, None);
         ty
     }
 
@@ -60,7 +54,7 @@ impl Analyzer<'_, '_> {
                     matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
                 );
                 let ty = self.variable(variable, Ty::Variant);
-                self.assign_path(variable.name.to_string(), &ty, variable.value.as_ref());
+                self.assign_path(variable.name.clone(), &ty, variable.value.as_ref());
                 if self.language == Language::GdScript {
                     self.declare(variable);
                 }

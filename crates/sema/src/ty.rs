@@ -5,7 +5,12 @@ use std::sync::Arc;
 use gdts_core_ir::Name;
 use gdts_godot_api as api;
 
+use smallvec::SmallVec;
+
 use crate::{ClassId, MemberId};
+
+/// A table of data can have a shape for each row, and comparing them all would take quadratic time.
+const LARGEST_UNION: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Ty {
@@ -137,7 +142,7 @@ impl Ty {
     }
 
     pub fn union(parts: impl IntoIterator<Item = Self>) -> Self {
-        let mut distinct = Vec::new();
+        let mut distinct = SmallVec::<[_; 4]>::new();
         let mut empty = Self::Variant;
         for part in parts {
             if part == Self::Never {
@@ -152,9 +157,12 @@ impl Ty {
                     distinct.push(one.clone());
                 }
             }
+            if distinct.len() > LARGEST_UNION {
+                return Self::Unknown;
+            }
         }
         if distinct.len() > 1 {
-            Self::Union(distinct.into())
+            Self::Union(distinct.into_iter().collect())
         } else {
             distinct.pop().unwrap_or(empty)
         }

@@ -109,6 +109,14 @@ impl Reader<'_> {
     pub fn lines<T: Line>(&mut self, items: Vec<T>, range: Span) -> List<T> {
         let mut list = self.comments.list(items, range);
         let is_directive = |comment: &mut Box<Comment>| comment.kind == CommentKind::Directive;
+        let is_lifted =
+            |comment: &Comment| matches!(comment.kind, CommentKind::Block | CommentKind::Directive);
+        let trivia = list.items.iter().map(Commented::trivia);
+        let beside =
+            trivia.flat_map(|trivia| trivia.leading.iter().chain(trivia.trailing.as_deref()));
+        if !beside.chain(list.opening.as_deref()).chain(&list.closing).any(is_lifted) {
+            return list;
+        }
         let mut carried = list.opening.take_if(is_directive);
         for mut item in std::mem::take(&mut list.items) {
             let mut above = std::mem::take(&mut item.trivia_mut().leading);
@@ -125,11 +133,11 @@ impl Reader<'_> {
     /// Adds to `lines` what the comments above `owner` stand for, and returns those that are left.
     fn lift<T: Line>(
         &mut self,
-        comments: Vec<Comment>,
+        comments: Comments,
         mut owner: Option<&mut T>,
         lines: &mut Vec<T>,
-    ) -> Vec<Comment> {
-        let mut left = Vec::new();
+    ) -> Comments {
+        let mut left = Comments::new();
         let mut annotations = Vec::new();
         let mut inherits_blank = false;
         for mut comment in comments {

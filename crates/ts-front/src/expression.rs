@@ -181,12 +181,13 @@ impl Reader<'_> {
         if array.elems.iter().any(Option::is_none) {
             self.unsupported(array, "holes in an array", "write `null`");
         }
-        let items = array.elems.iter().flatten().map(|item| self.item(item)).collect();
+        let mut items = Vec::with_capacity(array.elems.len());
+        items.extend(array.elems.iter().flatten().map(|item| self.item(item)));
         ExpressionKind::Array(self.bracketed(items, span(array)))
     }
 
     pub fn entries(&mut self, object: &ast::ObjectLit) -> List<Entry> {
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(object.props.len());
         for property in &object.props {
             let (key, value) = match property.as_prop().map(|property| &**property) {
                 Some(ast::Prop::KeyValue(entry)) => {
@@ -344,6 +345,9 @@ impl Reader<'_> {
 /// From the source digits, since swc's `f64` cannot hold every `int`.
 fn number(literal: &ast::Number) -> ExpressionKind {
     let raw = literal.raw.as_deref().unwrap_or_default();
+    if raw.bytes().all(|digit| digit.is_ascii_digit()) {
+        return ExpressionKind::Number { digits: raw.into(), is_float: false };
+    }
     let (prefix, rest) = raw.split_at_checked(2).unwrap_or((raw, ""));
     let digits = match prefix.to_ascii_lowercase().as_str() {
         radix @ ("0x" | "0b") => format!("{radix}{rest}"),

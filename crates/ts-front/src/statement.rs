@@ -8,7 +8,7 @@ use crate::{Jumps, Reader, span};
 
 impl Reader<'_> {
     pub fn braced(&mut self, statements: &[Stmt], braces: Span) -> Block {
-        let mut read = Vec::new();
+        let mut read = Vec::with_capacity(statements.len());
         for statement in statements {
             self.statement(statement, &mut read);
         }
@@ -16,8 +16,10 @@ impl Reader<'_> {
         let is_empty = |statement: &Statement| {
             matches!(statement.kind, StatementKind::Pass) && statement.annotations.is_empty()
         };
-        while let Some(position) = block.items.iter().rposition(is_empty) {
-            block.remove(position);
+        for position in (0..block.items.len()).rev() {
+            if is_empty(&block.items[position]) {
+                block.remove(position);
+            }
         }
         block
     }
@@ -181,7 +183,7 @@ impl Reader<'_> {
     }
 
     fn branches(&mut self, first: &ast::IfStmt) -> StatementKind {
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(1);
         let mut current = first;
         let mut trivia = Trivia::default();
         loop {

@@ -9,7 +9,7 @@ use gdts_project::paths;
 use gdts_sema::{FileId, Program, Ty};
 
 use crate::scripts::{Scripts, namespace};
-use crate::{HEADER, quoted};
+use crate::{engine::HEADER, quoted};
 
 /// `folder` is where the file goes.
 pub fn project(program: &Program, folder: &str) -> String {

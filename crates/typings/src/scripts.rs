@@ -6,8 +6,8 @@ use gdts_sema::{
     ClassId, EnumId, MemberId, MemberInfo, Parent, Program, Role, Signature, Symbol, Ty,
 };
 
-use crate::engine::{class_name, type_text};
-use crate::{member_name, quoted};
+use crate::engine::{class_name, member_name, parameter_name, type_text};
+use crate::quoted;
 
 /// Through how many `preload` constants a type's path may lead.
 const DEEPEST_ALIAS: usize = 2;
@@ -163,7 +163,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
         };
         let fixed = function.parameters.items.iter().zip(&signature.parameters).enumerate().map(
             |(position, (parameter, ty))| {
-                let name = crate::parameter_name(&parameter.variable.name);
+                let name = parameter_name(&parameter.variable.name);
                 format!(
                     "{name}{}: {}{}",
                     if position < signature.required { "" } else { "?" },

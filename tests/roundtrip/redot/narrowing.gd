@@ -83,3 +83,22 @@ func members() -> void:
 	if level != null:
 		for _round in 2:
 			take(level) # unsafe
+
+
+class Purse:
+	var coins: int?
+
+
+func purses(mine: Purse, yours: Purse, tip: int?) -> int:
+	if mine.coins != null:
+		var _sum: int = mine.coins
+		_sum = yours.coins # unsafe
+		yours.coins = null
+		_sum = mine.coins # unsafe
+	if mine.coins != null:
+		mine = yours
+		return mine.coins # unsafe
+	if tip == null:
+		return 0
+	tip *= 2
+	return tip # unsafe

@@ -25,10 +25,10 @@ struct Escapes<'c, 'p, 'a> {
     may_downcast: bool,
 }
 
-/// Returns whether the tree's types have changed, so that it needs a new analysis.
-pub fn protect(context: &Context, module: &mut Module, may_downcast: bool) -> bool {
+/// Returns whether the member's types have changed, so that it needs a new analysis.
+pub fn protect(context: &Context, member: &mut Member, may_downcast: bool) -> bool {
     let mut escapes = Escapes { context, returns: Ty::Variant, changes: 0, may_downcast };
-    escapes.class(&mut module.class);
+    escapes.member(member);
     escapes.changes > 0
 }
 

@@ -74,7 +74,7 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
     wanted.sort_unstable();
     let is_wanted = |script: &str| wanted.binary_search(&script).is_ok();
 
-    let outputs = contents.project.migrate_where(is_wanted);
+    let outputs = super::kept_until_exit(contents.project.migrate_where(is_wanted));
     if let Some(found) =
         outputs.iter().flat_map(|output| &output.diagnostics).next().filter(|_| contents.is_godot_3)
     {
@@ -152,7 +152,7 @@ fn write(workspace: &Workspace, project: &mut gdts::Project, outputs: &[&Output]
     for output in outputs {
         let script = project.text(&output.source).unwrap_or_default();
         originals.record(&output.source, script);
-        project.add(&output.path, output.text.as_deref().unwrap_or_default())?;
+        project.add_output(output)?;
     }
     originals.save(workspace)
 }

@@ -3,7 +3,6 @@
 use gdts_core_ir::*;
 use tree_sitter::Node;
 
-use super::operators::Piece;
 use super::{Lowering, children, named_children};
 use crate::token::TokenKind;
 use crate::{Result, literal, syntax_error};
@@ -65,7 +64,7 @@ impl Lowering<'_> {
     }
 
     /// The comments directly below the header, where a blank line parts them from the first member.
-    fn description(&mut self, header_end: u32) -> Vec<Comment> {
+    fn description(&mut self, header_end: u32) -> Comments {
         let next = self.token_after(header_end);
         let below = self.comments.peek(Span { start: header_end, end: next.span.start });
         let (touching, apart): (Vec<_>, Vec<_>) = below
@@ -80,7 +79,7 @@ impl Lowering<'_> {
             || self.comments.blank_before(next.span.start);
         match (touching.first(), touching.last()) {
             (Some((_, first)), Some((_, last))) if is_parted => self.comments.take(first.to(*last)),
-            _ => Vec::new(),
+            _ => Comments::new(),
         }
     }
 
@@ -176,18 +175,19 @@ impl Lowering<'_> {
 
     fn base(&mut self, node: Node) -> Result<Base> {
         let written = named_children(node).pop().ok_or_else(|| self.unexpected(node))?;
-        let mut base = Base { path: None, names: Vec::new(), span: self.span(written) };
-        for piece in self.pieces(written) {
-            if let Piece::Operand(part) = piece {
-                match self.first_token(part) {
-                    token if token.kind == TokenKind::Text => {
-                        base.path = Some(literal::text(token.span, self.source)?.value)
-                    }
-                    _ => base.names.push(self.name(part)),
-                }
+        self.read(written, |lowering, run| {
+            let (mut base, start) =
+                (Base { path: None, names: Vec::new(), span: run.span() }, run.span());
+            if run.kind() == TokenKind::Text {
+                base.path = Some(literal::text(run.take().1, lowering.source)?.value);
+            } else {
+                base.names.push(run.name()?.0.into());
             }
-        }
-        Ok(base)
+            while run.skip(".") {
+                base.names.push(run.name()?.0.into());
+            }
+            Ok(Base { span: run.since(start), ..base })
+        })
     }
 
     fn inner_class(&mut self, node: Node) -> Result<Class> {
@@ -248,12 +248,12 @@ impl Lowering<'_> {
         let body = self.field(node, "body")?;
         let mut enumerators = Vec::new();
         for part in named_children(body) {
-            if !self.tokens_of(part).is_empty() {
+            if !self.normalised.is_filler(part.start_byte()) {
                 let value = part
                     .child_by_field_name("right")
                     .map(|value| self.expression(value))
                     .transpose()?;
-                let value = value.map(|value| Expression { parenthesized: false, ..value });
+
                 enumerators.push(Enumerator {
                     name: self.name(part),
                     value,
@@ -263,7 +263,7 @@ impl Lowering<'_> {
             }
         }
         let name = node.child_by_field_name("name").map(|name| self.name(name));
-        Ok(MemberKind::Enum { name, enumerators: self.bracketed(enumerators, body) })
+        Ok(MemberKind::Enum { name, enumerators: self.bracketed(enumerators, self.span(body)) })
     }
 
     /// A method or a lambda.
@@ -306,7 +306,7 @@ impl Lowering<'_> {
                 trivia: Trivia::default(),
             });
         }
-        Ok(self.bracketed(parameters, node))
+        Ok(self.bracketed(parameters, self.span(node)))
     }
 
     /// A `var`, a `const` or a parameter.
@@ -327,9 +327,11 @@ impl Lowering<'_> {
     /// Reads the declaration or the arm that stands in for an annotation.
     pub(super) fn annotation(&mut self, node: Node) -> Result<Annotation> {
         let span = self.span(node);
-        let call = named_children(node).into_iter().find(|child| child.kind() == "call");
-        let arguments =
-            call.map(|call| self.arguments(self.field(call, "arguments")?)).transpose()?;
+        let placeholder = node.child_by_field_name("value").or(node.named_child(0)).unwrap_or(node);
+        let arguments = self.read(placeholder, |lowering, run| {
+            run.take();
+            (run.next == "(").then(|| lowering.list(run, ")")).transpose()
+        })?;
         let name = self.name(node).trim_start_matches('@').into();
         let own_line = self.token_after(span.end).starts_line;
         Ok(Annotation { name, arguments, form: AnnotationForm::Native, own_line, span })

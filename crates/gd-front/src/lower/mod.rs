@@ -1,17 +1,22 @@
 //! Builds the IR from tree-sitter's tree of the plain form.
 //!
-//! The tree gives the structure. Every name and literal in it is `x`, so their text comes from the
-//! source tokens that the normaliser mapped them to.
+//! The tree gives the declarations and the statements. Every name, expression, pattern and type in
+//! it is `x`, and is read from the source tokens that the normaliser mapped it to.
 
 mod class;
-mod expression;
+mod operands;
 mod operators;
+mod patterns;
+mod run;
 mod statement;
+mod types;
 
-use gdts_core_ir::{Comment, CommentPool, Commented, Diagnostic, List, Module, Name, Span};
+use gdts_core_ir::{
+    Comment, CommentPool, Commented, Diagnostic, Expression, List, Module, Name, Span,
+};
 use tree_sitter::Node;
 
-use crate::normalise::{Normalised, Origin};
+use crate::normalise::Normalised;
 use crate::token::{Token, width};
 use crate::{Result, unexpected};
 
@@ -26,32 +31,32 @@ pub fn module(
     let mut lowering = Lowering {
         source,
         tokens,
-        origins: &normalised.origins,
+        normalised,
         comments,
-        chained: 0,
-        question_marks: Vec::new(),
+        depth: 0,
+        height: 0,
+        items: Vec::new(),
+        has_nullable_types: false,
     };
     if root.has_error() {
         return Err(lowering.first_error(root));
     }
     let module = lowering.module(root)?;
-    let mut marks = tokens.iter().map(|token| token.span).filter(|span| span.text(source) == "?");
-    lowering.question_marks.sort_unstable();
-    match marks.find(|mark| lowering.question_marks.binary_search(&mark.start).is_err()) {
-        Some(stray) => Err(unexpected(stray, source)),
-        None => Ok(Module { has_nullable_types: !lowering.question_marks.is_empty(), ..module }),
-    }
+    Ok(Module { has_nullable_types: lowering.has_nullable_types, ..module })
 }
 
 struct Lowering<'a> {
     source: &'a str,
     tokens: &'a [Token],
-    origins: &'a [Origin],
+    normalised: &'a Normalised,
     comments: CommentPool<'a>,
-    /// The operators and operands of the expressions being lowered, which bounds the tree's depth.
-    chained: usize,
-    /// Where each `?` is that a type has taken.
-    question_marks: Vec<u32>,
+    /// How many expressions stand around the one being read.
+    depth: usize,
+    /// How many operations stack up in the tallest part that has been read of the current expression.
+    height: usize,
+    /// Those of all the open lists, so that each list is allocated once, at its size.
+    items: Vec<Expression>,
+    has_nullable_types: bool,
 }
 
 fn children(node: Node) -> Vec<Node> {
@@ -72,32 +77,20 @@ impl<'a> Lowering<'a> {
         unexpected(self.first_token(last).span, self.source)
     }
 
-    fn origin_at(&self, offset: usize) -> usize {
-        self.origins.partition_point(|origin| origin.offset < offset)
-    }
-
-    /// The source tokens that a leaf stands for; none for a filler.
-    fn tokens_of(&self, node: Node) -> &'a [Token] {
-        let origin = self.origins.get(self.origin_at(node.start_byte()));
-        let origin = origin.filter(|origin| origin.offset == node.start_byte());
-        origin
-            .and_then(|origin| self.tokens.get(origin.first_token..=origin.last_token))
-            .unwrap_or_default()
-    }
-
     fn token(&self, position: Option<usize>) -> Token {
         self.tokens[position.unwrap_or(usize::MAX).min(self.tokens.len() - 1)]
     }
 
     fn first_token(&self, node: Node) -> Token {
-        self.token(
-            self.origins.get(self.origin_at(node.start_byte())).map(|origin| origin.first_token),
-        )
+        self.token(self.normalised.origin_from(node.start_byte()).map(|origin| origin.first_token))
+    }
+
+    fn last_position(&self, node: Node) -> Option<usize> {
+        self.normalised.origin_before(node.end_byte()).map(|origin| origin.last_token)
     }
 
     fn span(&self, node: Node) -> Span {
-        let last = self.origins.get(self.origin_at(node.end_byte()).wrapping_sub(1));
-        self.first_token(node).span.to(self.token(last.map(|origin| origin.last_token)).span)
+        self.first_token(node).span.to(self.token(self.last_position(node)).span)
     }
 
     fn name(&self, node: Node) -> Name {
@@ -127,9 +120,9 @@ impl<'a> Lowering<'a> {
         width(before.rsplit('\n').next().unwrap_or_default())
     }
 
-    /// A list between the brackets of `node`.
-    fn bracketed<T: Commented>(&mut self, items: Vec<T>, node: Node) -> List<T> {
-        let mut list = self.comments.list(items, self.span(node));
+    /// A list between a pair of brackets.
+    fn bracketed<T: Commented>(&mut self, items: Vec<T>, brackets: Span) -> List<T> {
+        let mut list = self.comments.list(items, brackets);
         list.expanded = list.items.iter().any(|item| item.trivia().starts_line);
         list
     }

@@ -1,4 +1,4 @@
-//! Blocks, statements and patterns.
+//! Blocks and statements.
 
 use gdts_core_ir::*;
 use tree_sitter::Node;
@@ -14,7 +14,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn statements(&mut self, body: Node) -> Result<Vec<Statement>> {
-        let mut statements = Vec::new();
+        let mut statements = Vec::with_capacity(body.named_child_count());
         let mut annotations: Vec<Annotation> = Vec::new();
         for node in named_children(body) {
             let kind = if self.first_token(node).kind == TokenKind::Annotation {
@@ -122,7 +122,7 @@ impl Lowering<'_> {
     fn branches(&mut self, node: Node) -> Result<StatementKind> {
         let clauses: Vec<_> =
             node.children_by_field_name("alternative", &mut node.walk()).collect();
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(1 + clauses.len());
         for clause in std::iter::once(node).chain(clauses) {
             let condition = clause
                 .child_by_field_name("condition")
@@ -160,7 +160,7 @@ impl Lowering<'_> {
                     "pattern_guard" => {
                         guard = Some(self.expression(part.named_child(0).unwrap_or(part))?)
                     }
-                    _ => patterns.push(self.pattern(part)?),
+                    _ => patterns = self.patterns(part)?,
                 }
             }
             let body = self.block(self.field(node, "body")?)?;
@@ -176,36 +176,5 @@ impl Lowering<'_> {
             });
         }
         Ok(self.indented(arms, self.span(body)))
-    }
-
-    fn pattern(&mut self, node: Node) -> Result<Pattern> {
-        let mut parts = named_children(node);
-        let is_open = parts.pop_if(|last| last.kind() == "pattern_open_ending").is_some();
-        Ok(match node.kind() {
-            "identifier" if self.name(node) == "_" => Pattern::Wildcard,
-            "pattern_binding" => {
-                let name = parts.pop().unwrap_or(node);
-                Pattern::Binding(Box::new(Variable::new(self.name(name), self.span(name))))
-            }
-            "array" => Pattern::Array {
-                items: parts.into_iter().map(|item| self.pattern(item)).collect::<Result<_>>()?,
-                is_open,
-            },
-            "dictionary" => {
-                let mut entries = Vec::new();
-                for part in parts {
-                    entries.push(if part.kind() == "pair" {
-                        (
-                            self.expression(self.field(part, "left")?)?,
-                            self.pattern(self.field(part, "value")?)?,
-                        )
-                    } else {
-                        (self.expression(part)?, Pattern::Wildcard)
-                    });
-                }
-                Pattern::Dictionary { entries, is_open }
-            }
-            _ => Pattern::Value(self.expression(node)?),
-        })
     }
 }

@@ -93,10 +93,10 @@ fn content(own: &mut Member, new: &Member) -> bool {
 }
 
 fn header(module: &mut Module, new: Headed, path: &[Name]) -> Option<()> {
-    let (comments, annotations) = (new.comments.to_vec(), new.annotations.to_vec());
+    let (comments, annotations) = (new.comments.into(), new.annotations.to_vec());
     match path.split_last() {
         None => {
-            module.preamble = new.preamble.to_vec();
+            module.preamble = new.preamble.into();
             (module.class.description, module.class.annotations) = (comments, annotations);
         }
         Some((name, outer)) => {

@@ -36,7 +36,7 @@ impl<'a> Unit<'a> {
     pub fn alone(&self) -> Module {
         let mut module = Module::default();
         module.class.members.items = self.members.iter().copied().cloned().collect();
-        module.class.members.closing = self.closing.to_vec();
+        module.class.members.closing = self.closing.into();
         module
     }
 }
@@ -105,13 +105,13 @@ impl<'a> Headed<'a> {
     pub fn alone(self) -> Module {
         let mut class = Class {
             annotations: self.annotations.to_vec(),
-            description: self.comments.to_vec(),
+            description: self.comments.into(),
             ..Class::default()
         };
         (class.name, class.base) = (self.class.name.clone(), self.class.base.clone());
         (class.is_abstract, class.span) = (self.class.is_abstract, self.class.span);
         class.members.opening.clone_from(&self.class.members.opening);
-        Module { preamble: self.preamble.to_vec(), class, ..Module::default() }
+        Module { preamble: self.preamble.into(), class, ..Module::default() }
     }
 }
 

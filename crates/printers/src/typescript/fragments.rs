@@ -47,7 +47,7 @@ impl Fragments<'_> {
 
     /// The class's comments and decorators, and its declaration up to the base.
     pub fn header(&self, above: &[Comment], annotations: &[Annotation]) -> String {
-        let above = Trivia { leading: above.to_vec(), ..Trivia::default() };
+        let above = Trivia { leading: above.into(), ..Trivia::default() };
         let annotations = self.context().annotations(annotations);
         self.render(&document![comments::leading(&above), annotations, class::header(self.class)])
     }

@@ -20,19 +20,20 @@ impl Narrower<'_, '_> {
 
     /// What a guard on this expression would narrow.
     pub fn slot(&self, expression: &Expression) -> Option<Slot> {
-        let is_own = |member| match &expression.kind {
-            ExpressionKind::Member { object, .. } => {
-                object.is_this()
-                    || self.program.member(member).role == Role::Field { is_static: true }
-            }
-            _ => true,
+        let member = match self.facts.symbol(expression) {
+            Symbol::Local(local) => return Some(Slot::Local(local)),
+            Symbol::Member(member) if !self.has_accessors(expression) => member,
+            _ => return None,
         };
-        match self.facts.symbol(expression) {
-            Symbol::Local(local) => Some(Slot::Local(local)),
-            Symbol::Member(member) if is_own(member) && !self.has_accessors(expression) => {
-                Some(Slot::Member(member))
+        let is_static = self.program.member(member).role == Role::Field { is_static: true };
+        match &expression.kind {
+            ExpressionKind::Member { object, .. } if !object.is_this() && !is_static => {
+                match self.facts.symbol(object) {
+                    Symbol::Local(local) => Some(Slot::Field(local, member)),
+                    _ => None,
+                }
             }
-            _ => None,
+            _ => Some(Slot::Member(member)),
         }
     }
 

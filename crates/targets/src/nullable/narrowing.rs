@@ -11,6 +11,8 @@ use rustc_hash::FxHashSet;
 pub enum Slot {
     Local(NodeId),
     Member(MemberId),
+    /// A member of the instance that a local holds.
+    Field(NodeId, MemberId),
 }
 
 pub type Known = FxHashSet<Slot>;
@@ -213,19 +215,20 @@ impl<'n, 'a> Narrower<'n, 'a> {
             self.value(target);
             may_be_null
         };
-        match slot {
-            Some(_) if is_compound && !self.facts.ty(value).is_dynamic() => {}
-            Some(slot) => self.assigned(slot, ty, Some(value).filter(|_| !may_be_null)),
-            None => self.forget_written(target),
+        self.forget_written(target);
+        if let Some(slot) = slot.filter(|_| !is_compound && !may_be_null) {
+            self.assigned(slot, ty, Some(value));
         }
     }
 
     /// A write to another instance's member may be one to this instance's.
     fn forget_written(&mut self, target: &Expression) {
         match self.facts.symbol(target) {
-            gdts_sema::Symbol::Local(local) => _ = self.known.remove(&Slot::Local(local)),
+            gdts_sema::Symbol::Local(local) => self.known.retain(
+                |slot| !matches!(slot, Slot::Local(own) | Slot::Field(own, _) if *own == local),
+            ),
             gdts_sema::Symbol::Member(member) if !self.runs_code(target) => {
-                self.known.remove(&Slot::Member(member));
+                self.known.retain(|slot| !matches!(slot, Slot::Member(own) | Slot::Field(_, own) if *own == member));
             }
             _ if self.runs_code(target) => self.forget_members(),
             _ => {}
@@ -235,7 +238,7 @@ impl<'n, 'a> Narrower<'n, 'a> {
     /// A later round of a loop sees what an earlier one has done.
     fn forget_changed(&mut self, repeated: &impl each::Tree) {
         each::statements(repeated, |statement| {
-            if let StatementKind::Assign { target, operator: None, .. } = &statement.kind {
+            if let StatementKind::Assign { target, .. } = &statement.kind {
                 self.forget_written(target);
             }
         });

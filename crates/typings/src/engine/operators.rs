@@ -3,7 +3,7 @@
 use gdts_core_ir::{BinaryOperator, UnaryOperator};
 use gdts_godot_api::{Api, ApiType, MemberKind};
 
-use crate::engine::type_text;
+use super::type_text;
 
 pub fn declarations(api: &Api) -> String {
     let is_equality = |operator: &&BinaryOperator| {
