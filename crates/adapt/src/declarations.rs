@@ -215,7 +215,7 @@ pub fn protect(context: &Context, module: &mut Module) {
     if !habits.variables && !habits.constants {
         return;
     }
-    let static_facts = &context.program.analyze_as_godot(context.file, module);
+    let static_facts = &context.program.analyze_declarations_as_godot(context.file, module);
     each_variable(module, |variable, kind| {
         variable.is_inferred |= habit(habits, kind)
             && variable.declared.is_none()

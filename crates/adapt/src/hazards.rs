@@ -2,7 +2,7 @@
 //! is reported. A `!` on the value says that GDScript's meaning is the one wanted.
 
 use gdts_core_ir::*;
-use gdts_sema::{Role, Symbol, Ty};
+use gdts_sema::{MemberId, Program, Role, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Context, walk};
@@ -11,6 +11,7 @@ use crate::{Context, walk};
 enum Hazard {
     ChangedCopy,
     ReadBeforeInit,
+    ReadLate,
     UnawaitedValue,
 }
 
@@ -26,6 +27,11 @@ impl Hazard {
                 Code::DifferentMeaning,
                 "GDScript works out every field before it runs the parent's constructor, which sets this one",
                 "assign the field in this class's constructor, after `super()`",
+            ),
+            Self::ReadLate => (
+                Code::DifferentMeaning,
+                "GDScript reads this field only after the call beside it, which assigns to it",
+                "copy the field into a variable first",
             ),
             Self::UnawaitedValue => (
                 Code::Unsupported,
@@ -60,6 +66,16 @@ fn find(context: &Context, module: &mut Module) -> FxHashMap<NodeId, Hazard> {
         } else if is_set_by_parent(context, expression) {
             found.insert(expression.id, Hazard::ReadBeforeInit);
         }
+        let mut note = |field: &Expression| found.extend([(field.id, Hazard::ReadLate)]);
+        match &expression.kind {
+            ExpressionKind::Binary { left, right, .. } if !expression.is_logical() => {
+                read_late(context, [&**left, &**right], &mut note)
+            }
+            ExpressionKind::Call { arguments: list, .. } | ExpressionKind::Array(list) => {
+                read_late(context, &list.items, &mut note)
+            }
+            _ => {}
+        }
         match &expression.kind {
             ExpressionKind::Await(inner) | ExpressionKind::Assertion { value: inner, .. } => {
                 excused.extend([inner.id])
@@ -86,26 +102,56 @@ fn is_set_by_parent(context: &Context, expression: &Expression) -> bool {
         .place
         .member
         .is_some_and(|own| program.member(own).role == Role::Field { is_static: false });
-    let assigns = |statement: &Statement| {
-        let StatementKind::Assign { target, .. } = &statement.kind else { return false };
-        matches!(&target.kind, ExpressionKind::Member { object, name: assigned, .. } if object.is_this() && assigned == name)
-            || target.as_name() == Some(name)
-    };
-    let sets = |ancestor| match program
-        .own_member(ancestor, "_init")
-        .and_then(|init| program.member(init).node)
-        .map(|node| &node.kind)
-    {
-        Some(MemberKind::Function(Function { body: Some(body), .. })) => {
-            body.any_statement(true, &assigns)
-        }
-        _ => false,
+    let sets = |ancestor| {
+        program.own_member(ancestor, "_init").is_some_and(|init| assigns(program, init, name))
     };
     is_initializer
         && object.is_this()
         && fact.place.lambdas == 0
-        && fact.place.accessor.is_none()
+        && !fact.place.in_accessor
         && program.lineage(fact.place.class).skip(1).any(sets)
+}
+
+/// Whether a method's own statements assign to this field of its instance.
+fn assigns(program: &Program, method: MemberId, field: &Name) -> bool {
+    let is_assignment = |statement: &Statement| {
+        let StatementKind::Assign { target, .. } = &statement.kind else { return false };
+        matches!(&target.kind, ExpressionKind::Member { object, name, .. } if object.is_this() && name == field)
+            || target.as_name() == Some(field)
+    };
+    program
+        .member(method)
+        .function()
+        .and_then(|function| function.body.as_ref())
+        .is_some_and(|body| body.any_statement(true, &is_assignment))
+}
+
+/// Finds each operand that is a plain field, where the next operand that calls a method changes it.
+fn read_late<'tree>(
+    context: &Context,
+    operands: impl IntoIterator<Item = &'tree Expression, IntoIter: DoubleEndedIterator>,
+    note: &mut impl FnMut(&Expression),
+) {
+    let program = context.program;
+    let own_member = |part: &Expression| match (&part.kind, context.facts.symbol(part)) {
+        (ExpressionKind::Member { object, .. }, Symbol::Member(member)) if object.is_this() => {
+            Some(member)
+        }
+        _ => None,
+    };
+    let mut method = None;
+    for operand in operands.into_iter().rev() {
+        if let ExpressionKind::Call { callee, .. } = &operand.kind {
+            method = own_member(callee).or(method);
+        } else if let Some(method) = method
+            && let Some(MemberKind::Field(field)) =
+                own_member(operand).and_then(|field| Some(&program.member(field).node?.kind))
+            && field.accessors.items.is_empty()
+            && assigns(program, method, &field.variable.name)
+        {
+            note(operand);
+        }
+    }
 }
 
 /// The values that are copied into a local, a part of which is then set and never read.
@@ -113,32 +159,37 @@ fn changed_copies(context: &Context, module: &mut Module) -> Vec<NodeId> {
     let facts = context.facts;
     let mut unread = Vec::new();
     walk::blocks(module, |block| {
-        for position in 0..block.items.len() {
-            let (above, below) = block.items.split_at_mut(position + 1);
-            let StatementKind::Variable(variable) = &above[position].kind else { continue };
-            let is_copy = |value: &&Expression| {
-                let is_stored = matches!(
-                    value.kind,
-                    ExpressionKind::Name(_)
-                        | ExpressionKind::Member { .. }
-                        | ExpressionKind::Index { .. }
-                );
-                is_stored
-                    && facts.ty(value).is_composite()
-                    && !matches!(facts.ty(value), Ty::Value(name) if name.starts_with("Packed"))
-            };
-            let Some(value) = variable.value.as_ref().filter(is_copy) else { continue };
-            let is_own = |part: &Expression| facts.symbol(part) == Symbol::Local(variable.id);
-            let last_use = below.iter_mut().rev().find_map(|statement| {
-                let mut is_used = false;
-                walk::expressions(statement, |part| is_used |= is_own(part));
-                is_used.then_some(statement)
-            });
-            if let Some(Statement { kind: StatementKind::Assign { target, .. }, .. }) = last_use
-                && matches!(&target.kind, ExpressionKind::Member { object, .. } if is_own(object))
-            {
-                unread.push(value.id);
+        let copy = |statement: &Statement| {
+            let StatementKind::Variable(variable) = &statement.kind else { return None };
+            let value = variable.value.as_ref()?;
+            let is_stored = matches!(
+                value.kind,
+                ExpressionKind::Name(_)
+                    | ExpressionKind::Member { .. }
+                    | ExpressionKind::Index { .. }
+            );
+            let is_copied = facts.ty(value).is_composite()
+                && !matches!(facts.ty(value), Ty::Value(name) if name.starts_with("Packed"));
+            (is_stored && is_copied).then_some((variable.id, value.id))
+        };
+        let mut copies: FxHashMap<_, _> = block.items.iter().filter_map(copy).collect();
+        // From below, so that each copy is met at its last use.
+        for statement in block.items.iter().rev() {
+            if copies.is_empty() {
+                break;
             }
+            let changed = match &statement.kind {
+                StatementKind::Assign { target, .. } => match &target.kind {
+                    ExpressionKind::Member { object, .. } => Some(facts.symbol(object)),
+                    _ => None,
+                },
+                _ => None,
+            };
+            each::expressions(statement, |part| {
+                if let symbol @ Symbol::Local(local) = facts.symbol(part) {
+                    unread.extend(copies.remove(&local).filter(|_| changed == Some(symbol)));
+                }
+            });
         }
     });
     unread

@@ -67,10 +67,11 @@ impl<'p, 'a> Context<'p, 'a> {
         }
     }
 
-    /// What Godot will know of the file's own tree.
+    /// What Godot will know of the declarations and the divisions in the file's own tree.
     fn static_facts(&self) -> &Facts {
         self.static_facts.get_or_init(|| {
-            self.program.analyze_as_godot(self.file, self.program.file(self.file).module)
+            self.program
+                .analyze_declarations_as_godot(self.file, self.program.file(self.file).module)
         })
     }
 
@@ -172,6 +173,7 @@ fn raise_with(
 ) -> (Module, Vec<Diagnostic>) {
     let mut module = program.file(file).module.clone();
     let mut context = Context::new(program, file, facts);
+    context.diagnostics = program.cycles(file, facts);
     module.habits = habits.unwrap_or_else(|| declarations::habits(&mut module));
     comments::raise(&mut module);
     annotations::raise(&mut module);
@@ -232,6 +234,7 @@ pub fn lower(
 ) -> (Module, Vec<Diagnostic>) {
     let mut module = program.file(file).module.clone();
     let mut context = Context::new(program, file, facts);
+    context.diagnostics = program.cycles(file, facts);
     let style = configuration.style;
     context.is_library = configuration.is_library;
 

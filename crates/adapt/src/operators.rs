@@ -4,7 +4,7 @@
 use gdts_core_ir::BinaryOperator::*;
 use gdts_core_ir::*;
 use gdts_project::Style;
-use gdts_sema::Ty;
+use gdts_sema::{Facts, Symbol, Ty};
 
 use crate::{Context, walk};
 
@@ -22,11 +22,33 @@ enum Gap {
     NumberDivision,
 }
 
-fn gap(
-    operator: BinaryOperator,
-    [left, right]: [&Ty; 2],
-    right_operand: &Expression,
-) -> Option<Gap> {
+/// Whether a `float` may be an `int` at run time, since no annotation in the GDScript converts it.
+fn may_be_integer(facts: &Facts, operand: &Expression) -> bool {
+    let is_nested = |array: &Expression| {
+        matches!(facts.ty(array), Ty::Array(_))
+            && (matches!(array.kind, ExpressionKind::Index { .. })
+                || facts.symbol(array) == Symbol::Key)
+    };
+    facts.ty(operand).parts().iter().any(Ty::is_integer)
+        || match (&operand.kind, facts.symbol(operand)) {
+            (_, Symbol::Key) => true,
+            (_, Symbol::Local(local)) => facts.get(local).ty.is_nullable(),
+            (ExpressionKind::Index { object, .. }, _) => is_nested(object),
+            (
+                ExpressionKind::Assertion { value: inner, target: None }
+                | ExpressionKind::Unary { operand: inner, .. },
+                _,
+            ) => may_be_integer(facts, inner),
+            (
+                ExpressionKind::Binary { operator: Add | Subtract | Multiply, left, right, .. },
+                _,
+            ) => may_be_integer(facts, right) && may_be_integer(facts, left),
+            _ => false,
+        }
+}
+
+fn gap(facts: &Facts, operator: BinaryOperator, operands: [&Expression; 2]) -> Option<Gap> {
+    let ([left, right], right_operand) = (operands.map(|operand| facts.ty(operand)), operands[1]);
     let is_other = |ty: &Ty| !ty.is_text() && !ty.is_dynamic();
     let is_fraction = |ty: &Ty| ty.is_numeric() && !ty.is_integer();
     let is_mixed = |ty: &Ty| {
@@ -59,7 +81,10 @@ fn gap(
             Some(Gap::ComparesKinds)
         }
         Divide
-            if [left, right].contains(&&Ty::Number) && left.is_numeric() && right.is_numeric() =>
+            if left.is_numeric()
+                && right.is_numeric()
+                && ([left, right].contains(&&Ty::Number)
+                    || operands.iter().all(|operand| may_be_integer(facts, operand))) =>
         {
             Some(Gap::NumberDivision)
         }
@@ -84,7 +109,7 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
     let is_native = match operator {
         Remainder if left.is_text() => return Spelling::Format,
         _ if operator.helper().is_none() && operator != In => true,
-        _ if gap(operator, types, operands[1]).is_some() => false,
+        _ if gap(context.facts, operator, operands).is_some() => false,
         In => left.is_text() && matches!(right, Ty::Dictionary(_)),
         Equal | NotEqual => {
             let is_by_value = |ty: &&Ty| {
@@ -112,8 +137,7 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
 
 /// Whether writing the target twice changes nothing.
 fn is_repeatable(target: &Expression) -> bool {
-    !target.trivia.has_comments()
-        && match &target.kind {
+    !target.trivia.has_comments() && !target.is_logical() && match &target.kind {
             ExpressionKind::Name(_)
             | ExpressionKind::This
             | ExpressionKind::Number { .. }
@@ -228,7 +252,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     walk::statements(module, |statement| {
         let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
         if let Some(compound) = *operator {
-            match gap(compound, [facts.ty(target), facts.ty(value)], value) {
+            match gap(facts, compound, [target, value]) {
                 None => {}
                 Some(Gap::JoinsText) if facts.ty(target).is_text() => to_text(context, value),
                 Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
@@ -283,7 +307,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
 fn bridge(context: &mut Context, expression: &mut Expression) {
     let (facts, span) = (context.facts, expression.span);
     let ExpressionKind::Binary { operator, left, right, .. } = &mut expression.kind else { return };
-    match gap(*operator, [facts.ty(left), facts.ty(right)], right) {
+    match gap(facts, *operator, [left, right]) {
         None => {}
         Some(Gap::JoinsText) => {
             [left, right]

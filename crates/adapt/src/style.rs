@@ -6,7 +6,8 @@ use gdts_sema::{Fact, FileId, Language, Program, Role, Symbol, Ty};
 use rustc_hash::FxHashSet;
 
 use crate::references::{
-    bare_patterns, is_in_scope, is_virtual_static, self_differs, shorten_path,
+    bare_patterns, binds_instance, is_in_scope, is_virtual_static, self_differs, shorten_path,
+    skips_overrides,
 };
 use crate::{Context, locals, walk};
 
@@ -83,7 +84,7 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
             let root = names
                 .first()
                 .map(|first| program.lookup(Language::GdScript, place, first, false).symbol);
-            shorten_path(program, place, root.unwrap_or_default(), names);
+            shorten_path(&context, place, root.unwrap_or_default(), names);
         }
     });
     walk::leaf_members(module, |member| {
@@ -99,8 +100,8 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
         let TypeKind::Named { path, .. } = &mut written.kind else { return };
         if let Symbol::Engine(owner, _) = fact.symbol {
             path.insert(0, owner.name.into());
-        } else if path.iter().skip(1).all(|name| facts.local(fact.place, name).is_none()) {
-            shorten_path(program, fact.place, fact.symbol, path);
+        } else {
+            shorten_path(&context, fact.place, fact.symbol, path);
         }
     });
     for argument in module
@@ -169,7 +170,7 @@ fn is_redundant(context: &Context, fact: &Fact, object: &Expression, name: &str)
     match fact.symbol {
         _ if self_differs(program, fact) => false,
         Symbol::Engine(_, member) if member.kind == EngineKind::Enum => false,
-        _ if object.is_this() => true,
+        _ if object.is_this() => !skips_overrides(program, fact) && !binds_instance(program, fact),
         Symbol::Global(value) => value.kind == EngineKind::Constant,
         _ => {
             let through =
@@ -191,7 +192,8 @@ fn simplify_call(context: &Context, call: &mut Expression) {
     else {
         return;
     };
-    let is_engine = matches!(context.facts.symbol(callee), Symbol::Engine(..));
+    let is_of_node =
+        matches!(context.facts.symbol(callee), Symbol::Engine(owner, _) if owner.name == "Node");
     match (function.as_str(), &mut argument.kind) {
         ("StringName", ExpressionKind::Text { kind: kind @ TextKind::String, .. }) => {
             *kind = TextKind::Name
@@ -200,7 +202,7 @@ fn simplify_call(context: &Context, call: &mut Expression) {
             *kind = TextKind::Path
         }
         ("get_node", ExpressionKind::Text { kind: TextKind::String, value, .. })
-            if is_engine && !value.is_empty() =>
+            if is_of_node && !value.is_empty() =>
         {
             argument.kind = ExpressionKind::GetNode(std::mem::take(value));
         }

@@ -1,7 +1,7 @@
 //! Finding and reading files.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -13,10 +13,34 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
+    if_present(fs::read(path), path)
+}
+
+pub fn if_present<T>(read: std::io::Result<T>, path: &Path) -> Result<Option<T>> {
+    match read {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some).on_disk("read", path),
     }
+}
+
+/// `None` if the text is not UTF-8. Of one that is too large to convert, only enough is read to tell.
+pub fn read_source(source: impl Read, length: u64) -> std::io::Result<Option<String>> {
+    let most = gdts::MAX_FILE_BYTES as u64 + 1_000;
+    let mut bytes = Vec::with_capacity(length.min(most) as usize + 1);
+    if source.take(most).read_to_end(&mut bytes)? as u64 == most {
+        return Ok(Some(String::from_utf8_lossy(&bytes).into_owned()));
+    }
+    Ok(decode(bytes))
+}
+
+pub fn read_source_file(path: &Path) -> std::io::Result<Option<String>> {
+    let file = fs::File::open(path)?;
+    read_source(&file, file.metadata()?.len())
+}
+
+/// UTF-16 without a byte order mark is valid UTF-8, but for its many zeros.
+pub fn decode(bytes: Vec<u8>) -> Option<String> {
+    String::from_utf8(bytes).ok().filter(|text| !text.bytes().take(2).any(|byte| byte == 0))
 }
 
 /// The first of these programs on the `PATH`, unless the environment's `variable` names one.

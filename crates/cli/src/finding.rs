@@ -4,6 +4,9 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use gdts::{Diagnostic, Severity};
 use serde::Serialize;
 
+/// Laying a line of source out takes long, and a line of data can have millions of columns.
+const LONGEST_MARK: usize = 1_000;
+
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Finding {
     /// `gdts`, `tsc` or `godot`.
@@ -82,14 +85,19 @@ impl Finding {
 
     /// With the line of source, and a blank line below.
     pub fn rendered(&self) -> String {
-        let line = &self.source_line;
+        if self.column > LONGEST_MARK {
+            return self.one_line() + "\n";
+        }
+        let whole = &self.source_line;
         let offset = |column: usize| {
-            line.char_indices()
+            whole
+                .char_indices()
                 .nth(column.saturating_sub(1))
-                .map_or(line.len(), |(offset, _)| offset)
+                .map_or(whole.len(), |(offset, _)| offset)
         };
-        let marked =
-            AnnotationKind::Primary.span(offset(self.column)..offset(self.column + self.length));
+        let line = &whole[..offset(self.column + LONGEST_MARK)];
+        let marked = AnnotationKind::Primary
+            .span(offset(self.column)..offset(self.column + self.length.min(LONGEST_MARK)));
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let report = level
             .primary_title(&self.message)

@@ -32,6 +32,7 @@ codes! {
     Syntax "syntax" Error,
     Godot3 "godot-3" Error,
     Limit "limit" Error,
+    Cycle "cycle" Error,
     RoundTrip "round-trip" Error,
     CannotPull "cannot-pull" Error,
     Unsupported "unsupported" Error,
@@ -117,6 +118,16 @@ impl Diagnostic {
             crate::MAX_CHAIN,
         );
         Self::new(Code::Limit, span, "this code is nested too deeply", hint)
+    }
+
+    pub fn too_large(most_bytes: usize) -> Self {
+        let message = format!("this file is larger than {} MiB", most_bytes >> 20);
+        Self::new(
+            Code::Limit,
+            Span::default(),
+            message,
+            "split it, or keep the data in a resource or a JSON file",
+        )
     }
 
     pub fn is_error(&self) -> bool {

@@ -11,6 +11,7 @@ mod compare;
 mod declaration;
 mod diagnostic;
 mod expression;
+pub mod limits;
 pub mod names;
 mod search;
 mod span;
@@ -25,6 +26,7 @@ pub use compare::{Difference, compare};
 pub use declaration::*;
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use expression::*;
+pub use limits::{MAX_CHAIN, MAX_NESTING};
 pub use span::Span;
 pub use statement::*;
 pub use trivia::{Comment, CommentKind, Commented, Comments, List, Trivia};
@@ -34,9 +36,3 @@ pub use walks::{each, walk};
 
 /// An identifier, as written.
 pub type Name = smol_str::SmolStr;
-
-/// How deep brackets and blocks may nest. Every pass recurses, so the front ends enforce this.
-pub const MAX_NESTING: usize = 200;
-
-/// How many operators, calls and member accesses may stack up in one expression.
-pub const MAX_CHAIN: usize = 2_000;

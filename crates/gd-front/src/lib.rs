@@ -10,12 +10,15 @@ mod lower;
 mod normalise;
 mod token;
 
-use gdts_core_ir::{Code, Diagnostic, Module, Span};
+use gdts_core_ir::{Code, Diagnostic, Module, Span, limits};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// Parses a script, or reports its first syntax error.
 pub fn parse(source: &str) -> std::result::Result<Module, Diagnostic> {
+    if source.len() > limits::MAX_SCRIPT_BYTES {
+        return Err(Diagnostic::too_large(limits::MAX_SCRIPT_BYTES));
+    }
     let (tokens, comments) = token::tokenise(source)?;
     let normalised = normalise::normalise(source, &tokens)?;
     let mut parser = tree_sitter::Parser::new();
@@ -41,4 +44,9 @@ fn unexpected(span: Span, source: &str) -> Diagnostic {
         Some(text) => syntax_error(span, format!("unexpected `{text}`")),
         None => syntax_error(span, "unexpected end of file"),
     }
+}
+
+fn godot_3(span: Span, word: &str) -> Diagnostic {
+    let hint = "gdts reads Godot 4: upgrade the project with `godot --convert-3to4` first";
+    Diagnostic::new(Code::Godot3, span, format!("`{word}` is Godot 3's GDScript"), hint)
 }

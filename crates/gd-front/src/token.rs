@@ -68,8 +68,10 @@ pub fn tokenise(source: &str) -> Result<(Vec<Token>, Vec<Comment>)> {
             b' ' | b'\t' | b'\r' => scanner.position += 1,
             b'\n' => {
                 scanner.position += 1;
-                line_start = scanner.position;
                 starts_line |= !is_continued;
+                if !is_continued {
+                    line_start = scanner.position;
+                }
             }
             b'#' => comments.push(scanner.comment()),
             b'\\' if matches!((scanner.peek(1), scanner.peek(2)), (b'\n', _) | (b'\r', b'\n')) => {

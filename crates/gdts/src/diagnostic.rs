@@ -7,6 +7,9 @@ use gdts_core_ir::Span;
 
 use crate::lines::Lines;
 
+/// A file of data can be one line, with a problem in every item.
+const LONGEST_LINE: usize = 10_000;
+
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,7 +37,7 @@ pub struct Diagnostic {
     pub column: usize,
     /// How many characters of the line the problem covers.
     pub length: usize,
-    /// The text of the line.
+    /// The text of the line, up to its 10,000th character.
     pub source_line: String,
     /// The ways out that need no judgement.
     pub fixes: Vec<Fix>,
@@ -86,7 +89,11 @@ impl Diagnostic {
             line: line + 1,
             column: before.chars().count() + 1,
             length: after[..covered].chars().count(),
-            source_line: format!("{before}{after}"),
+            source_line: [before, after]
+                .into_iter()
+                .flat_map(str::chars)
+                .take(LONGEST_LINE)
+                .collect(),
         }
     }
 }

@@ -54,6 +54,9 @@ pub use round_trip::{RoundTrip, Verdict};
 pub use source_map::{Position, SourceMap};
 pub use target::Target;
 
+/// No larger file of either language is converted, so a caller need not read more of one.
+pub const MAX_FILE_BYTES: usize = gdts_core_ir::limits::MAX_TYPESCRIPT_BYTES;
+
 const SCRIPT: &str = "script.gd";
 const TYPESCRIPT: &str = "ts/script.ts";
 

@@ -104,6 +104,7 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
     )| {
         let (back, failure) =
             match text.parsed(Language::TypeScript).1.iter().find(|problem| problem.is_error()) {
+                _ if sources::has_errors(&problems) => (None, None),
                 Some(problem) => (None, Some(unconvertible(problem, &typescript))),
                 None => convert_back(project, &original, &program, *file, &typescript),
             };
@@ -173,7 +174,7 @@ fn unconvertible(problem: &Diagnostic, typescript: &Printed) -> Diagnostic {
     let span = typescript.source_of(problem.span.start);
     let (_, before, after) = Lines::new(&typescript.text).at(problem.span.start as usize);
     match problem.code {
-        Code::DuplicateClass => Diagnostic { span, ..problem.clone() },
+        Code::DuplicateClass | Code::Limit => Diagnostic { span, ..problem.clone() },
         _ => different(span, &format!("{}, in `{}{after}`", problem.message, before.trim_start())),
     }
 }

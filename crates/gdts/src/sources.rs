@@ -26,6 +26,15 @@ impl fmt::Debug for Text {
     }
 }
 
+/// Dropping a deep tree recurses too, and the caller's stack may be small.
+impl Drop for Text {
+    fn drop(&mut self) {
+        if let Some(parsed) = self.parsed.take() {
+            crate::threads::run(|| drop(parsed));
+        }
+    }
+}
+
 impl Text {
     pub fn new(text: &str) -> Arc<Self> {
         Arc::new(Self { whole: text.into(), parsed: OnceLock::new() })

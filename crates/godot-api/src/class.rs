@@ -18,6 +18,8 @@ pub struct Class {
     members: OnceLock<Members>,
 }
 
+impl Eq for Class {}
+
 impl PartialEq for Class {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name

@@ -35,9 +35,7 @@ pub fn strings(mut value: &str) -> impl Iterator<Item = String> {
         loop {
             match characters.next()? {
                 '"' => break,
-                '\\' => text.extend(
-                    characters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }),
-                ),
+                '\\' => text.extend(unescape(&mut characters)),
                 plain => text.push(plain),
             }
         }
@@ -46,16 +44,29 @@ pub fn strings(mut value: &str) -> impl Iterator<Item = String> {
     })
 }
 
+/// Reads what follows a backslash.
+fn unescape(characters: &mut std::str::Chars) -> Option<char> {
+    let code_point = |characters: &mut std::str::Chars, digits| {
+        char::from_u32(u32::from_str_radix(&characters.take(digits).collect::<String>(), 16).ok()?)
+    };
+    match characters.next()? {
+        'b' => Some('\x08'),
+        'f' => Some('\x0c'),
+        'n' => Some('\n'),
+        'r' => Some('\r'),
+        't' => Some('\t'),
+        'u' => code_point(characters, 4),
+        'U' => code_point(characters, 6),
+        same => Some(same),
+    }
+}
+
 pub fn sections(text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     let mut current = Section::default();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
-        let (line, after) = if rest.starts_with(';') {
-            rest.split_once('\n').unwrap_or((rest, ""))
-        } else {
-            split_outside(rest, b'\n')
-        };
+        let (line, after) = split_outside(rest, b'\n');
         rest = after.trim_start();
         if let Some(header) =
             line.trim_end().strip_prefix('[').and_then(|header| header.strip_suffix(']'))
@@ -67,7 +78,7 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
                 current.attributes.push((key.trim(), value));
                 attributes = others;
             }
-        } else if !line.starts_with(';') {
+        } else if !line.is_empty() {
             let (key, value) = split_outside(line, b'=');
             current.properties.push((key.trim().trim_matches('"'), value.trim()));
         }
@@ -76,15 +87,23 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
     sections
 }
 
-/// Splits at the first `separator` that is in no string and no brackets.
+/// Splits at the first `separator` or comment that is in no string and no brackets.
 fn split_outside(text: &str, separator: u8) -> (&str, &str) {
     let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
-    for (offset, byte) in text.bytes().enumerate() {
+    let mut bytes = text.bytes().enumerate();
+    while let Some((offset, byte)) = bytes.next() {
         match byte {
             _ if is_escaped => is_escaped = false,
             b'\\' => is_escaped = in_string,
             b'"' => in_string = !in_string,
             _ if in_string => {}
+            b';' => {
+                let next_line =
+                    bytes.find(|(_, byte)| *byte == b'\n').map_or(text.len(), |(end, _)| end + 1);
+                if depth == 0 {
+                    return (&text[..offset], &text[next_line..]);
+                }
+            }
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' => depth = depth.saturating_sub(1),
             _ if byte == separator && depth == 0 => return (&text[..offset], &text[offset + 1..]),
@@ -105,6 +124,19 @@ pub fn has_built_in_script(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_comment_may_end_any_line_and_escapes_are_decoded() {
+        let sections = sections(
+            "[node name=\"a\\tb\\u0041\"] ; one \"\nlist = [1, ; two \"\n2] ; [\nlast = \";\"",
+        );
+        assert_eq!(sections[1].string("name").as_deref(), Some("a\tbA"));
+        assert_eq!(
+            sections[1].properties.iter().map(|(key, _)| *key).collect::<Vec<_>>(),
+            ["list", "last"]
+        );
+        assert_eq!(sections[1].string("last").as_deref(), Some(";"));
+    }
 
     #[test]
     fn a_value_may_span_lines_and_hold_anything() {

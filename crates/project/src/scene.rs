@@ -1,5 +1,7 @@
 //! What a text scene says about its nodes.
 
+use std::collections::BTreeMap;
+
 use crate::resource::{self, Section};
 
 /// A file that a scene refers to. Godot trusts the uid, and falls back on the path.
@@ -40,19 +42,31 @@ pub struct Connection {
     pub method: String,
 }
 
-/// What a value such as `ExtResource("1_a")` refers to.
-pub fn reference(sections: &[Section], value: &str) -> Reference {
-    let id = value.strip_prefix("ExtResource(").map(|rest| rest.trim_matches([')', ' ', '"']));
-    let is_meant = |section: &&Section| {
-        section.name == "ext_resource" && section.raw("id").map(|id| id.trim_matches('"')) == id
-    };
-    let found = sections.iter().take_while(|section| section.name != "node").find(is_meant);
-    found
-        .map(|found| Reference {
-            uid: found.string("uid"),
-            path: found.string("path").unwrap_or_default(),
-        })
-        .unwrap_or_default()
+/// The files that a scene or a resource refers to, by their ids.
+pub struct References<'a>(BTreeMap<&'a str, &'a Section<'a>>);
+
+impl<'a> References<'a> {
+    pub fn of(sections: &'a [Section<'a>]) -> Self {
+        let external = sections.iter().rev().filter(|section| section.name == "ext_resource");
+        Self(
+            external
+                .filter_map(|section| Some((section.raw("id")?.trim_matches('"'), section)))
+                .collect(),
+        )
+    }
+
+    /// What a value such as `ExtResource("1_a")` refers to.
+    pub fn get(&self, value: &str) -> Reference {
+        let found = value
+            .strip_prefix("ExtResource(")
+            .and_then(|rest| self.0.get(rest.trim_matches([')', ' ', '"'])));
+        found
+            .map(|found| Reference {
+                uid: found.string("uid"),
+                path: found.string("path").unwrap_or_default(),
+            })
+            .unwrap_or_default()
+    }
 }
 
 fn node_path(written: String) -> String {
@@ -63,7 +77,7 @@ impl Scene {
     /// `None` if the text is not a scene's, or is damaged.
     pub fn read(sections: &[Section]) -> Option<Self> {
         sections.get(1).filter(|header| header.name == "gd_scene")?;
-        let mut scene = Self::default();
+        let (mut scene, references) = (Self::default(), References::of(sections));
         for section in sections {
             // A stray line, such as a merge conflict's, reads as a property without a value.
             if section.properties.iter().any(|(key, value)| key.is_empty() || value.is_empty()) {
@@ -88,9 +102,12 @@ impl Scene {
                         Some(parent) if parent.is_empty() => name,
                         Some(parent) => format!("{parent}/{name}"),
                     },
-                    class: string("type"),
-                    instance: attribute("instance").map(|value| reference(sections, value)),
-                    script: section.raw("script").map(|value| reference(sections, value)),
+                    class:
+                        string("type")
+                            .or(attribute("instance_placeholder")
+                                .map(|_| "InstancePlaceholder".into())),
+                    instance: attribute("instance").map(|value| references.get(value)),
+                    script: section.raw("script").map(|value| references.get(value)),
                     is_unique: section.raw("unique_name_in_owner") == Some("true"),
                     groups: resource::strings(attribute("groups").unwrap_or_default()).collect(),
                 });

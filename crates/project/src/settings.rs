@@ -118,7 +118,7 @@ impl Settings {
                     .iter()
                     .find(|section| section.name == "resource")
                     .and_then(|own| own.raw("script"));
-                let script = script.map(|value| scene::reference(&sections, value));
+                let script = script.map(|value| scene::References::of(&sections).get(value));
                 if let Some(class) = self.read_header(path, &sections) {
                     self.resources.insert(path.to_owned(), ResourceKind { class, script });
                 }

@@ -100,7 +100,7 @@ impl<'a> Analyzer<'_, 'a> {
         let (symbol, root) = match local {
             Some(local) => (Symbol::Local(local), self.facts.get(local).ty.clone()),
             None => {
-                let symbol = self.program.lookup(self.language, self.place, first, false).symbol;
+                let symbol = self.program.lookup_type(self.language, self.place, first);
                 (symbol, self.program.symbol_as_class(symbol))
             }
         };

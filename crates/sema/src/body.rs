@@ -14,6 +14,8 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub language: Language,
     /// See `engine_view`.
     pub is_engine_view: bool,
+    /// Statements are passed over where they can be; see `analyze_declarations_as_godot`.
+    pub is_selective: bool,
     pub facts: Facts,
     pub place: Place,
     /// The types of the `return` values met so far in the current function.
@@ -76,6 +78,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             program,
             language,
             is_engine_view: false,
+            is_selective: false,
             facts,
             place,
             returned,
@@ -139,7 +142,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             member,
             is_static: !info.is_some_and(|info| info.role.needs_instance()),
             in_namespace: node.is_in_namespace(),
-            accessor: info.and_then(|info| info.accessor_of),
+
             ..Place::default()
         };
     }
@@ -156,7 +159,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         match &member.kind {
             MemberKind::Field(field) => {
                 let ty = self.variable(&field.variable, Ty::Variant);
-                self.place.accessor = self.place.member;
+                self.place.in_accessor = true;
                 for accessor in &field.accessors.items {
                     if let AccessorBody::Inline(function) = &accessor.body {
                         self.function(function, std::slice::from_ref(&ty));

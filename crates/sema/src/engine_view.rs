@@ -19,6 +19,16 @@ impl Program<'_> {
         .module(module)
     }
 
+    /// The same for just the values of declarations and the operands of divisions, which is quicker.
+    pub fn analyze_declarations_as_godot(&self, file: FileId, module: &Module) -> Facts {
+        Analyzer {
+            is_engine_view: true,
+            is_selective: true,
+            ..Analyzer::new(self, self.file_class(file), self.file(file).language)
+        }
+        .module(module)
+    }
+
     pub fn static_member_type(&self, member: MemberId) -> Ty {
         let info = self.member(member);
         let Some(node) = info.node.filter(|_| {
@@ -30,7 +40,7 @@ impl Program<'_> {
             is_engine_view: true,
             ..Analyzer::new(self, info.class, self.file_of(info.class).language)
         };
-        info.static_ty.get(|| analyzer().declared_member(node)).unwrap_or_default()
+        info.static_ty.get(info.is_acyclic, || analyzer().declared_member(node)).unwrap_or_default()
     }
 }
 
@@ -121,26 +131,28 @@ impl Analyzer<'_, '_> {
             }
             (ExpressionKind::Conditional { then, otherwise, .. }, _) => {
                 match [of(then), of(otherwise)] {
-                    [left, right]
-                        if left.is_integer() && right.is_integer()
-                            || left.is_text() && right.is_text() =>
-                    {
-                        left
-                    }
+                    [left @ Ty::Enum(_), right @ Ty::Enum(_)] if left != right => Ty::Variant,
+                    [left, right] if left.is_integer() && right.is_integer() => left,
                     _ => plain(ty),
                 }
             }
             (ExpressionKind::Binary { operator, left, right, .. }, _) => {
                 let [left, right] = [of(left), of(right)];
-                let is_known = operator.is_logical()
-                    || left == Ty::Null
-                    || right == Ty::Null
-                    || *operator == BinaryOperator::Remainder && left.is_text();
+                let is_known = match operator {
+                    BinaryOperator::Equal | BinaryOperator::NotEqual => {
+                        left == Ty::Null || right == Ty::Null
+                    }
+                    _ => *operator == BinaryOperator::Remainder && left == Ty::STRING,
+                };
                 if is_known || !left.is_dynamic() && !right.is_dynamic() {
                     plain(ty)
                 } else {
                     Ty::Variant
                 }
+            }
+            (ExpressionKind::Unary { operand, .. }, _) if of(operand).is_dynamic() => Ty::Variant,
+            (ExpressionKind::Index { object, .. }, _) if of(object) == Ty::Value("Color") => {
+                Ty::Variant
             }
             _ => plain(ty),
         }

@@ -18,8 +18,8 @@ pub struct Place {
     pub is_static: bool,
     /// In TypeScript this is inside the class's namespace, not its body.
     pub in_namespace: bool,
-    /// The field whose accessor this is, inline or named.
-    pub accessor: Option<MemberId>,
+    /// This is in a getter or a setter that is written below its field.
+    pub in_accessor: bool,
     /// How many lambdas stand around the node.
     pub lambdas: u16,
     /// The number of the newest local in scope; see `Locals`.
@@ -103,6 +103,11 @@ impl Facts {
             self.nodes.resize_with(position + 1, Fact::default);
         }
         self.nodes[position] = fact;
+    }
+
+    /// Whether any local of the tree has this name.
+    pub fn has_local_named(&self, name: &str) -> bool {
+        self.locals.has_name(name)
     }
 
     /// The local or the parameter of this name that is in scope.

@@ -265,7 +265,7 @@ impl Analyzer<'_, '_> {
     pub fn branch(&mut self, condition: &Expression) -> [Flow; 2] {
         use BinaryOperator::{And, Equal, NotEqual, Or};
         let outcomes = match &condition.kind {
-            _ if self.language == Language::GdScript => {
+            _ if self.language == Language::GdScript || self.is_engine_view => {
                 self.infer(condition);
                 return Default::default();
             }
@@ -378,7 +378,9 @@ impl Analyzer<'_, '_> {
     pub fn assign_path(&mut self, path: Name, declared: &Ty, value: Option<&Expression>) {
         self.flow.forget(&path);
         let Some(value) = value.filter(|value| {
-            self.language == Language::TypeScript && !self.facts.ty(value).is_dynamic()
+            self.language == Language::TypeScript
+                && !self.is_engine_view
+                && !self.facts.ty(value).is_dynamic()
         }) else {
             return;
         };

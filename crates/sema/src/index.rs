@@ -1,11 +1,10 @@
 //! The classes and members of every file, by their GDScript names.
 //!
 //! Scripts refer to each other in cycles, so bases and member types are worked out on demand and
-//! remembered. `Program::new` asks for them all, in order; after that nothing changes, and threads
-//! may share the program.
+//! remembered. `Program::new` asks, in order, for all that could be part of a cycle; after that no
+//! answer depends on who asks first, and threads may share the program.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use gdts_core_ir::*;
 use gdts_godot_api::{self as api, Api};
@@ -14,6 +13,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Ty;
+use crate::members::states_its_type;
+use crate::memo::Memo;
 use crate::scenes::Scenes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,8 @@ pub struct ClassInfo<'a> {
     pub members: IndexMap<Name, MemberId, FxBuildHasher>,
     children: Vec<ClassId>,
     pub(crate) parent: Memo<Parent>,
+    /// The base that the class names, where that closes a cycle and so is not its parent.
+    pub(crate) cyclic_base: OnceLock<ClassId>,
 }
 
 pub struct MemberInfo<'a> {
@@ -86,8 +89,9 @@ pub struct MemberInfo<'a> {
     pub role: Role,
     /// Absent for the constant of an import.
     pub node: Option<&'a Member>,
-    /// The field that names this method as its accessor.
-    pub accessor_of: Option<MemberId>,
+
+    /// Its type follows from the names of classes alone, so nothing need ask for it in advance.
+    pub(crate) is_acyclic: bool,
     pub(crate) ty: Memo<Ty>,
     pub(crate) static_ty: Memo<Ty>,
 }
@@ -98,6 +102,12 @@ impl<'a> MemberInfo<'a> {
             MemberKind::Function(function) => Some(function),
             _ => None,
         }
+    }
+
+    /// Whether this is a field that names a method as its getter or its setter.
+    pub fn has_accessor(&self, method: &str) -> bool {
+        let Some(MemberKind::Field(field)) = self.node.map(|node| &node.kind) else { return false };
+        field.accessors.items.iter().any(|accessor| matches!(&accessor.body, AccessorBody::Named(name) if names::unescape(name) == method))
     }
 
     /// Of a field or a constant.
@@ -144,26 +154,6 @@ impl Role {
     }
 }
 
-pub(crate) struct Memo<T> {
-    value: OnceLock<T>,
-    is_started: AtomicBool,
-}
-
-impl<T: Clone> Memo<T> {
-    fn new() -> Self {
-        Self { value: OnceLock::new(), is_started: AtomicBool::new(false) }
-    }
-
-    /// `None` while the value is being worked out, which means that it depends on itself.
-    pub fn get(&self, work_out: impl FnOnce() -> T) -> Option<T> {
-        if self.value.get().is_none() && !self.is_started.swap(true, Ordering::Relaxed) {
-            let value = work_out();
-            self.value.get_or_init(|| value);
-        }
-        self.value.get().cloned()
-    }
-}
-
 pub struct Program<'a> {
     pub api: &'static Api,
     pub settings: &'a Settings,
@@ -178,6 +168,8 @@ pub struct Program<'a> {
     imported_classes: Vec<FxHashMap<&'a str, Option<(&'a Import, FileId)>>>,
     /// The classes that declare a member of each name.
     declarers: OnceLock<FxHashMap<Name, Vec<ClassId>>>,
+    /// Some file has an interface or an alias, so a name of a type can stand for any type.
+    has_aliases: bool,
     pub(crate) scenes: OnceLock<Scenes>,
 }
 
@@ -189,6 +181,7 @@ impl<'a> Program<'a> {
         let mut program = Self {
             api,
             scenes: OnceLock::new(),
+            has_aliases: files.iter().any(|file| !file.module.aliases.is_empty()),
             settings,
             by_path: paths.collect(),
             declaration_files: (0..files.len())
@@ -211,8 +204,10 @@ impl<'a> Program<'a> {
             }
         }
         for member in (0..program.members.len()).map(MemberId::at) {
-            program.member_type(member);
-            program.static_member_type(member);
+            if !program.member(member).is_acyclic {
+                program.member_type(member);
+                program.static_member_type(member);
+            }
         }
         program
     }
@@ -270,6 +265,7 @@ impl<'a> Program<'a> {
             members,
             children,
             parent: Memo::new(),
+            cyclic_base: OnceLock::new(),
         });
         for member in &node.members.items {
             let Some(name) = member.name() else { continue };
@@ -294,22 +290,12 @@ impl<'a> Program<'a> {
             };
             self.add_member(class, name, role, Some(member));
         }
-        for member in &node.members.items {
-            let MemberKind::Field(field) = &member.kind else { continue };
-            for accessor in &field.accessors.items {
-                if let AccessorBody::Named(name) = &accessor.body
-                    && let Some(method) = self.own_member(class, name)
-                {
-                    self.members[method.position()].accessor_of =
-                        self.own_member(class, &field.variable.name);
-                }
-            }
-        }
         class
     }
 
     fn add_member(&mut self, class: ClassId, name: &str, role: Role, node: Option<&'a Member>) {
         let name = Name::from(names::unescape(name));
+        let is_acyclic = !self.has_aliases && node.is_some_and(states_its_type);
         self.classes[class.position()]
             .members
             .entry(name.clone())
@@ -319,7 +305,7 @@ impl<'a> Program<'a> {
             name,
             role,
             node,
-            accessor_of: None,
+            is_acyclic,
             ty: Memo::new(),
             static_ty: Memo::new(),
         });
@@ -510,9 +496,14 @@ impl<'a> Program<'a> {
 
     /// The members of this name in the classes that extend `class`.
     pub fn overrides(&self, class: ClassId, name: &str) -> Vec<MemberId> {
-        let within = |child: &ClassId| {
-            self.own_member(*child, name).into_iter().chain(self.overrides(*child, name))
-        };
-        self.class(class).children.iter().flat_map(within).collect()
+        let (mut waiting, mut found) = (Vec::new(), Vec::new());
+        if self.has_subclasses(class) && !self.classes_declaring(name).is_empty() {
+            waiting.extend(self.class(class).children.iter().rev());
+        }
+        while let Some(&heir) = waiting.pop() {
+            found.extend(self.own_member(heir, name));
+            waiting.extend(self.class(heir).children.iter().rev());
+        }
+        found
     }
 }

@@ -119,7 +119,7 @@ impl Analyzer<'_, '_> {
                     | BinaryOperator::Equal
                     | BinaryOperator::NotEqual,
                 ..
-            } if self.language == Language::TypeScript => {
+            } if self.language == Language::TypeScript && !self.is_engine_view => {
                 let before = self.flow.clone();
                 self.branch(expression);
                 self.flow = before;

@@ -7,6 +7,7 @@
 mod annotations;
 mod body;
 mod calls;
+mod cycles;
 mod engine;
 mod engine_view;
 mod facts;
@@ -17,6 +18,7 @@ mod infer;
 mod locals;
 mod lookup;
 mod members;
+mod memo;
 mod operators;
 mod relations;
 mod scenes;

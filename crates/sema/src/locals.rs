@@ -51,6 +51,10 @@ impl Locals {
         Some(number)
     }
 
+    pub fn has_name(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     pub fn find(&self, scope: u32, name: &str) -> Option<NodeId> {
         Some(self.get(self.number(scope, name)?)?.id)
     }

@@ -70,6 +70,23 @@ impl Program<'_> {
             .unwrap_or_default()
     }
 
+    /// What the first name of a type refers to. In GDScript that is a script's own member only if
+    /// nothing else has the name.
+    pub fn lookup_type(&self, language: Language, place: Place, name: &str) -> Symbol {
+        let is_enum = |symbol: &Symbol| matches!(symbol, Symbol::Engine(_, member) | Symbol::Global(member) if member.kind == api::MemberKind::Enum);
+        let outside = || {
+            let global = self.global(name);
+            let inherited =
+                || self.engine_member(self.engine_base(place.class)?, name, false).filter(is_enum);
+            global
+                .filter(|global| !matches!(global, Symbol::Global(_)))
+                .or_else(inherited)
+                .or(global.filter(is_enum))
+        };
+        let found = (language == Language::GdScript).then(outside).flatten();
+        found.unwrap_or_else(|| self.lookup(language, place, name, false).symbol)
+    }
+
     fn in_typescript_scope(&self, place: Place, name: &str) -> Option<Found> {
         let declared = |class| {
             let member = self
@@ -110,6 +127,14 @@ impl Program<'_> {
                 role => !is_call && (through == class || role.is_constant()),
             };
             if let Some(member) = self.own_member(scope, name).filter(is_visible) {
+                // A class's own name comes before its members.
+                if !is_call
+                    && self.class(scope).outer.is_none()
+                    && self.class(scope).name.as_deref() == Some(name)
+                    && self.member(member).role.is_constant()
+                {
+                    return Some(Symbol::Class(scope).into());
+                }
                 return Some(Found { symbol: Symbol::Member(member), through: Some(through) });
             }
             waiting.extend(self.class(scope).outer.map(|outer| (outer, outer)));
@@ -183,7 +208,7 @@ impl Program<'_> {
     }
 
     pub fn parent(&self, class: ClassId) -> Parent {
-        self.class(class).parent.get(|| self.find_parent(class)).unwrap_or(Parent::Unknown)
+        self.class(class).parent.get(false, || self.find_parent(class)).unwrap_or(Parent::Unknown)
     }
 
     fn find_parent(&self, class: ClassId) -> Parent {
@@ -196,6 +221,10 @@ impl Program<'_> {
             Ty::Engine(engine) => Parent::Engine(engine),
             Ty::Script(parent) if self.lineage(parent).all(|ancestor| ancestor != class) => {
                 Parent::Script(parent)
+            }
+            Ty::Script(parent) => {
+                self.class(class).cyclic_base.get_or_init(|| parent);
+                Parent::Unknown
             }
             _ => Parent::Unknown,
         }

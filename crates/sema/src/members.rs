@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use gdts_core_ir::{MemberKind, Name, names};
+use gdts_core_ir::{
+    Expression, ExpressionKind, Member, MemberKind, Name, Parameter, Type, TypeKind, names,
+};
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{ClassId, EnumId, Language, MemberId, Program, Role, Signature, Symbol, Ty};
+use crate::{ClassId, EnumId, Language, MemberId, Place, Program, Role, Signature, Symbol, Ty};
 
 impl Program<'_> {
     pub fn member_type(&self, member: MemberId) -> Ty {
@@ -24,7 +26,7 @@ impl Program<'_> {
             (_, Some(node)) => Analyzer::new(self, info.class, self.file_of(info.class).language)
                 .declared_member(node),
         };
-        info.ty.get(work_out).unwrap_or_default()
+        info.ty.get(info.is_acyclic, work_out).unwrap_or_default()
     }
 
     /// A member that a class declares or inherits, from a script or from the engine.
@@ -41,6 +43,17 @@ impl Program<'_> {
             Symbol::Engine(_, method) if method.is_virtual() && name != "_init" => Some(method),
             _ => None,
         }
+    }
+
+    /// Whether a place is in a getter or a setter of the field. Godot goes by the function's name, so
+    /// an override counts.
+    pub fn is_in_accessor(&self, place: Place, field: MemberId) -> bool {
+        place.member.is_some_and(|own| {
+            let names_it = self.member(field).has_accessor(&self.member(own).name);
+            own == field && place.in_accessor
+                || names_it
+                    && self.lineage(place.class).any(|class| class == self.member(field).class)
+        })
     }
 
     /// What `owner.name` refers to, and its type.
@@ -231,4 +244,31 @@ fn checked_method(owner: &Ty, name: &str) -> Option<Ty> {
         _ => return None,
     };
     Some(Ty::Function(Arc::new(signature)))
+}
+
+/// Whether this is a method whose type needs no inference. A type's name may still be that of a
+/// constant, whose value could be this very method; but that cycle ends at the constant.
+pub(crate) fn states_its_type(member: &Member) -> bool {
+    fn is_named(written: &Type) -> bool {
+        match &written.kind {
+            TypeKind::Named { arguments: parts, .. } | TypeKind::Union(parts) => {
+                parts.iter().all(is_named)
+            }
+            TypeKind::Promise(inner) | TypeKind::Nullable(inner) | TypeKind::Erased(inner) => {
+                is_named(inner)
+            }
+            kind => {
+                matches!(kind, TypeKind::Void | TypeKind::Any | TypeKind::Null | TypeKind::Number)
+            }
+        }
+    }
+    let MemberKind::Function(function) = &member.kind else { return false };
+    let is_stated = |Parameter { variable, .. }: &Parameter| {
+        use ExpressionKind::{Bool, Null, Number, Text};
+        let is_literal =
+            |value: &Expression| matches!(value.kind, Null | Bool(_) | Number { .. } | Text { .. });
+        variable.declared.iter().all(is_named) && variable.value.iter().all(is_literal)
+    };
+    function.returns.as_ref().is_some_and(is_named)
+        && function.parameters.items.iter().all(is_stated)
 }

@@ -40,9 +40,24 @@ impl Analyzer<'_, '_> {
         });
     }
 
+    /// Whether a selective analysis has no use for this code.
+    pub fn skips(&self, code: &impl each::Tree) -> bool {
+        self.is_selective
+            && !each::any(code, |part| {
+                matches!(
+                    part.kind,
+                    ExpressionKind::Lambda(_)
+                        | ExpressionKind::Binary { operator: BinaryOperator::Divide, .. }
+                )
+            })
+    }
+
     fn statement(&mut self, statement: &Statement) {
         self.annotations(&statement.annotations);
         match &statement.kind {
+            StatementKind::Assign { operator, .. }
+                if *operator != Some(BinaryOperator::Divide) && self.skips(statement) => {}
+            StatementKind::Expression(_) | StatementKind::Return(_) if self.skips(statement) => {}
             StatementKind::Expression(value) => drop(self.infer(value)),
             StatementKind::Assign { target, operator, value } => {
                 self.infer_target(target);
@@ -83,6 +98,7 @@ impl Analyzer<'_, '_> {
         for branch in branches {
             let otherwise;
             [self.flow, otherwise] = match &branch.condition {
+                Some(condition) if self.skips(condition) => Default::default(),
                 Some(condition) => self.branch(condition),
                 None => [std::mem::take(&mut self.flow), Flow::dead()],
             };

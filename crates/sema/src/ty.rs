@@ -12,7 +12,7 @@ use crate::{ClassId, MemberId};
 /// A table of data can have a shape for each row, and comparing them all would take quadratic time.
 const LARGEST_UNION: usize = 100;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Ty {
     /// Truly dynamic: `Variant` or `any`.
     #[default]
@@ -49,21 +49,21 @@ pub enum Ty {
     Union(Arc<[Ty]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EnumId {
     /// By its full name, such as `Node.ProcessMode`.
     Engine(&'static str),
     Script(MemberId),
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Structure {
     pub properties: Vec<(Name, Ty)>,
     /// The type under any other key.
     pub rest: Option<Ty>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Signature {
     pub parameters: Vec<Ty>,
     /// How many parameters have no default.

@@ -50,7 +50,8 @@ impl<'a> Checker<'_, 'a> {
 pub fn check(program: &Program, file: FileId, has_style: bool) -> Vec<Diagnostic> {
     let module = program.file(file).module;
     let facts = program.analyze_as_godot(file, module);
-    let mut checker = Checker { program, module, file, facts: &facts, diagnostics: Vec::new() };
+    let mut checker =
+        Checker { program, module, file, facts: &facts, diagnostics: program.cycles(file, &facts) };
     errors::check(&mut checker);
     if program.settings.has_nullable_types {
         nullable::check(&mut checker);

@@ -205,7 +205,10 @@ fn could_be_static(checker: &mut Checker, class: ClassId, function: &Function) {
     let is_called_by_engine = name == "_init"
         || !program.scene_signals(class, name).is_empty()
         || program.own_member(class, name).map(|own| program.member(own)).is_some_and(|own| {
-            own.accessor_of.is_some()
+            program
+                .lineage(own.class)
+                .flat_map(|class| program.class(class).members.values())
+                .any(|field| program.member(*field).has_accessor(&own.name))
                 || own.node.is_some_and(|node| {
                     node.annotations.iter().any(|annotation| annotation.name == "rpc")
                 })

@@ -220,6 +220,9 @@ impl Reader<'_> {
                         continue;
                     }
                     let variable = self.variable(&declarator.name, declarator.init.as_deref());
+                    if declarator.init.is_none() {
+                        self.unsupported(declarator, "constant without a value", "give it one");
+                    }
                     let own = if constants.decls.len() == 1 { whole } else { span(declarator) };
                     found.push(Member::new(MemberKind::Constant(variable), own));
                 }

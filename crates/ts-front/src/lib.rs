@@ -15,7 +15,9 @@ mod nesting;
 mod statement;
 mod types;
 
-use gdts_core_ir::{Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span, Type};
+use gdts_core_ir::{
+    Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span, Type, limits,
+};
 use swc_common::comments::SingleThreadedComments;
 use swc_common::input::StringInput;
 use swc_common::{BytePos, Spanned};
@@ -29,8 +31,11 @@ pub struct Parsed {
 
 pub fn parse(source: &str) -> Parsed {
     let failed = |diagnostic| Parsed { module: None, diagnostics: vec![diagnostic] };
-    if let Some(span) = nesting::too_deep(source) {
-        return failed(Diagnostic::too_deep(span));
+    if source.len() > limits::MAX_TYPESCRIPT_BYTES {
+        return failed(Diagnostic::too_large(limits::MAX_TYPESCRIPT_BYTES));
+    }
+    if let Err(problem) = nesting::check(source) {
+        return failed(problem);
     }
     let comments = SingleThreadedComments::default();
     // swc keeps position 0 for nodes without one.

@@ -57,7 +57,20 @@ impl Reader<'_> {
     fn statement(&mut self, statement: &Stmt, read: &mut Vec<Statement>) {
         let whole = span(statement);
         let kind = match statement {
-            Stmt::Expr(effect) => self.effect(&effect.expr),
+            Stmt::Expr(effect) => {
+                let kind = self.effect(&effect.expr);
+                if matches!(
+                    &kind,
+                    StatementKind::Expression(Expression { kind: ExpressionKind::Lambda(_), .. })
+                ) {
+                    self.unsupported(
+                        effect,
+                        "function that stands alone",
+                        "call it, store it or remove it",
+                    );
+                }
+                kind
+            }
             Stmt::Decl(ast::Decl::Var(variables)) => return self.variables(variables, read),
             Stmt::Decl(declaration @ (ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_))) => {
                 self.type_declaration(declaration);

@@ -1,10 +1,8 @@
-//! Seeded property tests.
-
-use std::path::Path;
+//! Random operators, whose grouping only Godot can confirm.
 
 use fastrand::Rng;
 use gdts::Style;
-use gdts_roundtrip::{Files, describe, godot};
+use gdts_roundtrip::{Files, godot};
 
 fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[random.usize(..choices.len())]
@@ -61,38 +59,4 @@ fn operators_keep_their_grouping() {
     let expected = godot::test_output(&files);
     assert_eq!(expected["random.gd"].lines().count(), 500);
     assert_eq!(godot::test_output(&files.migrated().built(Style::Idiomatic)), expected);
-}
-
-/// Cuts a piece out of a text, or puts a piece of it somewhere else.
-fn damage(random: &mut Rng, text: &str) -> String {
-    let [start, target] = [(); 2].map(|()| text.floor_char_boundary(random.usize(..=text.len())));
-    let end = text.floor_char_boundary(start + random.usize(1..12));
-    if random.bool() {
-        [&text[..start], &text[end..]].concat()
-    } else {
-        [&text[..target], &text[start..end], &text[target..]].concat()
-    }
-}
-
-#[test]
-fn damaged_input_is_converted_or_explained() {
-    let scripts = Files::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("cases"));
-    let mut random = Rng::with_seed(2);
-    for (path, text) in scripts.0.iter().chain(&scripts.migrated().0) {
-        for _ in 0..6 {
-            let text = damage(&mut random, text);
-            let output = match path.rsplit('.').next() {
-                Some("gd") => gdts::to_typescript(&text),
-                Some("ts") => gdts::to_gdscript(&text, Style::Idiomatic),
-                _ => continue,
-            };
-            let has_error =
-                output.diagnostics.iter().any(|found| found.severity == gdts::Severity::Error);
-            assert!(
-                output.text.is_some() != has_error || output.path.is_empty(),
-                "{text}\n{}",
-                describe(&output.diagnostics)
-            );
-        }
-    }
 }

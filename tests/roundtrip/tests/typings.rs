@@ -182,3 +182,12 @@ fn the_example_game_passes_with_no_escape() {
     assert_eq!(tsc::errors("7", &migrated), [""; 0]);
     assert!(migrated.0.iter().all(|(path, text)| !path.ends_with(".ts") || !text.contains("any")));
 }
+
+#[test]
+fn a_type_inside_a_class_from_an_extension_is_declared() {
+    let script =
+        "func report(result: Steam.Result, deep: Steam.Lobby.Kind):\n\tprints(result, deep)\n";
+    let files = Files::new(&[("a.gd", script)]);
+    assert_eq!(tsc::errors("7", &files.migrated()), [""; 0]);
+    assert!(gdts::round_trip(script).holds());
+}

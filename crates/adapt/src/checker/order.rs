@@ -12,7 +12,7 @@ fn is_early(context: &Context, fact: &Fact, is_bare: bool) -> Option<bool> {
     let Symbol::Member(used) = fact.symbol else { return None };
     let (used, user) = (program.member(used), program.member(fact.place.member?));
     let is_initializer = fact.place.lambdas == 0
-        && fact.place.accessor.is_none()
+        && !fact.place.in_accessor
         && program.class(used.class).file == context.file;
     // A field's annotations count as static too.
     let runs_with_class = fact.place.is_static

@@ -6,7 +6,10 @@ use gdts_project::{Style, paths, tstogd};
 use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Role, Symbol, Ty};
 use indexmap::IndexMap;
 
-use super::{bare_patterns, is_in_scope, is_virtual_static, self_differs, shorten_path};
+use super::{
+    bare_patterns, is_in_scope, is_type_in_scope, is_virtual_static, self_differs, shorten_path,
+    skips_overrides,
+};
 use crate::{Context, walk};
 
 struct Lowering<'c, 'p, 'a> {
@@ -24,7 +27,9 @@ fn resource_path(context: &Context, file: FileId) -> String {
 pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     let (program, file) = (context.program, context.file);
     check_class_name(context, module);
-    walk::classes(context, module, |id, class| lower_base(context, id, class));
+    program.walk_classes(program.file_class(file), &mut module.class, &mut |id, class| {
+        lower_base(context, id, class)
+    });
     let mut lowering = Lowering { context, preloads: IndexMap::new() };
     let mut constants = Vec::new();
     let is_alone = |import: &Import| {
@@ -72,6 +77,7 @@ fn check_class_name(context: &mut Context, module: &Module) {
     let program = context.program;
     let own = program.file_class(context.file);
     let Some(name) = &program.class(own).name else { return };
+    check_name(context, name, module.class.span);
     let owner = match program.global_class(name).filter(|first| *first != own) {
         _ if program.api.class(name).is_some() => "the engine",
         Some(first) => program.file_of(first).typescript.unwrap_or(program.file_of(first).script),
@@ -87,7 +93,7 @@ fn check_class_name(context: &mut Context, module: &Module) {
 }
 
 /// A class without a `class_name` is extended by its path.
-fn lower_base(context: &Context, id: ClassId, class: &mut Class) {
+fn lower_base(context: &mut Context, id: ClassId, class: &mut Class) {
     let program = context.program;
     let Some(base) = &mut class.base else { return };
     let place = program.header_place(id);
@@ -107,7 +113,7 @@ fn lower_base(context: &Context, id: ClassId, class: &mut Class) {
             script.is_some_and(|script| program.class(script).file == program.class(id).file);
         let is_inherited = program.class(id).outer.is_some();
         if let Some(script) = script.filter(|_| {
-            !((is_own || is_inherited) && shorten_path(program, place, root, &mut base.names))
+            !((is_own || is_inherited) && shorten_path(context, place, root, &mut base.names))
         }) {
             match &program.class(script).name {
                 Some(name) => base.names[0] = name.clone(),
@@ -119,6 +125,7 @@ fn lower_base(context: &Context, id: ClassId, class: &mut Class) {
         }
     }
     base.names.iter_mut().for_each(unescape);
+    base.names.iter().for_each(|name| check_name(context, name, base.span));
 }
 
 fn unescape(name: &mut Name) {
@@ -210,6 +217,8 @@ impl Lowering<'_, '_, '_> {
         if (object.is_this() || matches!(facts.ty(object), Ty::Meta(_)))
             && self_differs(program, fact)
             || walk::unasserted(object).is_this() && is_new
+            || matches!(&object.kind, ExpressionKind::Assertion { value, target: None } if value.is_this())
+                && skips_overrides(program, fact)
         {
             return true;
         }
@@ -237,23 +246,34 @@ impl Lowering<'_, '_, '_> {
         if let Symbol::Class(class) = root {
             let info = program.class(class);
             let may_shorten = info.name.is_none() || info.file == self.context.file;
-            if !(may_shorten && shorten_path(program, place, root, path)) {
+            if !(may_shorten && shorten_path(self.context, place, root, path)) {
                 path[0] = self.class_name(class);
             }
+        } else if let Symbol::Member(member) = root
+            && !is_type_in_scope(self.context, place, root, &path[0])
+            && program
+                .global_class(&path[0])
+                .is_none_or(|global| program.member_type(member) != Ty::Script(global).meta())
+        {
+            path.splice(..1, self.full_path(member));
         }
         path.iter_mut().skip(usize::from(matches!(root, Symbol::Local(_)))).for_each(unescape);
     }
 
     fn check_name(&mut self, name: &mut Name, span: Span) {
         unescape(name);
-        if !names::is_gdscript_identifier(name) || names::is_gdscript_keyword(name) {
-            self.context.report(
-                Code::InvalidName,
-                span,
-                format!("GDScript cannot give a member the name `{name}`"),
-                "rename it",
-            );
-        }
+        check_name(self.context, name, span);
+    }
+}
+
+fn check_name(context: &mut Context, name: &str, span: Span) {
+    if !names::is_gdscript_identifier(name) || names::is_gdscript_keyword(name) {
+        context.report(
+            Code::InvalidName,
+            span,
+            format!("GDScript does not allow the name `{name}` here"),
+            "rename it",
+        );
     }
 }
 
@@ -289,12 +309,21 @@ impl Visitor for Lowering<'_, '_, '_> {
             {
                 expression.kind = Expression::path(&self.full_path(member), expression.span).kind;
             }
+            (ExpressionKind::Name(name), Symbol::Unresolved | Symbol::External)
+                if !matches!(name.as_str(), "preload" | "assert") =>
+            {
+                self.check_name(name, expression.span)
+            }
             (ExpressionKind::Name(name), _) => unescape(name),
             (ExpressionKind::This, _) if fact.place.is_static && matches!(fact.ty, Ty::Meta(_)) => {
                 expression.kind = ExpressionKind::Name(self.class_name(fact.place.class));
             }
             (ExpressionKind::Member { object, name, line_break }, _) => {
                 unescape(name);
+                // After a dot, GDScript allows its keywords too.
+                if name.contains('$') || name.is_empty() || names::is_gdscript_literal(name) {
+                    check_name(self.context, name, expression.span);
+                }
                 if self.is_bare(fact, object, name) {
                     expression
                         .trivia
@@ -319,6 +348,9 @@ impl Visitor for Lowering<'_, '_, '_> {
         let fact = self.context.facts.get(written.id);
         if let TypeKind::Named { path, .. } = &mut written.kind {
             self.type_path(fact.place, fact.symbol, path);
+            if fact.ty.is_dynamic() && !matches!(fact.symbol, Symbol::Local(_)) {
+                path.iter().for_each(|name| check_name(self.context, name, written.span));
+            }
         }
         rewrite::walk_type(self, written);
     }

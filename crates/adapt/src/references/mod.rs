@@ -11,7 +11,7 @@ use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
 use gdts_sema::{Fact, Language, Place, Program, Role, Symbol};
 
-use crate::walk;
+use crate::{Context, walk};
 
 pub use imports::Usage;
 pub use lower::lower;
@@ -22,7 +22,9 @@ pub use raise::raise;
 pub fn self_differs(program: &Program, fact: &Fact) -> bool {
     let class = fact.place.class;
     match fact.symbol {
-        Symbol::Member(member) => fact.place.accessor == Some(member) && fact.place.lambdas == 0,
+        Symbol::Member(member) => {
+            fact.place.lambdas == 0 && program.is_in_accessor(fact.place, member)
+        }
         Symbol::Engine(_, member) if member.kind == EngineKind::Property => {
             ["_get", "_set"].iter().any(|hook| {
                 program.lineage(class).any(|owner| program.own_member(owner, hook).is_some())
@@ -42,12 +44,61 @@ pub fn is_virtual_static(program: &Program, fact: &Fact) -> bool {
         && !program.overrides(fact.place.class, &member.name).is_empty()
 }
 
+/// Whether a bare call goes straight to the engine's method, where `self.name()` reaches a script's
+/// function of that name. TypeScript writes the first as `this!.name()`.
+pub fn skips_overrides(program: &Program, fact: &Fact) -> bool {
+    let class = fact.place.class;
+    let name = match fact.symbol {
+        _ if !fact.is_callee || !program.needs_instance(fact.symbol) => return false,
+        Symbol::Member(member) => program.member(member).name.as_str(),
+        Symbol::Engine(_, method) if !program.overrides(class, method.name).is_empty() => {
+            method.name
+        }
+        _ => return false,
+    };
+    let native =
+        program.engine_base(class).and_then(|base| program.engine_member(base, name, true));
+    matches!(native, Some(Symbol::Engine(_, method)) if !method.is_virtual() && name != "free")
+}
+
+/// Whether `self.name` is a static function as a value. It is bound to the instance, and `name` is not.
+pub fn binds_instance(program: &Program, fact: &Fact) -> bool {
+    !fact.is_callee
+        && matches!(fact.symbol, Symbol::Member(member) if program.member(member).role == Role::Method { is_static: true })
+}
+
 /// Whether the bare name finds the same thing in GDScript, locals aside.
 pub fn is_in_scope(program: &Program, fact: &Fact, name: &str) -> bool {
-    fact.symbol != Symbol::Unresolved
+    if fact.symbol == Symbol::Unresolved || names::is_gdscript_keyword(name) {
+        return false;
+    }
+    let found = program.lookup(Language::GdScript, fact.place, name, fact.is_callee);
+    // Among the values of an enum, their own names come first.
+    let own = fact.place.member.and_then(|own| program.member(own).node);
+    let is_sibling = matches!(own.map(|own| &own.kind), Some(MemberKind::Enum { name: Some(_), enumerators }) if enumerators.items.iter().any(|value| value.name == name));
+    // Godot's analyzer finds a class in the outer class of a base, and its compiler does not.
+    let is_out_of_reach = matches!(fact.symbol, Symbol::Member(member) if matches!(program.member(member).role, Role::Class(_)))
+        && !program.nesting(fact.place.class).any(|class| Some(class) == found.through);
+    found.symbol == fact.symbol && !is_sibling && !is_out_of_reach
+}
+
+/// The same for the first name of a type, which even a local that is declared below it hides.
+fn is_type_in_scope(context: &Context, place: Place, meant: Symbol, name: &str) -> bool {
+    let (program, name) = (context.program, names::unescape(name));
+    let mut is_hidden = false;
+    if let Some(member) = place
+        .member
+        .and_then(|own| program.member(own).node)
+        .filter(|_| context.facts.has_local_named(name))
+    {
+        let own = crate::locals::own_variable(member);
+        each::variables(member, |variable| {
+            is_hidden |= variable.name == name && Some(variable.id) != own
+        });
+    }
+    !is_hidden
         && !names::is_gdscript_keyword(name)
-        && program.lookup(Language::GdScript, fact.place, name, fact.is_callee).symbol
-            == fact.symbol
+        && program.lookup_type(Language::GdScript, place, name) == meant
 }
 
 /// What each name of a type's path refers to, given what the first one does.
@@ -62,7 +113,11 @@ fn path_symbols(program: &Program, root: Symbol, path: &[Name]) -> Vec<Symbol> {
 }
 
 /// Drops as many classes from the front of a type's path as GDScript can do without.
-pub fn shorten_path(program: &Program, place: Place, root: Symbol, path: &mut Vec<Name>) -> bool {
+pub fn shorten_path(context: &Context, place: Place, root: Symbol, path: &mut Vec<Name>) -> bool {
+    if path.len() < 2 {
+        return false;
+    }
+    let program = context.program;
     let symbols = path_symbols(program, root, path);
     let is_class = |symbol: &&Symbol| match symbol {
         Symbol::Member(member) => matches!(program.member(*member).role, Role::Class(_)),
@@ -70,9 +125,8 @@ pub fn shorten_path(program: &Program, place: Place, root: Symbol, path: &mut Ve
     };
     let classes = symbols.iter().take_while(is_class).count();
     let start = (1..path.len().min(classes + 1)).rev().find(|start| {
-        let fact = Fact { symbol: symbols[*start], place, ..Fact::default() };
-        matches!(fact.symbol, Symbol::Member(_))
-            && is_in_scope(program, &fact, names::unescape(&path[*start]))
+        matches!(symbols[*start], Symbol::Member(_))
+            && is_type_in_scope(context, place, symbols[*start], &path[*start])
     });
     start.map(|start| path.drain(..start)).is_some()
 }

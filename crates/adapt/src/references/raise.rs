@@ -186,6 +186,7 @@ impl Raising<'_, '_> {
                     walk::loosen(object);
                 } else if object.is_this()
                     && is_static
+                    && !super::binds_instance(self.program, fact)
                     && line_break.is_none()
                     && !object.trivia.has_comments()
                     && self.facts.local(fact.place, name).is_none()
@@ -206,6 +207,13 @@ impl Raising<'_, '_> {
         let (program, place) = (self.program, fact.place);
         let is_unchecked =
             is_virtual_static(program, fact) || name == "new" && fact.is_callee && !place.is_static;
+        let owner = || {
+            if super::skips_overrides(program, fact) {
+                this(span).asserted(None)
+            } else {
+                this(span)
+            }
+        };
         let path = match fact.symbol {
             _ if is_unchecked => {
                 return this(span)
@@ -213,10 +221,10 @@ impl Raising<'_, '_> {
                     .member(name.clone());
             }
             Symbol::Member(member) if program.needs_instance(fact.symbol) => {
-                return this(span).member(program.typescript_member_name(member));
+                return owner().member(program.typescript_member_name(member));
             }
             _ if program.needs_instance(fact.symbol) || name == "new" && fact.is_callee => {
-                return this(span).member(name.clone());
+                return owner().member(name.clone());
             }
             Symbol::Local(_) | Symbol::Enumerator => Some(vec![name.clone()]),
             Symbol::Member(member) if program.member(member).role.is_constant() => {

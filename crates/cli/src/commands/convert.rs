@@ -7,8 +7,8 @@ use gdts_project::{Configuration, header, paths};
 
 use super::{Outcome, TargetChoice};
 use crate::failure::{OnDisk, Result};
-use crate::terminal;
 use crate::workspace::{Purpose, Workspace};
+use crate::{disk, terminal};
 
 #[derive(clap::Args)]
 pub struct ToTypeScript {
@@ -44,15 +44,14 @@ pub struct Placed {
 pub fn place(file: &Path, is_typescript: bool, purpose: Purpose) -> Result<Option<Placed>> {
     let is_input = file == Path::new("-");
     let text = if is_input {
-        std::io::read_to_string(std::io::stdin())
+        disk::read_source(std::io::stdin(), 0)
     } else {
-        std::fs::read_to_string(file)
+        disk::read_source_file(file)
     };
-    if text.as_ref().is_err_and(|cause| cause.kind() == std::io::ErrorKind::InvalidData) {
+    let Some(text) = text.on_disk("read", file)? else {
         terminal::error(&format!("{} is not UTF-8; save it as UTF-8", file.display()));
         return Ok(None);
-    }
-    let text = text.on_disk("read", file)?;
+    };
     let workspace = Workspace::around(if is_input { Path::new(".") } else { file })?;
     let (mut project, configuration) = match &workspace {
         Some(workspace) => (workspace.read(purpose)?.project, workspace.configuration.clone()),
@@ -87,7 +86,7 @@ pub fn to_typescript(arguments: &ToTypeScript) -> Result<Outcome> {
 }
 
 pub fn to_gdscript(arguments: &ToGdScript) -> Result<Outcome> {
-    let is_script = crate::disk::has_extension(&arguments.file, &["gd"]);
+    let is_script = disk::has_extension(&arguments.file, &["gd"]);
     let Some(Placed { mut project, path }) = place(&arguments.file, !is_script, Purpose::Building)?
     else {
         return Ok(Outcome::InputErrors);

@@ -84,10 +84,14 @@ impl Workspace {
         let read = |file: &PathBuf| {
             let path =
                 self.relative(file).filter(|path| paths::join("", path).as_ref() == Some(path));
-            let is_read = has_extension(file, &["gd", "ts"])
-                || path.as_deref().is_some_and(Settings::needs_text);
-            let bytes = if is_read { read_if_present(file)? } else { Some(Vec::new()) };
-            Ok((path, bytes.map(decode)))
+            let text = if has_extension(file, &["gd", "ts"]) {
+                disk::if_present(disk::read_source_file(file), file)?
+            } else if path.as_deref().is_some_and(Settings::needs_text) {
+                read_if_present(file)?.map(disk::decode)
+            } else {
+                Some(Some(String::new()))
+            };
+            Ok((path, text))
         };
         let texts: Vec<_> = files.par_iter().map(read).collect::<Result<_>>()?;
         let code = texts
@@ -172,9 +176,4 @@ impl Workspace {
 
 fn is_code(path: &str) -> bool {
     path.ends_with(".gd") || path.ends_with(".ts")
-}
-
-/// UTF-16 without a byte order mark is valid UTF-8, but for its many zeros.
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    String::from_utf8(bytes).ok().filter(|text| !text.bytes().take(2).any(|byte| byte == 0))
 }

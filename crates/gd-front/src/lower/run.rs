@@ -97,6 +97,7 @@ impl<'a> Run<'a, '_> {
 
     pub fn unexpected(&self) -> Diagnostic {
         match self.next {
+            "yield" => crate::godot_3(self.span(), self.next),
             "" => syntax_error(self.span(), "expected more after this"),
             _ => unexpected(self.span(), self.source),
         }

@@ -35,7 +35,12 @@ impl Writer<'_> {
         let outer = std::mem::take(&mut self.has_lambda);
         pass(self)?;
         if self.position == first_token {
-            return Err(self.unexpected());
+            let previous = self.tokens[first_token.saturating_sub(1)].span;
+            return Err(if self.token(0).starts_line {
+                syntax_error(previous, "expected more after this")
+            } else {
+                self.unexpected()
+            });
         }
         let last_token = self.position - 1;
         self.output.origins[own].last_token = last_token;

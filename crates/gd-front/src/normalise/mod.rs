@@ -16,7 +16,7 @@
 mod expressions;
 mod lines;
 
-use gdts_core_ir::{Code, Diagnostic, MAX_NESTING, names};
+use gdts_core_ir::{Diagnostic, MAX_NESTING, names};
 
 use crate::token::{Token, TokenKind, width};
 use crate::{Result, syntax_error, unexpected};
@@ -130,7 +130,12 @@ impl<'a> Writer<'a> {
 
     fn indentation(&self) -> &'a str {
         let token = self.token(0);
-        self.source.get(token.line_start as usize..token.span.start as usize).unwrap_or_default()
+        let before = self
+            .source
+            .get(token.line_start as usize..token.span.start as usize)
+            .unwrap_or_default();
+        // What follows a backslash does not count.
+        before.split('\\').next().unwrap_or_default()
     }
 
     fn at_closer(&self) -> bool {
@@ -140,12 +145,9 @@ impl<'a> Writer<'a> {
     fn unexpected(&self) -> Diagnostic {
         match self.text(0) {
             word @ ("export" | "onready" | "tool" | "setget" | "yield" | "remote" | "master"
-            | "puppet" | "remotesync" | "mastersync" | "puppetsync") => Diagnostic::new(
-                Code::Godot3,
-                self.token(0).span,
-                format!("`{word}` is Godot 3's GDScript"),
-                "gdts reads Godot 4: upgrade the project with `godot --convert-3to4` first",
-            ),
+            | "puppet" | "remotesync" | "mastersync" | "puppetsync") => {
+                crate::godot_3(self.token(0).span, word)
+            }
             _ => unexpected(self.token(0).span, self.source),
         }
     }
@@ -241,13 +243,28 @@ impl<'a> Writer<'a> {
                 }
                 writer.block(Line { indent, ..inner })
             } else if place == Place::Class {
-                // A class on one line holds one member; what follows a `;` is the outer class's.
-                writer.new_line(inner.depth);
-                writer.statement(inner)
+                writer.one_member(inner)
             } else {
                 writer.statements(inner)
             }
         })
+    }
+
+    /// A class on one line holds one member, and what follows a `;` is the outer class's. An `extends`
+    /// is no member, so after it Godot takes the next one, even from the line below.
+    fn one_member(&mut self, line: Line) -> Result<()> {
+        let is_base = self.text(0) == "extends";
+        self.new_line(line.depth);
+        self.statement(line)?;
+        while is_base && self.on_same_line(";") {
+            self.position += 1;
+        }
+        let goes_on = !self.token(0).starts_line || width(self.indentation()) == line.indent;
+        if is_base && goes_on && !self.at_closer() {
+            self.new_line(line.depth);
+            self.statement(line)?;
+        }
+        Ok(())
     }
 
     /// The statements of one line of source.

@@ -48,6 +48,16 @@ fn leftmost(expression: &Expression) -> Option<&Expression> {
     }
 }
 
+fn ends_in_node_path(expression: &Expression) -> bool {
+    !expression.parenthesized
+        && match &expression.kind {
+            ExpressionKind::Binary { right: last, .. }
+            | ExpressionKind::Unary { operand: last, .. }
+            | ExpressionKind::Await(last) => ends_in_node_path(last),
+            kind => matches!(kind, ExpressionKind::GetNode(_)),
+        }
+}
+
 /// Whether comments stand between the operands, where only brackets make room for them.
 fn has_loose_comments(expression: &Expression) -> bool {
     let within = |inner: &Expression| inner.trivia.has_comments() || has_loose_comments(inner);
@@ -135,6 +145,10 @@ impl Writer {
         match &expression.kind {
             ExpressionKind::Null => self.write("null"),
             ExpressionKind::Bool(value) => self.write(if *value { "true" } else { "false" }),
+            // There the word would open a `match` statement.
+            ExpressionKind::Name(name) if name == "match" && self.is_at_head => {
+                self.write("(match)")
+            }
             ExpressionKind::Number { digits: text, .. } | ExpressionKind::Name(text) => {
                 self.write(text)
             }
@@ -284,7 +298,12 @@ impl Writer {
         is_spread: bool,
     ) {
         let level = operator.precedence();
-        if precedence(left) == level && !left.parenthesized {
+        // Godot would take the operator for a part of the path.
+        if matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder)
+            && ends_in_node_path(left)
+        {
+            self.postfix_operand(left, true);
+        } else if precedence(left) == level && !left.parenthesized {
             self.comments_above(&left.trivia.leading);
             self.unwrapped(left, is_spread);
             self.trailing(left.trivia.trailing.as_deref());

@@ -38,11 +38,14 @@ impl Writer {
     fn statement(&mut self, statement: &Statement) {
         self.annotations(&statement.annotations);
         self.mark(statement.span);
+        self.is_at_head = true;
         match &statement.kind {
             StatementKind::Expression(value) => self.whole_expression(value),
             StatementKind::Assign { target, operator, value } => {
                 self.expression(target);
-                self.write(&format!(" {}= ", operator.map_or("", BinaryOperator::symbol)));
+                [" ", operator.map_or("", BinaryOperator::symbol), "= "]
+                    .into_iter()
+                    .for_each(|part| self.write(part));
                 self.whole_expression(value);
             }
             StatementKind::Variable(variable) => self.declaration("var ", variable),
@@ -50,13 +53,13 @@ impl Writer {
             StatementKind::If(branches) => self.branches(branches),
             StatementKind::While { condition, body } => {
                 self.write("while ");
-                self.whole_expression(condition);
+                self.head(condition);
                 self.block(body);
             }
             StatementKind::For { variable, iterable, body } => {
                 self.declaration("for ", variable);
                 self.write(" in ");
-                self.whole_expression(iterable);
+                self.head(iterable);
                 self.block(body);
             }
             StatementKind::Match(choice) => self.choice(choice),
@@ -80,6 +83,14 @@ impl Writer {
         self.after_body = None;
     }
 
+    /// An expression before the colon of a block, which a lambda's own block must not run into.
+    fn head(&mut self, expression: &Expression) {
+        match expression.kind {
+            ExpressionKind::Lambda(_) => self.operand(expression, Precedence::Primary),
+            _ => self.whole_expression(expression),
+        }
+    }
+
     fn branches(&mut self, branches: &[Branch]) {
         for (position, branch) in branches.iter().enumerate() {
             if position > 0 {
@@ -89,7 +100,7 @@ impl Writer {
             match &branch.condition {
                 Some(condition) => {
                     self.write(if position == 0 { "if " } else { "elif " });
-                    self.whole_expression(condition);
+                    self.head(condition);
                 }
                 None => self.write("else"),
             }
@@ -100,7 +111,7 @@ impl Writer {
 
     fn choice(&mut self, choice: &Match) {
         self.write("match ");
-        self.whole_expression(&choice.subject);
+        self.head(&choice.subject);
         self.write(":");
         self.trailing(choice.arms.opening.as_deref());
         self.end_line();
@@ -116,7 +127,7 @@ impl Writer {
                 writer.separated(&arm.patterns, Self::pattern);
                 if let Some(guard) = &arm.guard {
                     writer.write(" when ");
-                    writer.whole_expression(guard);
+                    writer.head(guard);
                 }
                 writer.block(&arm.body);
                 writer.trailing(arm.trivia.trailing.as_deref());

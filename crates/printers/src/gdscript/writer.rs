@@ -21,6 +21,8 @@ pub struct Writer {
     pub indent: usize,
     /// The indentation of the line on which the current statement began.
     pub statement_indent: usize,
+    /// The next text is the first of a statement.
+    pub is_at_head: bool,
     /// Inside brackets a line can break anywhere. A lambda's body is outside them again.
     pub in_brackets: bool,
     /// The last thing written was the indented body of a lambda.
@@ -70,6 +72,7 @@ impl Writer {
     }
 
     pub fn write(&mut self, mut text: &str) {
+        self.is_at_head = false;
         let mut indent = self.indent;
         if let Some(body) = self.after_body.take()
             && !(body.takes_comma && text.starts_with(',') && self.line_is_open)

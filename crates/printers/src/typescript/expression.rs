@@ -292,6 +292,12 @@ impl Context<'_> {
             ExpressionKind::Member { object, name, line_break } => {
                 (object, document![".", name], line_break.as_ref())
             }
+            // In a conditional, swc takes the colon before an arrow's result type for the conditional's.
+            ExpressionKind::Index { object, index }
+                if matches!(index.kind, ExpressionKind::Lambda(_)) =>
+            {
+                (object, document!["[(", self.expression(index), ")]"], None)
+            }
             ExpressionKind::Index { object, index } => {
                 (object, document!["[", self.expression(index), "]"], None)
             }

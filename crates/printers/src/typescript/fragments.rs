@@ -56,7 +56,7 @@ impl Fragments<'_> {
         self.render(&document![
             super::imports(imports),
             Document::hard_line(),
-            super::externals(externals)
+            super::externals(externals, &Module::default())
         ])
     }
 }

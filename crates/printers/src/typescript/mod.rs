@@ -12,7 +12,9 @@ mod matching;
 mod statement;
 mod types;
 
-use gdts_core_ir::{Habits, Import, Module, Name};
+use std::collections::BTreeSet;
+
+use gdts_core_ir::{Habits, Import, Module, Name, TypeKind};
 
 use crate::document::{Document, document};
 use crate::{Printed, quoting};
@@ -36,13 +38,26 @@ pub fn print(module: &Module) -> Printed {
         (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
         pragma(module.habits),
         (!module.imports.is_empty()).then(|| imports(&module.imports)),
-        (!module.externals.is_empty()).then(|| externals(&module.externals)),
+        (!module.externals.is_empty()).then(|| externals(&module.externals, module)),
         Some(class::file_class(&module.class)),
     ];
     Document::join(sections.into_iter().flatten(), comments::blank_line()).render(WIDTH, "  ", 0)
 }
 
-fn externals(names: &[Name]) -> Document {
+/// Each name, with the types that the module finds in it.
+fn externals(names: &[Name], module: &Module) -> Document {
+    let mut inner = BTreeSet::new();
+    gdts_core_ir::each::written_types(module, |written| {
+        if let TypeKind::Named { path, .. } = &written.kind
+            && let [root, .., last] = path.as_slice()
+            && names.contains(root)
+        {
+            inner.insert(format!(
+                "declare namespace {} {{ export type {last} = any; }}",
+                path[..path.len() - 1].join(".")
+            ));
+        }
+    });
     let declare = |name| {
         document![
             "declare const ",
@@ -56,7 +71,10 @@ fn externals(names: &[Name]) -> Document {
             ";"
         ]
     };
-    Document::join(names.iter().map(declare), Document::hard_line())
+    Document::join(
+        names.iter().map(declare).chain(inner.into_iter().map(Document::from)),
+        Document::hard_line(),
+    )
 }
 
 fn pragma(habits: Habits) -> Option<Document> {

@@ -1,72 +1,15 @@
 //! Values that go into a typed place, where GDScript asks for more than TypeScript does: a callback
 //! must take every argument, and an array must carry its element type at run time.
 
-use gdts_core_ir::rewrite::{self, Visitor};
+mod places;
+
 use gdts_core_ir::*;
 use gdts_sema::{Symbol, Ty};
+use places::each_flow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::checker::spelling;
 use crate::{Context, walk};
-
-/// Visits each argument, assigned value and returned value, with the type of its place.
-fn each_flow(context: &Context, module: &mut Module, visit: impl FnMut(&mut Expression, &Ty)) {
-    struct Walk<'c, 'p, 'a, Visit> {
-        context: &'c Context<'p, 'a>,
-        returns: Ty,
-        visit: Visit,
-    }
-    impl<Visit: FnMut(&mut Expression, &Ty)> Visitor for Walk<'_, '_, '_, Visit> {
-        fn function(&mut self, function: &mut Function) {
-            let stated = function
-                .returns
-                .as_ref()
-                .map(|returns| self.context.facts.get(returns.id).ty.awaited());
-            let outer = std::mem::replace(&mut self.returns, stated.unwrap_or_default());
-            rewrite::walk_function(self, function);
-            self.returns = outer;
-        }
-        fn variable(&mut self, variable: &mut Variable) {
-            rewrite::walk_variable(self, variable);
-            if let (Some(declared), Some(value)) = (&variable.declared, &mut variable.value) {
-                (self.visit)(value, &self.context.facts.get(declared.id).ty);
-            }
-        }
-        fn statement(&mut self, statement: &mut Statement) {
-            rewrite::walk_statement(self, statement);
-            match &mut statement.kind {
-                StatementKind::Assign { target, operator: None, value } => {
-                    (self.visit)(value, self.context.facts.ty(target))
-                }
-                StatementKind::Return(Some(value)) => (self.visit)(value, &self.returns),
-                _ => {}
-            }
-        }
-        fn expression(&mut self, expression: &mut Expression) {
-            rewrite::walk_expression(self, expression);
-            let ExpressionKind::Call { callee, arguments } = &mut expression.kind else { return };
-            // The engine converts an array by itself.
-            let is_engine =
-                matches!(self.context.facts.symbol(callee), Symbol::Engine(..) | Symbol::Global(_));
-            let slots = self
-                .context
-                .facts
-                .ty(callee)
-                .signature()
-                .into_iter()
-                .flat_map(|signature| &signature.parameters);
-            for (argument, slot) in arguments
-                .items
-                .iter_mut()
-                .zip(slots)
-                .filter(|(_, slot)| !is_engine || slot.signature().is_some())
-            {
-                (self.visit)(argument, slot);
-            }
-        }
-    }
-    Walk { context, returns: Ty::Variant, visit }.class(&mut module.class);
-}
 
 enum Need {
     /// The function takes this many arguments too few.
@@ -75,6 +18,8 @@ enum Need {
     Annotation(NodeId),
     /// A new array without a type needs copying into one that has it.
     Conversion,
+    /// The array has another element type. A copy would be another array, so this is only reported.
+    SameElements,
 }
 
 /// The variables that have no annotation, and get an array literal and nothing else.
@@ -90,6 +35,9 @@ fn literal_arrays(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
                 .then_some(variable.id),
         );
     });
+    if found.is_empty() {
+        return found;
+    }
     walk::statements(module, |statement| {
         if let StatementKind::Assign { target, .. } = &statement.kind
             && let Some(variable) = context.declaration(target)
@@ -105,29 +53,94 @@ fn need(
     arrays: &FxHashSet<NodeId>,
     value: &Expression,
     slot: &Ty,
+    is_enforced: bool,
 ) -> Option<Need> {
     match (slot, &value.kind) {
         (_, ExpressionKind::Assertion { .. }) => None,
         (Ty::Function(slot), _) if slot.is_callback => {
             let own = context.facts.ty(value).signature().filter(|own| !own.is_variadic)?;
-            slot.parameters.len().checked_sub(own.parameters.len()).filter(|missing| *missing > 0).map(Need::Parameters)
+            slot.parameters
+                .len()
+                .checked_sub(own.parameters.len())
+                .filter(|missing| *missing > 0)
+                .map(Need::Parameters)
         }
-        (Ty::Array(element), _) if element.is_dynamic() || matches!(**element, Ty::Structure(_) | Ty::Union(_)) => None,
-        (Ty::Array(_), ExpressionKind::Call { callee, .. }) => {
-            matches!(context.facts.symbol(callee), Symbol::Engine(owner, method) if (owner.name, method.name) == ("Array", "map")).then_some(Need::Conversion)
+        (Ty::Array(element), _)
+            if element.is_dynamic() || matches!(**element, Ty::Structure(_) | Ty::Union(_)) =>
+        {
+            None
         }
-        (Ty::Array(_), _) => context.declaration(value).filter(|variable| arrays.contains(variable)).map(Need::Annotation),
+        (Ty::Array(_), _)
+            if is_mapped(context, value) || is_enforced && is_new_and_untyped(context, value) =>
+        {
+            Some(Need::Conversion)
+        }
+        (Ty::Array(wanted), _) => match (
+            context.declaration(value).filter(|variable| arrays.contains(variable)),
+            context.facts.ty(value),
+        ) {
+            (Some(variable), _) => Some(Need::Annotation(variable)),
+            (None, Ty::Array(own))
+                if is_enforced
+                    && !matches!(value.kind, ExpressionKind::Array(_))
+                    && differ(own, wanted) =>
+            {
+                Some(Need::SameElements)
+            }
+            _ => None,
+        },
         _ => None,
     }
 }
 
+fn is_mapped(context: &Context, value: &Expression) -> bool {
+    let ExpressionKind::Call { callee, .. } = &value.kind else { return false };
+    matches!(context.facts.symbol(callee), Symbol::Engine(owner, method) if (owner.name, method.name) == ("Array", "map"))
+}
+
+/// Whether this makes an array that has no element type, and that nothing else holds.
+fn is_new_and_untyped(context: &Context, value: &Expression) -> bool {
+    let is_literal = |value: &Expression| matches!(value.kind, ExpressionKind::Array(_));
+    let is_part = |part: &Expression| is_literal(part) || is_new_and_untyped(context, part);
+    match &value.kind {
+        ExpressionKind::Conditional { then, otherwise, .. } => is_part(then) && is_part(otherwise),
+        ExpressionKind::Binary { operator: BinaryOperator::Add, left, right, .. } => {
+            is_part(right) || is_part(left)
+        }
+        ExpressionKind::Call { callee, .. } => match context.facts.symbol(callee) {
+            Symbol::Engine(..) => is_mapped(context, value),
+            Symbol::Global(function) => function.name == "range",
+            Symbol::Member(method) => {
+                let gives_other = |statement: &Statement| matches!(&statement.kind, StatementKind::Return(Some(result)) if !is_literal(result));
+                let unstated = context
+                    .program
+                    .member(method)
+                    .function()
+                    .filter(|function| function.returns.is_none());
+                unstated.and_then(|function| function.body.as_ref()).is_some_and(|body| {
+                    body.returns_value() && !body.any_statement(true, &gives_other)
+                })
+            }
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+/// Whether TypeScript lets one element type stand for the other, and GDScript does not.
+fn differ(own: &Ty, wanted: &Ty) -> bool {
+    let is_class = |ty: &Ty| matches!(ty, Ty::Engine(_) | Ty::Script(_));
+    is_class(own) && is_class(wanted) && own != wanted
+        || own.is_numeric() && wanted.is_numeric() && own.is_integer() != wanted.is_integer()
+}
+
 pub fn protect(context: &Context, module: &mut Module) {
     let arrays = literal_arrays(context, module);
-    each_flow(context, module, |value, slot| {
-        let name = match need(context, &arrays, value, slot) {
+    each_flow(context, module, |value, slot, is_enforced| {
+        let name = match need(context, &arrays, value, slot, is_enforced) {
             None => return,
             Some(Need::Parameters(_)) => "Callable",
-            Some(Need::Annotation(_) | Need::Conversion) => "Array",
+            Some(_) => "Array",
         };
         walk::assert_type(value, Type::named(name, value.span).kind);
     });
@@ -137,12 +150,13 @@ pub fn protect(context: &Context, module: &mut Module) {
 pub fn lower(context: &mut Context, module: &mut Module) -> FxHashMap<NodeId, Type> {
     let arrays = literal_arrays(context, module);
     let mut annotations = FxHashMap::default();
-    let mut unnamed = Vec::new();
+    let (mut unnamed, mut mismatched) = (Vec::new(), Vec::new());
 
-    each_flow(context, module, |value, slot| {
+    each_flow(context, module, |value, slot, is_enforced| {
         let span = value.span;
-        match (need(context, &arrays, value, slot), &mut value.kind) {
+        match (need(context, &arrays, value, slot, is_enforced), &mut value.kind) {
             (None, _) => {}
+            (Some(Need::SameElements), _) => mismatched.push(span),
             (Some(Need::Parameters(missing)), ExpressionKind::Lambda(lambda)) => {
                 let unused = |_| Parameter {
                     variable: Variable::new(context.fresh_name("_unused"), span),
@@ -167,6 +181,16 @@ pub fn lower(context: &mut Context, module: &mut Module) -> FxHashMap<NodeId, Ty
             },
         }
     });
+    for span in mismatched {
+        let hint =
+            "give both the same element type, or fill an array of the other type with `assign`";
+        context.report(
+            Code::DifferentMeaning,
+            span,
+            "GDScript takes only an array with this very element type here",
+            hint,
+        );
+    }
     for span in unnamed {
         let hint = "declare a variable with the array's type, and fill it with `assign`";
         context.report(

@@ -1,0 +1,3 @@
+extends AnimationNodeBlendTree
+func test():
+	print(get_node("output").get_class())

@@ -1,0 +1,3 @@
+enum Outcome { OK = Error.OK, FAILED = Error.FAILED }
+func test():
+	print(Outcome)

@@ -1,0 +1,4 @@
+func match(a):
+	print(a)
+func test():
+	self.match(1)

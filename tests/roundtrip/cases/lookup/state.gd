@@ -1,0 +1,2 @@
+class_name State
+var id = "global"
