@@ -11,26 +11,30 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Context, walk};
 
 /// Every name in a file, from which new ones must differ.
-pub struct Names(FxHashSet<Name>);
+pub struct Names {
+    taken: FxHashSet<Name>,
+    /// The last number that was put after each wanted name.
+    numbers: FxHashMap<Name, usize>,
+}
 
 impl Names {
     pub fn of(module: &Module) -> Self {
         let mut names = FxHashSet::default();
         each::variables(module, |variable| names.extend([names::unescape(&variable.name).into()]));
         each::expressions(module, |expression| names.extend(expression.as_name().cloned()));
-        Self(names)
+        Self { taken: names, numbers: FxHashMap::default() }
     }
 
     pub fn fresh(&mut self, wanted: &str) -> Name {
-        let candidates = (1..).map(|number| {
-            if number == 1 { wanted.into() } else { Name::from(format!("{wanted}_{number}")) }
-        });
-        let name = candidates
-            .into_iter()
-            .find(|name| !names::is_gdscript_keyword(name) && !self.0.contains(name))
-            .unwrap_or_default();
-        self.0.insert(name.clone());
-        name
+        let number = self.numbers.entry(wanted.into()).or_default();
+        loop {
+            *number += 1;
+            let name: Name =
+                if *number == 1 { wanted.into() } else { format!("{wanted}_{number}").into() };
+            if !names::is_gdscript_keyword(&name) && self.taken.insert(name.clone()) {
+                return name;
+            }
+        }
     }
 }
 
@@ -114,7 +118,12 @@ pub fn raise(context: &Context, module: &mut Module) {
 
 pub fn lower(context: &Context, module: &mut Module) {
     walk::leaf_members(module, |member| {
-        let mut scopes = Scopes { context, visible: Vec::new(), new_names: FxHashMap::default() };
+        let mut scopes = Scopes {
+            context,
+            declared: Vec::new(),
+            visible: FxHashMap::default(),
+            new_names: FxHashMap::default(),
+        };
         scopes.member(member);
         let new_names = scopes.new_names;
         rename(context.facts, member, &new_names);
@@ -124,7 +133,10 @@ pub fn lower(context: &Context, module: &mut Module) {
 /// Follows GDScript's scopes, in which a local is visible from below its declaration.
 struct Scopes<'c, 'p, 'a> {
     context: &'c Context<'p, 'a>,
-    visible: Vec<(Name, NodeId)>,
+    /// The locals in scope, oldest first, by the names that they were declared with.
+    declared: Vec<(Name, NodeId)>,
+    /// Those of them that still have each name.
+    visible: FxHashMap<Name, Vec<NodeId>>,
     new_names: FxHashMap<NodeId, Name>,
 }
 
@@ -134,7 +146,8 @@ impl Scopes<'_, '_, '_> {
         if name.contains('$') {
             name = names::unescape(&name).replace('$', "_").into();
         }
-        let is_taken = !may_shadow && self.visible.iter().any(|(other, _)| *other == name);
+        let is_taken =
+            !may_shadow && self.visible.get(&name).is_some_and(|others| !others.is_empty());
         if is_taken
             || names::is_gdscript_keyword(&name)
             || name.is_empty()
@@ -149,29 +162,31 @@ impl Scopes<'_, '_, '_> {
         if name != variable.name {
             self.new_names.insert(variable.id, name.clone());
         }
-        self.visible.push((name, variable.id));
+        self.visible.entry(name.clone()).or_default().push(variable.id);
+        self.declared.push((name, variable.id));
     }
 
     /// Renames the locals that stand between a name and what it refers to.
     fn uncover(&mut self, node: NodeId, name: &str) {
         let meant = declaration(self.context.facts, node);
-        let name = self.new_names.get(&meant).cloned().unwrap_or_else(|| name.into());
-        for (local, id) in self
-            .visible
-            .iter_mut()
-            .rev()
-            .take_while(|(_, id)| *id != meant)
-            .filter(|(local, _)| *local == name)
-        {
-            *local = self.context.fresh_name(&name);
-            self.new_names.insert(*id, local.clone());
+        let Some(namesakes) =
+            self.visible.get_mut(self.new_names.get(&meant).map_or(name, Name::as_str))
+        else {
+            return;
+        };
+        while let Some(hiding) = namesakes.pop_if(|local| *local != meant) {
+            self.new_names.insert(hiding, self.context.fresh_name(names::unescape(name)));
         }
     }
 
     fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
-        let count = self.visible.len();
+        let count = self.declared.len();
         visit(self);
-        self.visible.truncate(count);
+        for (name, id) in self.declared.drain(count..).rev() {
+            self.visible
+                .get_mut(&name)
+                .and_then(|namesakes| namesakes.pop_if(|local| *local == id));
+        }
     }
 }
 

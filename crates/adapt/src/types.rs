@@ -102,7 +102,8 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
 /// Whether the program cannot see into what a path starts from, and so must trust the rest.
 fn is_foreign(context: &Context, root: Symbol) -> bool {
     match root {
-        Symbol::EngineClass(_) | Symbol::Global(_) => false,
+        Symbol::EngineClass(_) | Symbol::Engine(..) | Symbol::Global(_) => false,
+        Symbol::Member(member) if !context.program.member(member).role.is_constant() => false,
         _ => !matches!(context.program.symbol_type(root), Ty::Value(_)),
     }
 }

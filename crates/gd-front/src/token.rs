@@ -1,6 +1,6 @@
 //! Splits GDScript into tokens, and sets its comments aside.
 
-use gdts_core_ir::{Comment, CommentKind, Span};
+use gdts_core_ir::{Code, Comment, CommentKind, Diagnostic, Span};
 
 use crate::{Result, syntax_error};
 
@@ -65,6 +65,15 @@ pub fn tokenise(source: &str) -> Result<(Vec<Token>, Vec<Comment>)> {
     while scanner.position < source.len() {
         let start = scanner.position;
         match scanner.peek(0) {
+            b'\r' if scanner.peek(1) != b'\n' => {
+                let hint = "save the script with LF or CRLF line ends";
+                return Err(Diagnostic::new(
+                    Code::Syntax,
+                    Span::new(start, start + 1),
+                    "this line ends in a carriage return alone",
+                    hint,
+                ));
+            }
             b' ' | b'\t' | b'\r' => scanner.position += 1,
             b'\n' => {
                 scanner.position += 1;

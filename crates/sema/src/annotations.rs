@@ -9,6 +9,8 @@ use crate::{Fact, FileId, Language, Place, Signature, Structure, Symbol, Ty};
 
 /// How often an alias may be unfolded inside itself.
 const RECURSION: usize = 2;
+/// For one written type. Aliases that each name several others would take exponential time.
+const MOST_UNFOLDINGS: usize = 5_000;
 
 impl<'a> Analyzer<'_, 'a> {
     pub fn resolve(&mut self, written: &Type) -> Ty {
@@ -97,12 +99,17 @@ impl<'a> Analyzer<'_, 'a> {
             .facts
             .local(self.place, first)
             .filter(|local| matches!(self.facts.get(*local).ty, Ty::Meta(_)));
-        let (symbol, root) = match local {
-            Some(local) => (Symbol::Local(local), self.facts.get(local).ty.clone()),
-            None => {
-                let symbol = self.program.lookup_type(self.language, self.place, first);
-                (symbol, self.program.symbol_as_class(symbol))
+        let symbol = local.map_or_else(
+            || self.program.lookup_type(self.language, self.place, first),
+            Symbol::Local,
+        );
+        let root = match symbol {
+            Symbol::Local(local) => self.facts.get(local).ty.clone(),
+            Symbol::EngineClass(class) if rest.is_empty() && arguments.is_empty() => {
+                return (symbol, self.program.instance(class));
             }
+            Symbol::Class(class) if rest.is_empty() => return (symbol, Ty::Script(class)),
+            _ => self.program.symbol_as_class(symbol),
         };
         let ty = match (self.program.follow(root, rest), arguments.as_slice()) {
             (Ty::Meta(instance), [element]) if matches!(*instance, Ty::Array(_)) => {
@@ -122,7 +129,7 @@ impl<'a> Analyzer<'_, 'a> {
     fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Alias)> {
         let program = self.program;
         let own = program.class(self.place.class).file;
-        if program.file(own).module.externals.contains(first) {
+        if !program.has_aliases || program.file(own).module.externals.contains(first) {
             return None;
         }
         let found = |file: FileId, name: &str| Some((file, program.file(file).module.alias(name)?));
@@ -136,7 +143,10 @@ impl<'a> Analyzer<'_, 'a> {
     }
 
     fn unfold(&mut self, file: FileId, alias: &'a Alias, arguments: Vec<Ty>) -> Ty {
-        if self.unfolding.iter().filter(|(open, _)| std::ptr::eq(*open, alias)).count() >= RECURSION
+        self.unfoldings = if self.unfolding.is_empty() { 0 } else { self.unfoldings + 1 };
+        if self.unfoldings > MOST_UNFOLDINGS
+            || self.unfolding.iter().filter(|(open, _)| std::ptr::eq(*open, alias)).count()
+                >= RECURSION
             || self.unfolding.len() > 8
         {
             return Ty::Unknown;

@@ -7,6 +7,7 @@ use gdts_core_ir::*;
 use rustc_hash::FxHashSet;
 
 use crate::flow::Flow;
+use crate::statements::is_untyped;
 use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty};
 
 pub(crate) struct Analyzer<'p, 'a> {
@@ -25,6 +26,8 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub constants: FxHashSet<NodeId>,
     /// The aliases being resolved, with their type arguments.
     pub unfolding: Vec<(&'a Alias, Vec<Ty>)>,
+    /// How many have been, for the outermost of them.
+    pub unfoldings: usize,
     /// What a call passes for the type parameters of the function whose result is being resolved.
     pub type_arguments: Vec<(Name, Ty)>,
     /// The values of the enum being read.
@@ -85,6 +88,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             flow,
             constants,
             unfolding,
+            unfoldings: 0,
             type_arguments: Vec::new(),
             enumerators,
         }
@@ -95,16 +99,14 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         self.enter(self.place.class, member);
         match &member.kind {
             MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
-                match &variable.declared {
-                    Some(declared)
-                        if !matches!(declared.kind, TypeKind::OfValue)
-                            && !variable.is_inferred
-                            && !member.is_in_namespace() =>
-                    {
-                        self.annotation(declared)
-                    }
-                    _ => self.variable(variable, Ty::Variant),
-                }
+                let declared = variable.declared.as_ref().filter(|declared| {
+                    !matches!(declared.kind, TypeKind::OfValue) && !variable.is_inferred
+                });
+                // A constant of an engine class may still name a script's class; see `variable`.
+                let stated = declared
+                    .map(|declared| self.annotation(declared))
+                    .filter(|ty| !(member.is_in_namespace() && matches!(ty, Ty::Engine(_))));
+                stated.unwrap_or_else(|| self.variable(variable, Ty::Variant))
             }
             MemberKind::Function(function) => {
                 let needs_body = !self.is_engine_view
@@ -258,6 +260,9 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             (None, Some(_)) if self.is_engine_view && !self.keeps_type(variable) => Ty::Variant,
             (None, value) => value.unwrap_or(unstated),
         };
+        if ty == Ty::FLOAT && is_untyped(variable, self.program.file_of(self.place.class).module) {
+            self.facts.loose_floats.insert(variable.id);
+        }
         self.facts
             .record(variable.id, Fact { ty: ty.clone(), place: self.place, ..Fact::default() });
         ty

@@ -4,6 +4,8 @@
 //! variable without a type. It refuses `:=` on a value whose type it does not know, so where this
 //! view is unsure it says `Variant`.
 
+use std::sync::Arc;
+
 use gdts_core_ir::*;
 use gdts_godot_api::ApiType;
 
@@ -40,15 +42,23 @@ impl Program<'_> {
             is_engine_view: true,
             ..Analyzer::new(self, info.class, self.file_of(info.class).language)
         };
-        info.static_ty.get(info.is_acyclic, || analyzer().declared_member(node)).unwrap_or_default()
+        info.static_ty.get(info.is_stated, || analyzer().declared_member(node)).unwrap_or_default()
     }
 }
 
 /// What is left of a type once it is written in GDScript.
 fn plain(ty: Ty) -> Ty {
+    let bare = |container: &Ty| {
+        if matches!(container, Ty::Array(_)) { Ty::array(Ty::Variant) } else { Ty::dictionary() }
+    };
     match ty {
         Ty::Number => Ty::FLOAT,
         Ty::Structure(_) => Ty::dictionary(),
+        // GDScript does not nest typed containers.
+        Ty::Array(element) if element.is_container() => Ty::array(bare(&element)),
+        Ty::Dictionary(types) if types[1].is_container() => {
+            Ty::Dictionary(Arc::new([types[0].clone(), bare(&types[1])]))
+        }
         Ty::Scene(_) | Ty::Signal(_) | Ty::Function(_) | Ty::Promise(_) => ty,
         Ty::Union(_) => Some(ty.without_null())
             .filter(|present| present.parts().len() == 1 && present.is_object())

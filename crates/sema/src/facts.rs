@@ -42,6 +42,22 @@ pub struct Fact {
     pub is_callee: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Storage {
+    Local(NodeId),
+    Field(MemberId),
+}
+
+impl Storage {
+    pub fn of(symbol: Symbol) -> Option<Self> {
+        match symbol {
+            Symbol::Local(local) => Some(Self::Local(local)),
+            Symbol::Member(field) => Some(Self::Field(field)),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Facts {
     /// By number, from `first` on. An analysis of one member starts in the middle of its file.
@@ -51,6 +67,10 @@ pub struct Facts {
     blank: Fact,
     pub(crate) locals: Locals,
     pub(crate) settled: FxHashSet<NodeId>,
+    /// The locals that no annotation or `:=` holds to the type `float` of their first value.
+    pub(crate) loose_floats: FxHashSet<NodeId>,
+    /// Those of them, and the fields of that kind, that the tree assigns an integer to.
+    pub(crate) given_integers: FxHashSet<Storage>,
     pub(crate) parents: FxHashMap<NodeId, Ty>,
 }
 
@@ -76,6 +96,12 @@ impl Facts {
         self.settled.contains(&expression.id)
     }
 
+    /// Whether this names a variable that counts as a `float`, and may hold an `int` at run time.
+    pub fn is_given_integer(&self, expression: &Expression) -> bool {
+        Storage::of(self.symbol(expression))
+            .is_some_and(|storage| self.given_integers.contains(&storage))
+    }
+
     /// The function that a `super` call goes to.
     pub fn parent_function(&self, call: &Expression) -> &Ty {
         self.parents.get(&call.id).unwrap_or(&self.blank.ty)
@@ -83,8 +109,8 @@ impl Facts {
 
     /// Makes room for the nodes of a whole tree.
     pub(crate) fn cover(&mut self, last: NodeId) {
-        self.nodes.reserve_exact((last.number() + 1).saturating_sub(self.nodes.len()));
-        self.nodes.resize_with(last.number() + 1, Fact::default);
+        self.nodes.reserve_exact(last.number() + 1);
+        self.nodes.push_back(Fact::default());
     }
 
     pub(crate) fn record(&mut self, id: NodeId, fact: Fact) {
@@ -99,10 +125,13 @@ impl Facts {
             self.first -= 1;
         }
         let position = id.number() - self.first;
-        if position >= self.nodes.len() {
-            self.nodes.resize_with(position + 1, Fact::default);
+        while self.nodes.len() < position {
+            self.nodes.push_back(Fact::default());
         }
-        self.nodes[position] = fact;
+        match self.nodes.get_mut(position) {
+            Some(earlier) => *earlier = fact,
+            None => self.nodes.push_back(fact),
+        }
     }
 
     /// Whether any local of the tree has this name.

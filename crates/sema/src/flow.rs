@@ -11,6 +11,9 @@ use smol_str::SmolStrBuilder;
 use crate::body::Analyzer;
 use crate::{Language, Role, Symbol, Ty};
 
+/// To `tsc` each case runs on into the next, so a long `switch` would take quadratic time.
+const MOST_LITERALS: usize = 100;
+
 /// Each link of a chain is a path, so following them all would take quadratic time.
 const LONGEST_PATH: usize = 32;
 
@@ -123,6 +126,7 @@ impl Flow {
                 literals.sort();
                 literals.dedup();
             }
+            own.only.take_if(|only| only.len() > MOST_LITERALS);
             Some((path, own))
         };
         Self { known: self.known.into_iter().filter_map(both).collect(), is_dead: false }

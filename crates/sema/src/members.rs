@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gdts_core_ir::{
-    Expression, ExpressionKind, Member, MemberKind, Name, Parameter, Type, TypeKind, names,
+    Expression, ExpressionKind, Field, Member, MemberKind, Name, Parameter, Type, TypeKind, names,
 };
 use gdts_godot_api::ApiType;
 
@@ -26,7 +26,7 @@ impl Program<'_> {
             (_, Some(node)) => Analyzer::new(self, info.class, self.file_of(info.class).language)
                 .declared_member(node),
         };
-        info.ty.get(info.is_acyclic, work_out).unwrap_or_default()
+        info.ty.get(info.is_stated, work_out).unwrap_or_default()
     }
 
     /// A member that a class declares or inherits, from a script or from the engine.
@@ -208,14 +208,8 @@ impl Program<'_> {
 
     fn enumerator(&self, enumeration: EnumId, name: &str) -> (Symbol, Ty) {
         let symbol = match enumeration {
-            EnumId::Script(member) => match self.member(member).node.map(|node| &node.kind) {
-                Some(MemberKind::Enum { enumerators, .. })
-                    if enumerators.items.iter().any(|one| one.name == name) =>
-                {
-                    Symbol::Enumerator
-                }
-                _ => return (Symbol::Unresolved, Ty::Variant),
-            },
+            EnumId::Script(member) if self.member(member).has_value(name) => Symbol::Enumerator,
+            EnumId::Script(_) => return (Symbol::Unresolved, Ty::Variant),
             EnumId::Engine(full_name) => {
                 let global = self
                     .api
@@ -246,8 +240,7 @@ fn checked_method(owner: &Ty, name: &str) -> Option<Ty> {
     Some(Ty::Function(Arc::new(signature)))
 }
 
-/// Whether this is a method whose type needs no inference. A type's name may still be that of a
-/// constant, whose value could be this very method; but that cycle ends at the constant.
+/// Whether a member's annotations say all about its type.
 pub(crate) fn states_its_type(member: &Member) -> bool {
     fn is_named(written: &Type) -> bool {
         match &written.kind {
@@ -262,7 +255,13 @@ pub(crate) fn states_its_type(member: &Member) -> bool {
             }
         }
     }
-    let MemberKind::Function(function) = &member.kind else { return false };
+    let function = match &member.kind {
+        MemberKind::Function(function) => function,
+        MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+            return !variable.is_inferred && variable.declared.as_ref().is_some_and(is_named);
+        }
+        _ => return false,
+    };
     let is_stated = |Parameter { variable, .. }: &Parameter| {
         use ExpressionKind::{Bool, Null, Number, Text};
         let is_literal =

@@ -1,5 +1,6 @@
 //! A value that is worked out when first asked for, and may turn out to depend on itself.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -16,15 +17,26 @@ impl<T: Clone> Memo<T> {
     }
 
     /// `None` while the value is being worked out, which on one thread means that it depends on
-    /// itself. With `is_acyclic` it never does, so any number of threads may ask at once.
-    pub fn get(&self, is_acyclic: bool, work_out: impl FnOnce() -> T) -> Option<T> {
-        if self.value.get().is_none()
-            && (is_acyclic || !self.is_started.swap(true, Ordering::Relaxed))
-        {
-            // One constant can lead to the next through a whole project, so the stack has no bound.
-            let value = stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work_out);
-            self.value.get_or_init(|| value);
+    /// itself. With `is_shared`, any number of threads may work it out at once, so it must come out
+    /// the same whichever part of a cycle is asked for first.
+    pub fn get(&self, is_shared: bool, work_out: impl FnOnce() -> T) -> Option<T> {
+        thread_local!(static OPEN: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) });
+        if let Some(value) = self.value.get() {
+            return Some(value.clone());
         }
-        self.value.get().cloned()
+        let address = std::ptr::from_ref(self).addr();
+        let is_open = if is_shared {
+            OPEN.with_borrow(|open| open.contains(&address))
+        } else {
+            self.is_started.swap(true, Ordering::Relaxed)
+        };
+        if is_open {
+            return None;
+        }
+        OPEN.with_borrow_mut(|open| open.extend(is_shared.then_some(address)));
+        // One constant can lead to the next through a whole project, so the stack has no bound.
+        let value = stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work_out);
+        OPEN.with_borrow_mut(|open| open.pop_if(|_| is_shared));
+        Some(self.value.get_or_init(|| value).clone())
     }
 }

@@ -3,6 +3,7 @@
 use gdts_core_ir::*;
 
 use crate::body::Analyzer;
+use crate::facts::Storage;
 use crate::flow::Flow;
 use crate::{EnumId, Language, Ty};
 
@@ -63,6 +64,12 @@ impl Analyzer<'_, '_> {
                 self.infer_target(target);
                 self.infer(value);
                 self.assign(target, operator.is_none().then_some(value));
+                if operator.is_none()
+                    && *self.facts.ty(target) == Ty::FLOAT
+                    && self.facts.ty(value).is_integer()
+                {
+                    self.note_integer_in(target);
+                }
             }
             StatementKind::Variable(variable) | StatementKind::Constant(variable) => {
                 self.constants.extend(
@@ -91,6 +98,20 @@ impl Analyzer<'_, '_> {
             }
             _ => {}
         }
+    }
+
+    fn note_integer_in(&mut self, target: &Expression) {
+        let is_loose = |storage: &Storage| match *storage {
+            Storage::Local(local) => self.facts.loose_floats.contains(&local),
+            Storage::Field(field) => {
+                let field = self.program.member(field);
+                field.variable().is_some_and(|variable| {
+                    is_untyped(variable, self.program.file_of(field.class).module)
+                })
+            }
+        };
+        let storage = Storage::of(self.facts.symbol(target)).filter(is_loose);
+        self.facts.given_integers.extend(storage);
     }
 
     fn branches(&mut self, branches: &[Branch]) {
@@ -212,4 +233,9 @@ impl Analyzer<'_, '_> {
             Pattern::Wildcard | Pattern::Binding(_) => {}
         }
     }
+}
+
+/// Whether a TypeScript variable is one without a type in its GDScript.
+pub(crate) fn is_untyped(variable: &Variable, module: &Module) -> bool {
+    variable.declared.is_none() && !variable.is_inferred && !module.habits.variables
 }

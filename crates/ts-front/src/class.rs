@@ -80,7 +80,9 @@ impl Reader<'_> {
                 }
                 plain => (Some(plain), None),
             };
-            let Some(name) = callee.and_then(ast::Expr::as_ident) else {
+            let Some(name) =
+                callee.and_then(ast::Expr::as_ident).filter(|name| !name.sym.contains('$'))
+            else {
                 self.unsupported(
                     decorator,
                     "such annotation",
@@ -163,6 +165,13 @@ impl Reader<'_> {
                     is_static: method.is_static,
                     ..self.function(&method.function, span(&method.key))
                 };
+                if method.kind == ast::MethodKind::Setter && !takes_one_value(&function) {
+                    self.unsupported(
+                        &method.key,
+                        "such setter",
+                        "give it one parameter, without a default",
+                    );
+                }
                 let kind = match method.kind {
                     ast::MethodKind::Method => {
                         MemberKind::Function(Function { name: Some(name), ..function })
@@ -226,6 +235,14 @@ impl Reader<'_> {
         let first = &mut members[position];
         if let (MemberKind::Field(field), MemberKind::Field(other)) = (&mut first.kind, second.kind)
         {
+            if field.accessors.items[0].is_setter == other.accessors.items[0].is_setter {
+                self.report(
+                    Code::Unsupported,
+                    second.span,
+                    "this accessor is declared twice",
+                    "remove one",
+                );
+            }
             field.accessors.items.extend(other.accessors.items);
             if is_adjacent {
                 let accessors = std::mem::take(&mut field.accessors.items);
@@ -272,4 +289,8 @@ fn accessor(name: Name, mut function: Function, is_setter: bool, span: Span) -> 
         trivia: Trivia::default(),
     };
     Field { variable, is_static, accessors: vec![accessor].into() }
+}
+
+pub fn takes_one_value(setter: &Function) -> bool {
+    matches!(setter.parameters.items.as_slice(), [only] if only.variable.value.is_none() && !only.is_rest)
 }

@@ -7,7 +7,9 @@ use swc_common::comments::{self as swc, SingleThreadedComments};
 /// The length of the comment that `text` starts with.
 pub fn length(text: &str) -> Option<usize> {
     if text.starts_with("//") {
-        return Some(text.find(['\n', '\r', '\u{2028}', '\u{2029}']).unwrap_or(text.len()));
+        let line = &text[..text.find('\n').unwrap_or(text.len())];
+        let other_ends = ['\r', '\u{2028}', '\u{2029}'].map(|end| line.find(end));
+        return Some(other_ends.into_iter().flatten().min().unwrap_or(line.len()));
     }
     Some(text.strip_prefix("/*")?.find("*/").map_or(text.len(), |end| end + 4))
 }

@@ -1,5 +1,7 @@
 //! The top of a file and the inside of a namespace: imports, classes, constants and enums.
 
+use std::collections::BTreeMap;
+
 use gdts_core_ir::*;
 use swc_ecma_ast as ast;
 
@@ -262,13 +264,19 @@ impl Reader<'_> {
     fn merge(&mut self, mut declarations: List<Member>) -> List<Member> {
         let is_namespace = |member: &mut Member| matches!(&member.kind, MemberKind::Class(class) if class.base.is_none());
         let namespaces: Vec<_> = declarations.items.extract_if(.., is_namespace).collect();
+        let mut positions = BTreeMap::new();
+        for (position, member) in
+            declarations.items.iter().enumerate().filter(|_| !namespaces.is_empty())
+        {
+            if let MemberKind::Class(class) = &member.kind {
+                positions.entry(class.name.clone()).or_insert(position);
+            }
+        }
         for Member { kind, mut trivia, span: block, .. } in namespaces.into_iter().rev() {
             let MemberKind::Class(Class { name, mut members, span, .. }) = kind else { continue };
-            let class = declarations.items.iter_mut().find_map(|member| match &mut member.kind {
-                MemberKind::Class(class) if class.name == name => Some(class),
-                _ => None,
-            });
-            let Some(class) = class else {
+            let Some(MemberKind::Class(class)) =
+                positions.get(&name).map(|position| &mut declarations.items[*position].kind)
+            else {
                 if !members.items.is_empty() {
                     self.report(
                         Code::Unsupported,

@@ -316,7 +316,8 @@ impl Reader<'_> {
                     AccessorBody::Named(name)
                 }
                 ExpressionKind::Lambda(mut function)
-                    if function.parameters.items.len() == usize::from(is_setter) =>
+                    if is_setter && crate::class::takes_one_value(&function)
+                        || !is_setter && function.parameters.items.is_empty() =>
                 {
                     function.returns = None;
                     function
@@ -335,7 +336,9 @@ impl Reader<'_> {
                 trivia: Trivia::default(),
             });
         }
-        (keys == 2).then_some(accessors)
+        let is_repeated =
+            matches!(accessors.as_slice(), [one, other] if one.is_setter == other.is_setter);
+        (keys == 2 && !is_repeated).then_some(accessors)
     }
 }
 

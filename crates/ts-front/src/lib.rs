@@ -15,6 +15,8 @@ mod nesting;
 mod statement;
 mod types;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use gdts_core_ir::{
     Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span, Type, limits,
 };
@@ -43,11 +45,19 @@ pub fn parse(source: &str) -> Parsed {
     let input = StringInput::new(source, BytePos(1), BytePos(end));
     let syntax = Syntax::Typescript(TsSyntax { decorators: true, ..TsSyntax::default() });
     let mut parser = Parser::new(syntax, input, Some(&comments));
-    let parsed = parser.parse_module();
+    let hint = "mend the TypeScript first; `tsc` or an editor says more";
+    // In a debug build, swc fails an assertion of its own on some texts that are cut short.
+    let Ok(parsed) = catch_unwind(AssertUnwindSafe(|| parser.parse_module())) else {
+        return failed(Diagnostic::new(
+            Code::Syntax,
+            Span::new(source.len(), source.len()),
+            "unexpected end of file",
+            hint,
+        ));
+    };
     let tree = match (parsed, parser.take_errors().into_iter().next()) {
         (Ok(tree), None) => tree,
         (_, Some(error)) | (Err(error), None) => {
-            let hint = "mend the TypeScript first; `tsc` or an editor says more";
             return failed(Diagnostic::new(Code::Syntax, span(&error), error.kind().msg(), hint));
         }
     };

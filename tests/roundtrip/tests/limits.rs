@@ -31,7 +31,6 @@ const CHAINS: &[[&str; 4]] = &[
     ["var a = Vector2()\nvar b = ", "a * ", "a", ""],
     ["var a\nvar b = ", "not ", "a", ""],
     ["var a\nvar b = ", "1 if a else ", "2", ""],
-    
 ];
 
 const NESTS: &[[&str; 4]] = &[
@@ -246,4 +245,39 @@ fn scripts_that_merely_refer_to_each_other_convert() {
     for trip in files.project().round_trip() {
         assert!(trip.holds(), "{}", describe(&trip.diagnostics));
     }
+}
+
+#[test]
+fn a_method_that_names_itself_as_a_type_gets_an_answer() {
+    let output =
+        gdts::to_typescript("func f(a: g) -> f:\n\treturn g()\nfunc g() -> f:\n\treturn f(1)\n");
+    assert!(output.text.is_some() || !output.diagnostics.is_empty());
+}
+
+#[test]
+fn aliases_that_branch_do_not_take_exponential_time() {
+    let alias = |level: usize| {
+        format!(
+            "type T{level} = {{ {} }};\n",
+            ["a", "b", "c", "d", "e", "f", "g", "h"]
+                .map(|key| format!("{key}: T{}", level + 1))
+                .join("; ")
+        )
+    };
+    let text = (0..12).map(alias).collect::<String>()
+        + "export class _A extends Node { f(tree: T0) { print(tree.a.b); } }";
+    assert!(
+        gdts::to_gdscript(&text, Style::Idiomatic)
+            .text
+            .unwrap()
+            .contains(r#"tree.get("a").get("b")"#)
+    );
+}
+
+#[test]
+fn typescript_that_is_cut_short_in_an_enum_is_a_syntax_error() {
+    assert_eq!(
+        codes(&gdts::to_gdscript("enum Side {\n  NORTH\n (", Style::Explicit).diagnostics),
+        ["syntax"]
+    );
 }

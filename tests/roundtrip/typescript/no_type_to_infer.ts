@@ -7,6 +7,8 @@ export class _NoTypeToInfer extends RefCounted {
     let channel = color[0];
     let either = flag ? text : name;
     let enumerated = flag ? side : Key.KEY_A;
+    let grid: int[][] = [[1]];
+    let cell = grid[0][0];
     let known = flag && value !== null;
   }
 

@@ -280,8 +280,15 @@ fn check_name(context: &mut Context, name: &str, span: Span) {
 impl Visitor for Lowering<'_, '_, '_> {
     fn member(&mut self, member: &mut Member) {
         match &mut member.kind {
-            MemberKind::Field(Field { variable: Variable { name, span, .. }, .. })
-            | MemberKind::Constant(Variable { name, span, .. })
+            MemberKind::Field(Field { variable, accessors, .. }) => {
+                self.check_name(&mut variable.name, variable.span);
+                for accessor in &accessors.items {
+                    if let AccessorBody::Named(method) = &accessor.body {
+                        check_name(self.context, names::unescape(method), accessor.span);
+                    }
+                }
+            }
+            MemberKind::Constant(Variable { name, span, .. })
             | MemberKind::Function(Function { name: Some(name), span, .. })
             | MemberKind::Class(Class { name: Some(name), span, .. }) => {
                 self.check_name(name, *span)
@@ -337,6 +344,10 @@ impl Visitor for Lowering<'_, '_, '_> {
             (ExpressionKind::Super { method, .. }, _) => {
                 method.iter_mut().for_each(unescape);
                 rewrite::walk_expression(self, expression);
+            }
+            (ExpressionKind::Lambda(lambda), _) => {
+                lambda.name.iter_mut().for_each(|name| self.check_name(name, expression.span));
+                self.function(lambda);
             }
             // The type of an assertion goes nowhere, so it needs no constant.
             (ExpressionKind::Assertion { value, .. }, _) => self.expression(value),

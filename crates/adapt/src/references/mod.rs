@@ -74,8 +74,7 @@ pub fn is_in_scope(program: &Program, fact: &Fact, name: &str) -> bool {
     }
     let found = program.lookup(Language::GdScript, fact.place, name, fact.is_callee);
     // Among the values of an enum, their own names come first.
-    let own = fact.place.member.and_then(|own| program.member(own).node);
-    let is_sibling = matches!(own.map(|own| &own.kind), Some(MemberKind::Enum { name: Some(_), enumerators }) if enumerators.items.iter().any(|value| value.name == name));
+    let is_sibling = fact.place.member.is_some_and(|own| program.member(own).has_value(name));
     // Godot's analyzer finds a class in the outer class of a base, and its compiler does not.
     let is_out_of_reach = matches!(fact.symbol, Symbol::Member(member) if matches!(program.member(member).role, Role::Class(_)))
         && !program.nesting(fact.place.class).any(|class| Some(class) == found.through);

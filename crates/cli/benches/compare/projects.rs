@@ -44,9 +44,10 @@ fn clean(project: &Path) -> Result {
         }
     }
     let private = project.join(".gdts");
-    Ok(if private.exists() {
-        fs::remove_dir_all(private)?
-    })
+    if private.exists() {
+        fs::remove_dir_all(private)?;
+    }
+    Ok(())
 }
 
 /// Migrates a copy, and builds it from nothing.

@@ -6,6 +6,7 @@ mod basics;
 mod checking;
 mod editors;
 mod safety;
+mod saved_files;
 mod tstogd;
 mod watching;
 

@@ -97,7 +97,12 @@ impl Lowering<'_> {
     pub(super) fn list(&mut self, run: &mut Run, closer: &str) -> Result<List<Expression>> {
         let ((_, start), first) = (run.take(), self.items.len());
         run.items(closer, |run| self.whole(run).map(|item| self.items.push(item)))?;
-        let items = self.items.drain(first..).collect();
+        // A table of data is not worth copying, nor its room worth keeping.
+        let items = if first == 0 && self.items.len() > 1_000 {
+            std::mem::take(&mut self.items)
+        } else {
+            self.items.drain(first..).collect()
+        };
         Ok(self.bracketed(items, run.since(start)))
     }
 

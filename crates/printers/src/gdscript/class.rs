@@ -122,7 +122,8 @@ impl Writer {
         self.trailing(class.members.opening.as_deref());
         self.end_line();
         self.indented(|writer| {
-            if class.members.items.is_empty() {
+            if class.members.items.iter().all(|member| matches!(member.kind, MemberKind::Place(_)))
+            {
                 writer.write("pass");
             }
             writer.members(&class.members, 1);

@@ -154,7 +154,8 @@ impl Writer {
                     CommentKind::Line if !line.starts_with('#') || line.starts_with("##") => "#",
                     CommentKind::Line | CommentKind::Block => "# ",
                 };
-                format!("{marker}{line}").trim_end().to_owned()
+                let line = line.trim_end();
+                if line.is_empty() { marker.trim_end().to_owned() } else { [marker, line].concat() }
             }));
         }
     }

@@ -10,8 +10,11 @@ pub fn class_path(program: &Program, from: ClassId, class: ClassId) -> Option<Ve
     let info = program.class(class);
     let name = info.name.clone()?;
     let Some(outer) = info.outer else { return Some(vec![name]) };
-    let found = program.lookup(Language::GdScript, Place::of(from), &name, false).symbol;
-    if matches!(found, Symbol::Member(member) if program.member(member).role == Role::Class(class))
+    let found = program.lookup(Language::GdScript, Place::of(from), &name, false);
+    // The name must do as a type and as a value, which Godot looks up in different ways.
+    if matches!(found.symbol, Symbol::Member(member) if program.member(member).role == Role::Class(class))
+        && program.lookup_type(Language::GdScript, Place::of(from), &name) == found.symbol
+        && program.nesting(from).any(|scope| Some(scope) == found.through)
     {
         return Some(vec![name]);
     }

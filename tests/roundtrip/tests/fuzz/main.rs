@@ -5,6 +5,8 @@
 
 mod mutation;
 
+use std::fs::File;
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -54,10 +56,18 @@ fn fuzz(seeds: Vec<String>, quick_rounds: usize, target: fn(&str)) {
         })
         .unwrap();
 
+    let name = format!("fuzz-{}.txt", std::thread::current().name().unwrap_or_default());
+    let mut last_input = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)).unwrap();
     let (mut rounds, mut failures) = (0, Vec::new());
     while goes_on(&rounds) && failures.len() < 1_000 {
         let seed = random.usize(..seeds.len());
         let input = mutation::mutate(&mut random, &seeds[seed], &seeds);
+        // An overflowed stack ends the process, and then only this file tells the input.
+        last_input
+            .rewind()
+            .and_then(|()| last_input.write_all(input.as_bytes()))
+            .and_then(|()| last_input.set_len(input.len() as u64))
+            .unwrap();
         inputs.send(input.clone()).unwrap();
         let has_passed =
             results.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no answer for {input:?}"));

@@ -4,155 +4,22 @@
 //! remembered. `Program::new` asks, in order, for all that could be part of a cycle; after that no
 //! answer depends on who asks first, and threads may share the program.
 
+mod entries;
+mod hierarchy;
+mod paths;
+
 use std::sync::OnceLock;
 
-use gdts_core_ir::*;
-use gdts_godot_api::{self as api, Api};
-use gdts_project::{Settings, paths};
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use entries::*;
 
-use crate::Ty;
+use gdts_core_ir::*;
+use gdts_godot_api::Api;
+use gdts_project::Settings;
+use rustc_hash::FxHashMap;
+
 use crate::members::states_its_type;
 use crate::memo::Memo;
 use crate::scenes::Scenes;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    GdScript,
-    TypeScript,
-}
-
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    /// The path of the `.gd`, whether it is the source or the output.
-    pub script: &'a str,
-    /// The path of the `.ts`, if the file is TypeScript or is about to become it.
-    pub typescript: Option<&'a str>,
-    /// The language of `module`, whose nodes must be numbered.
-    pub language: Language,
-    pub module: &'a Module,
-}
-
-/// A position in the list of files that the program was made from.
-pub type FileId = usize;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ClassId(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MemberId(u32);
-
-impl ClassId {
-    fn at(position: usize) -> Self {
-        Self(position as u32)
-    }
-
-    fn position(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl MemberId {
-    fn at(position: usize) -> Self {
-        Self(position as u32)
-    }
-
-    fn position(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Parent {
-    Engine(&'static api::Class),
-    Script(ClassId),
-    Unknown,
-}
-
-pub struct ClassInfo<'a> {
-    pub file: FileId,
-    pub outer: Option<ClassId>,
-    /// The `class_name`, or an inner class's name.
-    pub name: Option<Name>,
-    pub node: &'a Class,
-    pub members: IndexMap<Name, MemberId, FxBuildHasher>,
-    children: Vec<ClassId>,
-    pub(crate) parent: Memo<Parent>,
-    /// The base that the class names, where that closes a cycle and so is not its parent.
-    pub(crate) cyclic_base: OnceLock<ClassId>,
-}
-
-pub struct MemberInfo<'a> {
-    pub class: ClassId,
-    pub name: Name,
-    pub role: Role,
-    /// Absent for the constant of an import.
-    pub node: Option<&'a Member>,
-
-    /// Its type follows from the names of classes alone, so nothing need ask for it in advance.
-    pub(crate) is_acyclic: bool,
-    pub(crate) ty: Memo<Ty>,
-    pub(crate) static_ty: Memo<Ty>,
-}
-
-impl<'a> MemberInfo<'a> {
-    pub fn function(&self) -> Option<&'a Function> {
-        match &self.node?.kind {
-            MemberKind::Function(function) => Some(function),
-            _ => None,
-        }
-    }
-
-    /// Whether this is a field that names a method as its getter or its setter.
-    pub fn has_accessor(&self, method: &str) -> bool {
-        let Some(MemberKind::Field(field)) = self.node.map(|node| &node.kind) else { return false };
-        field.accessors.items.iter().any(|accessor| matches!(&accessor.body, AccessorBody::Named(name) if names::unescape(name) == method))
-    }
-
-    /// Of a field or a constant.
-    pub fn variable(&self) -> Option<&'a Variable> {
-        match &self.node?.kind {
-            MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
-                Some(variable)
-            }
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Field {
-        is_static: bool,
-    },
-    Method {
-        is_static: bool,
-    },
-    Signal,
-    Constant,
-    Enum,
-    /// A value of an enum without a name.
-    EnumValue,
-    Class(ClassId),
-    /// The constant that `import { A as B }` declares.
-    Import(FileId),
-}
-
-impl Role {
-    /// Whether the member belongs to instances, not to the class.
-    pub fn needs_instance(self) -> bool {
-        matches!(
-            self,
-            Self::Field { is_static: false } | Self::Method { is_static: false } | Self::Signal
-        )
-    }
-
-    /// Whether inner classes see the member too. TypeScript has these in the namespace.
-    pub fn is_constant(self) -> bool {
-        !matches!(self, Self::Field { .. } | Self::Method { .. } | Self::Signal)
-    }
-}
 
 pub struct Program<'a> {
     pub api: &'static Api,
@@ -169,7 +36,7 @@ pub struct Program<'a> {
     /// The classes that declare a member of each name.
     declarers: OnceLock<FxHashMap<Name, Vec<ClassId>>>,
     /// Some file has an interface or an alias, so a name of a type can stand for any type.
-    has_aliases: bool,
+    pub(crate) has_aliases: bool,
     pub(crate) scenes: OnceLock<Scenes>,
 }
 
@@ -204,7 +71,7 @@ impl<'a> Program<'a> {
             }
         }
         for member in (0..program.members.len()).map(MemberId::at) {
-            if !program.member(member).is_acyclic {
+            if !program.member(member).is_stated {
                 program.member_type(member);
                 program.static_member_type(member);
             }
@@ -295,7 +162,7 @@ impl<'a> Program<'a> {
 
     fn add_member(&mut self, class: ClassId, name: &str, role: Role, node: Option<&'a Member>) {
         let name = Name::from(names::unescape(name));
-        let is_acyclic = !self.has_aliases && node.is_some_and(states_its_type);
+        let is_stated = !self.has_aliases && node.is_some_and(states_its_type);
         self.classes[class.position()]
             .members
             .entry(name.clone())
@@ -305,7 +172,8 @@ impl<'a> Program<'a> {
             name,
             role,
             node,
-            is_acyclic,
+            is_stated,
+            values: OnceLock::new(),
             ty: Memo::new(),
             static_ty: Memo::new(),
         });
@@ -374,65 +242,6 @@ impl<'a> Program<'a> {
         visit(id, class);
     }
 
-    /// The script that a `res://`, `uid://` or relative path in the file `from` names.
-    pub fn script_at(&self, from: FileId, written: &str) -> Option<FileId> {
-        let path = self.settings.resolve(self.file(from).script, written)?;
-        self.file_at(&path)
-    }
-
-    pub fn file_at(&self, path: &str) -> Option<FileId> {
-        self.by_path.get(path).copied()
-    }
-
-    fn specified_file(&self, from: FileId, specifier: &str) -> Option<FileId> {
-        let path = self.settings.resolve_import(self.file(from).typescript?, specifier)?;
-        let stem = path.strip_suffix(".ts").or(path.strip_suffix(".js")).unwrap_or(&path);
-        [".ts", ".d.ts", "/index.ts"]
-            .iter()
-            .find_map(|ending| self.file_at(&format!("{stem}{ending}")))
-    }
-
-    /// The file that declares what an import names, through any re-exports, and its name there.
-    pub fn imported(&self, from: FileId, import: &Import) -> Option<(FileId, Name)> {
-        let mut waiting =
-            vec![(self.specified_file(from, &import.specifier)?, import.name.clone())];
-        let mut seen = Vec::new();
-        while let Some((file, name)) = waiting.pop() {
-            let module = self.file(file).module;
-            if !module.types_only && self.typescript_name(file) == name
-                || module.alias(&name).is_some()
-            {
-                return Some((file, name));
-            }
-            seen.push((file, name.clone()));
-            for export in module
-                .reexports
-                .iter()
-                .filter(|export| export.name == "*" || *export.local_name() == name)
-            {
-                let inner = if export.name == "*" { &name } else { &export.name };
-                waiting.extend(
-                    self.specified_file(file, &export.specifier)
-                        .map(|next| (next, inner.clone()))
-                        .filter(|next| !seen.contains(next)),
-                );
-            }
-        }
-        None
-    }
-
-    /// The imported file, if the import names its class and not one of its types.
-    pub fn imported_class_file(&self, from: FileId, import: &Import) -> Option<FileId> {
-        self.imported(from, import)
-            .filter(|(file, name)| self.typescript_name(*file) == *name)
-            .map(|(file, _)| file)
-    }
-
-    /// The import that gives a file this name for a class, and the class's file.
-    pub(crate) fn class_import(&self, file: FileId, name: &str) -> Option<(&'a Import, FileId)> {
-        *self.imported_classes[file].get(name)?
-    }
-
     pub(crate) fn classes_declaring(&self, name: &str) -> &[ClassId] {
         let index = || {
             let mut declarers: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -453,57 +262,9 @@ impl<'a> Program<'a> {
         match language {
             Language::TypeScript => module.class.name.clone().unwrap_or_default(),
             Language::GdScript => {
-                let stem = paths::file_name(script).trim_end_matches(".gd");
+                let stem = gdts_project::paths::file_name(script).trim_end_matches(".gd");
                 names::typescript_class_name(module.class.name.as_ref(), stem)
             }
         }
-    }
-
-    /// A class and its script ancestors, nearest first.
-    pub fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
-        std::iter::successors(Some(class), |class| match self.parent(*class) {
-            Parent::Script(parent) => Some(parent),
-            _ => None,
-        })
-    }
-
-    pub fn engine_base(&self, class: ClassId) -> Option<&'static api::Class> {
-        match self.parent(self.lineage(class).last()?) {
-            Parent::Engine(base) => Some(base),
-            _ => None,
-        }
-    }
-
-    /// A class and those around it, innermost first.
-    pub fn nesting(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
-        std::iter::successors(Some(class), |class| self.class(*class).outer)
-    }
-
-    pub fn classes(&self) -> impl Iterator<Item = ClassId> + use<> {
-        (0..self.classes.len()).map(ClassId::at)
-    }
-
-    /// A file's class, and all those in it.
-    pub fn classes_in(&self, file: FileId) -> impl Iterator<Item = ClassId> + use<> {
-        let end =
-            self.file_classes.get(file + 1).map_or(self.classes.len(), |next| next.position());
-        (self.file_classes[file].position()..end).map(ClassId::at)
-    }
-
-    pub fn has_subclasses(&self, class: ClassId) -> bool {
-        !self.class(class).children.is_empty()
-    }
-
-    /// The members of this name in the classes that extend `class`.
-    pub fn overrides(&self, class: ClassId, name: &str) -> Vec<MemberId> {
-        let (mut waiting, mut found) = (Vec::new(), Vec::new());
-        if self.has_subclasses(class) && !self.classes_declaring(name).is_empty() {
-            waiting.extend(self.class(class).children.iter().rev());
-        }
-        while let Some(&heir) = waiting.pop() {
-            found.extend(self.own_member(heir, name));
-            waiting.extend(self.class(heir).children.iter().rev());
-        }
-        found
     }
 }
