@@ -80,10 +80,7 @@ pub fn lower(context: &mut Context, module: &mut Module) {
                 "Take the boolean",
                 &[(expression.span.before(), "bool("), (expression.span.after(), ")")],
             );
-        }
-    });
-    walk::expressions(module, |expression| {
-        if is_optional_container(context.facts.ty(expression))
+        } else if is_optional_container(context.facts.ty(expression))
             && conditions.contains(&expression.id)
         {
             expression.wrap(|value| {

@@ -3,11 +3,16 @@
 
 use gdts_core_ir::*;
 use gdts_project::Style;
+use rustc_hash::FxHashMap;
 
 use crate::{Context, walk};
 
 fn is_signal(member: &Member) -> bool {
     matches!(member.kind, MemberKind::Signal { .. })
+}
+
+fn marked_name(member: &Member) -> Option<&Name> {
+    if let MemberKind::Place(name) = &member.kind { Some(name) } else { None }
 }
 
 fn each_class(module: &mut Module, mut visit: impl FnMut(&mut Vec<Member>)) {
@@ -36,28 +41,27 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     each_class(module, |members| {
         let is_namespaced = |member: &mut Member| member.is_in_namespace();
         let mut namespace: Vec<_> = members.extract_if(.., is_namespaced).collect();
-        let marker_of = |member: &Member| {
-            members.iter().position(|marker| matches!(&marker.kind, MemberKind::Place(name) if member.name() == Some(name)))
-        };
-        let mut runs = Vec::new();
-        while let Some((start, marker)) = namespace
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(start, member)| Some((start, marker_of(member)?)))
-        {
-            runs.push((marker, namespace.split_off(start)));
+        let mut runs: FxHashMap<_, Vec<Member>> =
+            members.iter().filter_map(marked_name).map(|name| (name.clone(), Vec::new())).collect();
+        let mut run = None;
+        for member in std::mem::take(&mut namespace) {
+            run = member.name().filter(|name| runs.contains_key(*name)).cloned().or(run);
+            run.as_ref().and_then(|name| runs.get_mut(name)).unwrap_or(&mut namespace).push(member);
         }
-        runs.sort_by_key(|(marker, _)| *marker);
         let top = members
             .iter()
             .take_while(|member| style == Style::Idiomatic && is_signal(member))
             .count();
-        for (marker, mut run) in runs.into_iter().rev() {
-            let above = &mut members[marker].trivia;
-            run[0].trivia.set_apart(above.blank_before);
-            run[0].trivia.leading.splice(..0, above.take_comments());
-            members.splice(marker..=marker, run);
+        for mut member in std::mem::take(members) {
+            let mut run =
+                marked_name(&member).and_then(|name| runs.remove(name)).unwrap_or_default();
+            let Some(first) = run.first_mut() else {
+                members.push(member);
+                continue;
+            };
+            first.trivia.set_apart(member.trivia.blank_before);
+            first.trivia.leading.splice(..0, member.trivia.take_comments());
+            members.append(&mut run);
         }
         if !namespace.is_empty() {
             for seam in namespace.first_mut().into_iter().chain(members.get_mut(top)) {

@@ -30,8 +30,20 @@ macro_rules! walks {
         nodes!(variables variable walk_variable Variable $($mutable)?);
         nodes!(written_types written_type walk_type Type $($mutable)?);
         nodes!(patterns pattern walk_pattern Pattern $($mutable)?);
-        nodes!(members member walk_member Member $($mutable)?);
         nodes!(annotations annotation walk_annotation Annotation $($mutable)?);
+
+        pub fn members(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? Member)) {
+            struct Walk<Visit>(Visit);
+            impl<Visit: FnMut(&$($mutable)? Member)> Visitor for Walk<Visit> {
+                fn member(&mut self, member: &$($mutable)? Member) {
+                    if let MemberKind::Class(class) = &$($mutable)? member.kind {
+                        self.class(class);
+                    }
+                    self.0(member);
+                }
+            }
+            tree.accept(&mut Walk(visit));
+        }
     };
 }
 
