@@ -81,13 +81,13 @@ impl<'p, 'a> Scripts<'p, 'a> {
         for (id, member) in self.0.lineage(class).flat_map(|owner| self.members(owner)) {
             let is_own =
                 member.class == class && matches!(member.role, Role::Enum | Role::Class(_));
-            let is_visible = member.role.is_constant()
-                && self.0.class_member(class, &member.name, false) == Some(Symbol::Member(id));
-            let (Ty::Meta(target), true) =
-                (self.0.member_type(id), is_visible && !(adds_only && is_own))
-            else {
+            if !member.role.is_constant() || adds_only && is_own {
                 continue;
-            };
+            }
+            let Ty::Meta(target) = self.0.member_type(id) else { continue };
+            if self.0.class_member(class, &member.name, false) != Some(Symbol::Member(id)) {
+                continue;
+            }
             let name = self.0.typescript_member_name(id);
             text += &format!("type {name} = {};\n", self.text(&target));
             if let (Ty::Script(inner), true) = (&*target, is_own || depth < DEEPEST_ALIAS) {

@@ -78,10 +78,15 @@ pub fn publish(workspace: &Workspace, contents: &Contents, choices: &Choices) ->
             ));
         }
     }
-    outputs
-        .par_iter()
-        .zip(&states)
-        .try_for_each(|(output, state)| put(workspace, output, *state))?;
+    // Writing mostly waits for the system, and the typings mostly need one core.
+    let put_all = || {
+        outputs
+            .par_iter()
+            .zip(&states)
+            .try_for_each(|(output, state)| put(workspace, output, *state))
+    };
+    let (all_put, typings) = rayon::join(put_all, || contents.project.typings());
+    all_put?;
 
     let number = |wanted: &[State]| states.iter().filter(|state| wanted.contains(state)).count();
     let (written, unchanged) =
@@ -90,7 +95,7 @@ pub fn publish(workspace: &Workspace, contents: &Contents, choices: &Choices) ->
     let is_empty = written + unchanged + failed == 0;
     if workspace.is_configured || !is_empty {
         forget_replaced(workspace, contents, &mut originals, &outputs, &states)?;
-        super::typings::update(workspace, &contents.project)?;
+        super::typings::update(workspace, &typings)?;
     }
     if is_empty {
         let folder = workspace.shown(&workspace.configuration.ts_dir);

@@ -11,7 +11,7 @@ pub fn run(place: &Place) -> Result<Outcome> {
     let contents = workspace.read(Purpose::Migrating)?;
     let written: Vec<_> =
         workspace.set_up(&contents.habits)?.iter().map(|path| workspace.shown(path)).collect();
-    super::typings::update(&workspace, &contents.project)?;
+    super::typings::update(&workspace, &contents.project.typings())?;
     if written.is_empty() {
         terminal::say("The project is already set up.");
     }

@@ -100,7 +100,7 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
     let failed: Vec<_> = failed.iter().map(|output| workspace.shown(&output.source)).collect();
     let migrated = super::kept_until_exit(contents.project.clone());
     write(workspace, migrated, &moved)?;
-    super::typings::update(workspace, migrated)?;
+    super::typings::update(workspace, &migrated.typings())?;
     let undecodable = workspace.report_unread(contents, is_wanted);
 
     let folder = workspace.shown(&workspace.configuration.ts_dir);

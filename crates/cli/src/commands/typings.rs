@@ -1,6 +1,7 @@
 //! `gdts typings`, which `init`, `migrate` and `build` also do.
 
-use gdts::Project;
+use gdts::Output;
+use rayon::prelude::*;
 
 use super::{Outcome, Place};
 use crate::failure::Result;
@@ -13,7 +14,7 @@ pub fn run(place: &Place) -> Result<Outcome> {
 
 pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
     let _lock = workspace.lock()?;
-    let written = update(workspace, &workspace.read(Purpose::Building)?.project)?;
+    let written = update(workspace, &workspace.read(Purpose::Building)?.project.typings())?;
     terminal::say(&format!(
         "Wrote {} in {}/.",
         count(written, "file"),
@@ -23,13 +24,10 @@ pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
 }
 
 /// Returns how many files changed.
-pub fn update(workspace: &Workspace, project: &Project) -> Result<usize> {
-    let mut written = 0;
-    for output in project.typings() {
-        workspace.report(&output.diagnostics);
-        written += usize::from(
-            workspace.update(&output.path, output.text.unwrap_or_default().as_bytes())?,
-        );
-    }
-    Ok(written)
+pub fn update(workspace: &Workspace, typings: &[Output]) -> Result<usize> {
+    typings.iter().for_each(|output| workspace.report(&output.diagnostics));
+    let update = |output: &Output| {
+        workspace.update(&output.path, output.text.as_deref().unwrap_or_default().as_bytes())
+    };
+    typings.par_iter().map(|output| update(output).map(usize::from)).sum()
 }
