@@ -1,5 +1,5 @@
 extends SceneTree
-## Prints the ratio of the two scripts' times for each loop, many times. They take turns to go first.
+## Prints the ratio of the two scripts' times for each loop. They take turns to go first.
 
 
 func _init() -> void:
