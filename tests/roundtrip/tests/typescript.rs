@@ -97,3 +97,10 @@ fn the_snake_game_builds_passes_tsc_and_plays() {
     game.0.insert("play.gd".into(), play.into());
     assert_eq!(godot::test_output(&game)["play.gd"], "Length: 3");
 }
+
+#[test]
+fn a_keyword_in_a_pattern_keeps_its_object() {
+    let text =
+        "export class _A extends Node { f(a: any) { switch (a) { case this.class: print(a); } } }";
+    assert!(gdts::to_gdscript(text, Style::Idiomatic).text.unwrap().contains("\t\tself.class:"));
+}

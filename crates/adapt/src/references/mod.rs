@@ -135,7 +135,9 @@ pub fn bare_patterns(module: &mut Module) {
     walk::patterns(module, |pattern| {
         let Pattern::Value(value) = pattern else { return };
         walk::expressions(value, |part| match &part.kind {
-            ExpressionKind::Member { object, name, .. } if walk::unasserted(object).is_this() => {
+            ExpressionKind::Member { object, name, .. }
+                if walk::unasserted(object).is_this() && !names::is_gdscript_keyword(name) =>
+            {
                 part.kind = ExpressionKind::Name(name.clone())
             }
             _ => {}
