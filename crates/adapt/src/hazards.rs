@@ -144,8 +144,7 @@ fn read_late<'tree>(
         if let ExpressionKind::Call { callee, .. } = &operand.kind {
             method = own_member(callee).or(method);
         } else if let Some(method) = method
-            && let Some(MemberKind::Field(field)) =
-                own_member(operand).and_then(|field| Some(&program.member(field).node?.kind))
+            && let Some(field) = own_member(operand).and_then(|field| program.member(field).field())
             && field.accessors.items.is_empty()
             && assigns(program, method, &field.variable.name)
         {

@@ -104,10 +104,7 @@ impl<'p, 'a> Context<'p, 'a> {
             Symbol::Member(member)
                 if program.class(program.member(member).class).file == self.file =>
             {
-                match &program.member(member).node?.kind {
-                    MemberKind::Field(field) => Some(field.variable.id),
-                    _ => None,
-                }
+                Some(program.member(member).field()?.variable.id)
             }
             _ => None,
         }

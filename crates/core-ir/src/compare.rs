@@ -18,43 +18,36 @@ pub struct Difference {
 }
 
 pub fn compare(before: &Module, after: &Module) -> Option<Difference> {
-    Facts::of(before).difference(Facts::of(after))
+    first_difference(Facts::of(before), Facts::of(after))
 }
 
-impl Facts {
-    fn difference(self, after: Self) -> Option<Difference> {
-        let before = self;
-        let mut pairs = before.code.iter().zip(&after.code);
-        if let Some(((old, span), (new, _))) = pairs.find(|(old, new)| old.0 != new.0) {
-            let description = match (old.describe(), new.describe()) {
-                (was, is) if was == is => {
-                    format!("{was} has {} parts, not {}", new.children, old.children)
-                }
-                (was, is) => format!("{was} became {is}"),
-            };
-            return Some(Difference { span: *span, description });
-        }
-        let sorted = |mut comments: Vec<(CommentKind, String, Span)>| {
-            comments.sort_by(|left, right| (left.0, &left.1).cmp(&(right.0, &right.1)));
-            comments
+fn first_difference(before: Facts, after: Facts) -> Option<Difference> {
+    let mut pairs = before.code.iter().zip(&after.code);
+    if let Some(((old, span), (new, _))) = pairs.find(|(old, new)| old.0 != new.0) {
+        let description = match (old.describe(), new.describe()) {
+            (was, is) if was == is => {
+                format!("{was} has {} parts, not {}", new.children, old.children)
+            }
+            (was, is) => format!("{was} became {is}"),
         };
-        let (old, new) = (sorted(before.comments), sorted(after.comments));
-        let same = old
-            .iter()
-            .zip(&new)
-            .take_while(|(old, new)| (old.0, &old.1) == (new.0, &new.1))
-            .count();
-        match (old.get(same), new.get(same)) {
-            (Some((_, text, span)), _) => Some(Difference {
-                span: *span,
-                description: format!("the comment `{text}` changed"),
-            }),
-            (None, Some((_, text, _))) => Some(Difference {
-                span: Span::default(),
-                description: format!("the comment `{text}` appeared"),
-            }),
-            (None, None) => None,
+        return Some(Difference { span: *span, description });
+    }
+    let sorted = |mut comments: Vec<(CommentKind, String, Span)>| {
+        comments.sort_by(|left, right| (left.0, &left.1).cmp(&(right.0, &right.1)));
+        comments
+    };
+    let (old, new) = (sorted(before.comments), sorted(after.comments));
+    let same =
+        old.iter().zip(&new).take_while(|(old, new)| (old.0, &old.1) == (new.0, &new.1)).count();
+    match (old.get(same), new.get(same)) {
+        (Some((_, text, span)), _) => {
+            Some(Difference { span: *span, description: format!("the comment `{text}` changed") })
         }
+        (None, Some((_, text, _))) => Some(Difference {
+            span: Span::default(),
+            description: format!("the comment `{text}` appeared"),
+        }),
+        (None, None) => None,
     }
 }
 
@@ -66,7 +59,7 @@ impl Member {
             facts.member(member);
             facts
         });
-        own.difference(other).is_none()
+        first_difference(own, other).is_none()
     }
 }
 

@@ -41,6 +41,11 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// Whether the path leads straight down from the root, with no `.`, `..` or drive in it.
+pub fn is_plain(path: &str) -> bool {
+    join("", path).is_some_and(|joined| joined == path)
+}
+
 /// How the file `from` names the file `to` in an import.
 pub fn relative(from: &str, to: &str) -> String {
     let from: Vec<_> = folder(from).split('/').filter(|part| !part.is_empty()).collect();

@@ -10,25 +10,23 @@ use gdts_core_ir::*;
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{Facts, FileId, Language, MemberId, Program, Role, Symbol, Ty};
+use crate::{ClassId, Facts, FileId, Language, MemberId, Program, Role, Symbol, Ty};
 
-impl Program<'_> {
+impl<'a> Program<'a> {
     pub fn analyze_as_godot(&self, file: FileId, module: &Module) -> Facts {
-        Analyzer {
-            is_engine_view: true,
-            ..Analyzer::new(self, self.file_class(file), self.file(file).language)
-        }
-        .module(module)
+        self.godot_analyzer(self.file_class(file)).module(module)
     }
 
     /// The same for just the values of declarations and the operands of divisions, which is quicker.
     pub fn analyze_declarations_as_godot(&self, file: FileId, module: &Module) -> Facts {
+        Analyzer { is_selective: true, ..self.godot_analyzer(self.file_class(file)) }.module(module)
+    }
+
+    fn godot_analyzer(&self, class: ClassId) -> Analyzer<'_, 'a> {
         Analyzer {
             is_engine_view: true,
-            is_selective: true,
-            ..Analyzer::new(self, self.file_class(file), self.file(file).language)
+            ..Analyzer::new(self, class, self.file_of(class).language)
         }
-        .module(module)
     }
 
     pub fn static_member_type(&self, member: MemberId) -> Ty {
@@ -38,11 +36,9 @@ impl Program<'_> {
         }) else {
             return self.member_type(member);
         };
-        let analyzer = || Analyzer {
-            is_engine_view: true,
-            ..Analyzer::new(self, info.class, self.file_of(info.class).language)
-        };
-        info.static_ty.get(info.is_stated, || analyzer().declared_member(node)).unwrap_or_default()
+        info.static_ty
+            .get(info.is_stated, || self.godot_analyzer(info.class).declared_member(node))
+            .unwrap_or_default()
     }
 }
 

@@ -17,10 +17,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
                 None => {}
                 Some(Gap::JoinsText) if facts.ty(target).is_text() => to_text(context, value),
                 Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
-                Some(Gap::NumberDivision)
-                    if [&**target, &**value]
-                        .iter()
-                        .any(|part| *context.static_facts().ty(part) == Ty::FLOAT) => {}
+                Some(Gap::NumberDivision) if has_true_float(context, [target, value]) => {}
                 Some(Gap::NumberDivision) => walk::pass_to("float", value),
                 Some(_) if is_repeatable(target) => {
                     **value = Expression::binary(
@@ -65,6 +62,11 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
     });
 }
 
+/// A `number` is a `float` only where an annotation has made it one.
+fn has_true_float(context: &Context, operands: [&Expression; 2]) -> bool {
+    operands.iter().any(|operand| *context.static_facts().ty(operand) == Ty::FLOAT)
+}
+
 fn bridge(context: &mut Context, expression: &mut Expression) {
     let (facts, span) = (context.facts, expression.span);
     let ExpressionKind::Binary { operator, left, right, .. } = &mut expression.kind else { return };
@@ -82,11 +84,7 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
             expression.kind = Expression::name("fmod", span).call(operands.into()).kind;
             expression.parenthesized = false;
         }
-        // A `number` is a `float` only where an annotation has made it one.
-        Some(Gap::NumberDivision)
-            if [&**left, &**right]
-                .iter()
-                .any(|part| *context.static_facts().ty(part) == Ty::FLOAT) => {}
+        Some(Gap::NumberDivision) if has_true_float(context, [left, right]) => {}
         Some(Gap::BitsOfFraction) => {
             let message = "GDScript has no bit operations on a `float`";
             context.report(

@@ -82,8 +82,7 @@ impl Workspace {
         progress::show(&mut contents.project);
 
         let read = |file: &PathBuf| {
-            let path =
-                self.relative(file).filter(|path| paths::join("", path).as_ref() == Some(path));
+            let path = self.relative(file).filter(|path| paths::is_plain(path));
             let text = if has_extension(file, &["gd", "ts"]) {
                 disk::if_present(disk::read_source_file(file), file)?
             } else if path.as_deref().is_some_and(Settings::needs_text) {

@@ -45,8 +45,8 @@ impl Workspace {
     /// The file, unless a link leads it out of the project or out of the folder for its kind.
     pub fn confined(&self, path: &str) -> Result<PathBuf> {
         let (configuration, file) = (&self.configuration, self.root.join(path));
-        let is_plain = paths::join("", path).is_some_and(|plain| plain == path);
-        if is_plain && !file.ancestors().take_while(|part| *part != self.root).any(Path::is_symlink)
+        if paths::is_plain(path)
+            && !file.ancestors().take_while(|part| *part != self.root).any(Path::is_symlink)
         {
             return Ok(file);
         }

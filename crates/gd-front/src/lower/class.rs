@@ -176,8 +176,7 @@ impl Lowering<'_> {
     fn base(&mut self, node: Node) -> Result<Base> {
         let written = named_children(node).pop().ok_or_else(|| self.unexpected(node))?;
         self.read(written, |lowering, run| {
-            let (mut base, start) =
-                (Base { path: None, names: Vec::new(), span: run.span() }, run.span());
+            let mut base = Base { path: None, names: Vec::new(), span: run.span() };
             if run.kind() == TokenKind::Text {
                 base.path = Some(literal::text(run.take().1, lowering.source)?.value);
             } else {
@@ -186,7 +185,7 @@ impl Lowering<'_> {
             while run.skip(".") {
                 base.names.push(run.name()?.0.into());
             }
-            Ok(Base { span: run.since(start), ..base })
+            Ok(Base { span: run.since(base.span), ..base })
         })
     }
 

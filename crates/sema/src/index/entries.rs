@@ -99,9 +99,16 @@ impl<'a> MemberInfo<'a> {
         }
     }
 
+    pub fn field(&self) -> Option<&'a Field> {
+        match &self.node?.kind {
+            MemberKind::Field(field) => Some(field),
+            _ => None,
+        }
+    }
+
     /// Whether this is a field that names a method as its getter or its setter.
     pub fn has_accessor(&self, method: &str) -> bool {
-        let Some(MemberKind::Field(field)) = self.node.map(|node| &node.kind) else { return false };
+        let Some(field) = self.field() else { return false };
         field.accessors.items.iter().any(|accessor| matches!(&accessor.body, AccessorBody::Named(name) if names::unescape(name) == method))
     }
 

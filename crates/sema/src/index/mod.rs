@@ -242,7 +242,7 @@ impl<'a> Program<'a> {
         visit(id, class);
     }
 
-    pub(crate) fn classes_declaring(&self, name: &str) -> &[ClassId] {
+    pub fn classes_declaring(&self, name: &str) -> &[ClassId] {
         let index = || {
             let mut declarers: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for class in self.classes() {

@@ -130,7 +130,7 @@ fn advancing(pass: &mut Pass, iterable: Expression) -> Walk {
 /// No class of the project has a member of this name.
 fn support_name(pass: &Pass) -> String {
     let mut name = ADVANCE.to_owned();
-    while pass.program.classes().any(|class| pass.program.own_member(class, &name).is_some()) {
+    while !pass.program.classes_declaring(&name).is_empty() {
         name.push('_');
     }
     name

@@ -36,9 +36,9 @@ pub fn is_read_late(program: &Program, facts: &Facts, operand: &Expression) -> b
     (is_own || operand.as_name().is_some())
         && match facts.symbol(operand) {
             Symbol::Local(_) => true,
-            Symbol::Member(member) => {
-                matches!(program.member(member).node.map(|node| &node.kind), Some(MemberKind::Field(field)) if !field.is_static && field.accessors.items.iter().all(|accessor| accessor.is_setter))
-            }
+            Symbol::Member(member) => program.member(member).field().is_some_and(|field| {
+                !field.is_static && field.accessors.items.iter().all(|accessor| accessor.is_setter)
+            }),
             _ => false,
         }
 }
@@ -71,7 +71,7 @@ fn is_effect(program: &Program, facts: &Facts, part: &Expression) -> bool {
         }
         (ExpressionKind::Super { .. } | ExpressionKind::Await(_), _) => true,
         (_, Symbol::Member(member)) => {
-            matches!(program.member(member).node.map(|node| &node.kind), Some(MemberKind::Field(field)) if !field.accessors.items.is_empty())
+            program.member(member).field().is_some_and(|field| !field.accessors.items.is_empty())
         }
         _ => false,
     }

@@ -15,7 +15,7 @@ pub fn is_built_in(ty: &Ty) -> bool {
 impl Narrower<'_, '_> {
     fn has_accessors(&self, expression: &Expression) -> bool {
         let Symbol::Member(member) = self.facts.symbol(expression) else { return false };
-        matches!(self.program.member(member).node.map(|node| &node.kind), Some(MemberKind::Field(field)) if !field.accessors.items.is_empty())
+        self.program.member(member).field().is_some_and(|field| !field.accessors.items.is_empty())
     }
 
     /// What a guard on this expression would narrow.
