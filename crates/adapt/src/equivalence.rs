@@ -3,7 +3,7 @@
 use gdts_core_ir::{Class, Difference, List, Member, Module, compare};
 use gdts_sema::{FileId, Program};
 
-use crate::style::simplify;
+use crate::rules::style::simplify;
 
 /// The first difference between a script of the program and another tree for it.
 pub fn difference(program: &Program, file: FileId, mut other: Module) -> Option<Difference> {

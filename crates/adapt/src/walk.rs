@@ -22,26 +22,3 @@ pub fn leaf_members(module: &mut Module, mut visit: impl FnMut(&mut Member)) {
         }
     });
 }
-
-/// An expression without the `as T` and `!` around it.
-pub fn unasserted(expression: &Expression) -> &Expression {
-    match &expression.kind {
-        ExpressionKind::Assertion { value, .. } => unasserted(value),
-        _ => expression,
-    }
-}
-
-/// Writes `as any` after an expression.
-pub fn loosen(expression: &mut Expression) {
-    assert_type(expression, TypeKind::Any);
-}
-
-pub fn assert_type(expression: &mut Expression, kind: TypeKind) {
-    let target = Type::new(kind, expression.span);
-    expression.wrap(|inner| inner.asserted(Some(target)));
-}
-
-/// Passes an expression to a global function.
-pub fn pass_to(function: &str, expression: &mut Expression) {
-    expression.wrap(|inner| Expression::name(function, inner.span).call(vec![inner]));
-}

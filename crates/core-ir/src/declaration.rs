@@ -1,6 +1,6 @@
 use crate::{Block, Comments, Expression, List, Name, NodeId, Span, Trivia, Type};
 
-/// One source file. All below `last_id` is for one language only, mostly TypeScript.
+/// One source file. Its habits, imports, externals, aliases and re-exports are TypeScript only.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// Comments above the class header, such as a licence.

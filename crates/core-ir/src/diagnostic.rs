@@ -134,3 +134,23 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 }
+
+/// A pass that collects diagnostics.
+pub trait Report {
+    fn diagnostics(&mut self) -> &mut Vec<Diagnostic>;
+
+    fn report(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
+        self.diagnostics().push(Diagnostic::new(code, span, message, hint));
+    }
+
+    /// Gives the last diagnostic a fix.
+    fn offer(&mut self, title: &'static str, edits: &[(Span, &str)]) {
+        self.diagnostics().last_mut().into_iter().for_each(|last| last.offer(title, edits));
+    }
+}

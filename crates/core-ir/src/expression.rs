@@ -7,9 +7,10 @@ pub struct Expression {
     pub span: Span,
     pub trivia: Trivia,
     /// The author wrote parentheses around this operand, needed or not.
-    ///
-    /// For the TypeScript printer it also asks for `gd.dict` on a key, and `.new()` on a callee.
     pub parenthesized: bool,
+    /// TypeScript only: `tsc` would refuse the short form. A key is written in `gd.dict`, and a
+    /// constructor as `.new()`.
+    pub needs_long_form: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -93,6 +94,8 @@ pub enum ExpressionKind {
     },
     /// TypeScript only: a template literal's texts and substitutions, in order.
     Template(Vec<Expression>),
+    /// GDCC's passes only: a container literal that is to be made read-only, as its constant was.
+    ReadOnly(Box<Expression>),
     /// `gd.eval("…")`: GDScript that the user wrote into the TypeScript.
     Verbatim(String),
 }
@@ -320,7 +323,7 @@ impl Expression {
     pub fn wrap(&mut self, build: impl FnOnce(Self) -> Self) {
         let inner = Self { id: self.id, ..Self::new(std::mem::take(&mut self.kind), self.span) };
         self.kind = build(inner).kind;
-        self.parenthesized = false;
+        (self.parenthesized, self.needs_long_form) = (false, false);
     }
 
     /// Puts one of this node's children in its place, and keeps the comments of both.
@@ -329,6 +332,14 @@ impl Expression {
         self.id = inner.id;
         self.parenthesized |= inner.parenthesized;
         self.trivia.absorb(inner.trivia);
+    }
+
+    /// Without the `as T` and `!` around it.
+    pub fn unasserted(&self) -> &Self {
+        match &self.kind {
+            ExpressionKind::Assertion { value, .. } => value.unasserted(),
+            _ => self,
+        }
     }
 
     pub fn as_name(&self) -> Option<&Name> {

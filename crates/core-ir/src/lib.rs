@@ -24,7 +24,7 @@ mod walks;
 pub use comments::CommentPool;
 pub use compare::{Difference, compare};
 pub use declaration::*;
-pub use diagnostic::{Code, Diagnostic, Fix, Severity};
+pub use diagnostic::{Code, Diagnostic, Fix, Report, Severity};
 pub use expression::*;
 pub use limits::{MAX_CHAIN, MAX_NESTING};
 pub use span::Span;

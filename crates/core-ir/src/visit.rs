@@ -278,6 +278,7 @@ macro_rules! visitor {
                 ExpressionKind::Member { object: inner, .. }
                 | ExpressionKind::Unary { operand: inner, .. }
                 | ExpressionKind::Await(inner)
+                | ExpressionKind::ReadOnly(inner)
                 | ExpressionKind::Assertion { value: inner, target: None } => visitor.expression(inner),
                 ExpressionKind::Index { object: left, index: right } | ExpressionKind::Binary { left, right, .. } => {
                     visitor.expression(left);

@@ -1,13 +1,13 @@
 //! Reads one GDScript text into the IR.
 //!
 //! tree-sitter's grammar misreads much valid GDScript, often without an error, so it never sees
-//! the source. `token` splits the source as Godot does; `normalise` writes its declarations and
-//! statements out in a plain form that the grammar reads correctly; and `lower` builds the IR from
+//! the source. `token` splits the source as Godot does; `skeleton` writes its declarations and
+//! statements out in a plain form that the grammar reads correctly; and `read` builds the IR from
 //! that tree, reading each expression from its tokens by Godot's precedence.
 
 mod literal;
-mod lower;
-mod normalise;
+mod read;
+mod skeleton;
 mod token;
 
 use gdts_core_ir::{Code, Diagnostic, Module, Span, limits};
@@ -20,14 +20,14 @@ pub fn parse(source: &str) -> std::result::Result<Module, Diagnostic> {
         return Err(Diagnostic::too_large(limits::MAX_SCRIPT_BYTES));
     }
     let (tokens, comments) = token::tokenise(source)?;
-    let normalised = normalise::normalise(source, &tokens)?;
+    let skeleton = skeleton::write(source, &tokens)?;
     let mut parser = tree_sitter::Parser::new();
     let tree = parser
         .set_language(&tree_sitter_gdscript::LANGUAGE.into())
         .ok()
-        .and_then(|()| parser.parse(&normalised.text, None))
+        .and_then(|()| parser.parse(&skeleton.text, None))
         .ok_or_else(|| syntax_error(Span::default(), "the GDScript parser did not start"))?;
-    lower::module(source, &tokens, &normalised, comments, tree.root_node())
+    read::module(source, &tokens, &skeleton, comments, tree.root_node())
 }
 
 fn syntax_error(span: Span, message: impl Into<String>) -> Diagnostic {

@@ -4,6 +4,7 @@
 //! conversion pays only for the classes that it meets.
 
 mod class;
+pub mod since;
 mod table;
 
 use std::borrow::Cow;

@@ -10,13 +10,20 @@ use crate::flow::Flow;
 use crate::statements::is_untyped;
 use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty};
 
+/// Whose knowledge an analysis has.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum View {
+    Tsc,
+    /// See `engine_view`.
+    Godot,
+    /// The same, but statements are passed over where they can be.
+    GodotDeclarations,
+}
+
 pub(crate) struct Analyzer<'p, 'a> {
     pub program: &'p Program<'a>,
     pub language: Language,
-    /// See `engine_view`.
-    pub is_engine_view: bool,
-    /// Statements are passed over where they can be; see `analyze_declarations_as_godot`.
-    pub is_selective: bool,
+    pub view: View,
     pub facts: Facts,
     pub place: Place,
     /// The types of the `return` values met so far in the current function.
@@ -80,8 +87,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         Self {
             program,
             language,
-            is_engine_view: false,
-            is_selective: false,
+            view: View::Tsc,
             facts,
             place,
             returned,
@@ -92,6 +98,10 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             type_arguments: Vec::new(),
             enumerators,
         }
+    }
+
+    pub fn sees_as_godot(&self) -> bool {
+        self.view != View::Tsc
     }
 
     /// The type of a member, from as little of it as will tell.
@@ -109,7 +119,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                 stated.unwrap_or_else(|| self.variable(variable, Ty::Variant))
             }
             MemberKind::Function(function) => {
-                let needs_body = !self.is_engine_view
+                let needs_body = !self.sees_as_godot()
                     && self.language == Language::TypeScript
                     && function.returns.is_none()
                     && function.body.as_ref().is_some_and(Block::returns_value);
@@ -122,7 +132,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
 
     fn annotation(&mut self, written: &Type) -> Ty {
         let ty = self.resolve(written);
-        if self.is_engine_view { self.static_annotation(written, ty) } else { ty }
+        if self.sees_as_godot() { self.static_annotation(written, ty) } else { ty }
     }
 
     pub fn record(&mut self, id: NodeId, symbol: Symbol, ty: Ty, is_callee: bool) {
@@ -222,7 +232,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                 variable,
                 unstated
                     .get(position)
-                    .filter(|_| !self.is_engine_view || self.place.lambdas == 0)
+                    .filter(|_| !self.sees_as_godot() || self.place.lambdas == 0)
                     .cloned()
                     .unwrap_or_default(),
             );
@@ -237,7 +247,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         signature.returns = stated.unwrap_or_else(|| {
             let result = if returned.is_empty() { Ty::Void } else { Ty::union(returned) };
             match self.language {
-                _ if self.is_engine_view => Ty::Variant,
+                _ if self.sees_as_godot() => Ty::Variant,
                 Language::GdScript => Ty::Variant,
                 Language::TypeScript if function.is_async => Ty::Promise(Arc::new(result)),
                 Language::TypeScript => result,
@@ -250,14 +260,14 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         let value = variable.value.as_ref().map(|value| self.infer(value));
         let declared = variable.declared.as_ref().filter(|declared| {
             !(matches!(declared.kind, TypeKind::OfValue)
-                || self.is_engine_view && variable.is_inferred)
+                || self.sees_as_godot() && variable.is_inferred)
         });
         let ty = match (declared.map(|declared| self.annotation(declared)), value) {
             // `const Tool: GDScript = preload(…)` still names a class.
             (Some(Ty::Engine(_)), Some(class @ Ty::Meta(_))) if self.place.in_namespace => class,
             (Some(declared), _) => declared,
             (None, Some(Ty::Null | Ty::Void)) => Ty::Variant,
-            (None, Some(_)) if self.is_engine_view && !self.keeps_type(variable) => Ty::Variant,
+            (None, Some(_)) if self.sees_as_godot() && !self.keeps_type(variable) => Ty::Variant,
             (None, value) => value.unwrap_or(unstated),
         };
         if ty == Ty::FLOAT && is_untyped(variable, self.program.file_of(self.place.class).module) {

@@ -46,7 +46,7 @@ impl Analyzer<'_, '_> {
             (Symbol::Engine(_, method), _, Ty::Scene(root)) if method.name == "instantiate" => {
                 Some((**root).clone())
             }
-            (Symbol::Member(method), ..) if !self.is_engine_view => {
+            (Symbol::Member(method), ..) if !self.sees_as_godot() => {
                 self.generic_result(method, arguments)
             }
             _ => None,

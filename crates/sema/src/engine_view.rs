@@ -9,7 +9,7 @@ use std::sync::Arc;
 use gdts_core_ir::*;
 use gdts_godot_api::ApiType;
 
-use crate::body::Analyzer;
+use crate::body::{Analyzer, View};
 use crate::{ClassId, Facts, FileId, Language, MemberId, Program, Role, Symbol, Ty};
 
 impl<'a> Program<'a> {
@@ -19,14 +19,12 @@ impl<'a> Program<'a> {
 
     /// The same for just the values of declarations and the operands of divisions, which is quicker.
     pub fn analyze_declarations_as_godot(&self, file: FileId, module: &Module) -> Facts {
-        Analyzer { is_selective: true, ..self.godot_analyzer(self.file_class(file)) }.module(module)
+        Analyzer { view: View::GodotDeclarations, ..self.godot_analyzer(self.file_class(file)) }
+            .module(module)
     }
 
     fn godot_analyzer(&self, class: ClassId) -> Analyzer<'_, 'a> {
-        Analyzer {
-            is_engine_view: true,
-            ..Analyzer::new(self, class, self.file_of(class).language)
-        }
+        Analyzer { view: View::Godot, ..Analyzer::new(self, class, self.file_of(class).language) }
     }
 
     pub fn static_member_type(&self, member: MemberId) -> Ty {
@@ -113,7 +111,9 @@ impl Analyzer<'_, '_> {
                 Ty::function(program.instance(owner))
             }
             (_, Symbol::Engine(_, member)) => program.engine_member_type(&Ty::Variant, member),
-            (ExpressionKind::Assertion { value, .. }, _) => of(value),
+            (ExpressionKind::Assertion { value, .. } | ExpressionKind::ReadOnly(value), _) => {
+                of(value)
+            }
             (ExpressionKind::Array(_), _) => Ty::array(Ty::Variant),
             (ExpressionKind::Lambda(_), _) => Ty::Value("Callable"),
             (ExpressionKind::Await(awaited), _) if matches!(of(awaited), Ty::Signal(_)) => {

@@ -58,7 +58,7 @@ impl Storage {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// By number, from `first` on. An analysis of one member starts in the middle of its file.
     nodes: VecDeque<Fact>,

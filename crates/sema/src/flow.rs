@@ -269,7 +269,7 @@ impl Analyzer<'_, '_> {
     pub fn branch(&mut self, condition: &Expression) -> [Flow; 2] {
         use BinaryOperator::{And, Equal, NotEqual, Or};
         let outcomes = match &condition.kind {
-            _ if self.language == Language::GdScript || self.is_engine_view => {
+            _ if self.language == Language::GdScript || self.sees_as_godot() => {
                 self.infer(condition);
                 return Default::default();
             }
@@ -383,7 +383,7 @@ impl Analyzer<'_, '_> {
         self.flow.forget(&path);
         let Some(value) = value.filter(|value| {
             self.language == Language::TypeScript
-                && !self.is_engine_view
+                && !self.sees_as_godot()
                 && !self.facts.ty(value).is_dynamic()
         }) else {
             return;

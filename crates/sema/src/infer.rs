@@ -15,7 +15,7 @@ impl Analyzer<'_, '_> {
 
     pub fn infer_as(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
         let (symbol, mut ty) = self.declared(expression, is_callee);
-        if self.is_engine_view {
+        if self.sees_as_godot() {
             ty = self.as_godot_sees(expression, symbol, ty);
         } else if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
             ty = self.narrowed(expression, ty);
@@ -119,7 +119,7 @@ impl Analyzer<'_, '_> {
                     | BinaryOperator::Equal
                     | BinaryOperator::NotEqual,
                 ..
-            } if self.language == Language::TypeScript && !self.is_engine_view => {
+            } if self.language == Language::TypeScript && !self.sees_as_godot() => {
                 let before = self.flow.clone();
                 self.branch(expression);
                 self.flow = before;
@@ -156,6 +156,7 @@ impl Analyzer<'_, '_> {
                 self.resolve(target);
                 Ty::BOOL
             }
+            ExpressionKind::ReadOnly(literal) => self.infer(literal),
             ExpressionKind::Await(awaited) => self.infer(awaited).awaited(),
             ExpressionKind::Array(elements) => {
                 let elements = self.infer_all(&elements.items);

@@ -6,7 +6,7 @@
 use gdts_core_ir::{Name, NodeId};
 use rustc_hash::FxHashMap;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Local {
     id: NodeId,
     /// The scope that it was declared in.
@@ -16,7 +16,7 @@ struct Local {
     last_scope: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Locals {
     all: Vec<Local>,
     by_name: FxHashMap<Name, Vec<u32>>,

@@ -2,7 +2,7 @@
 
 use gdts_core_ir::*;
 
-use crate::body::Analyzer;
+use crate::body::{Analyzer, View};
 use crate::facts::Storage;
 use crate::flow::Flow;
 use crate::{EnumId, Language, Ty};
@@ -43,7 +43,7 @@ impl Analyzer<'_, '_> {
 
     /// Whether a selective analysis has no use for this code.
     pub fn skips(&self, code: &impl each::Tree) -> bool {
-        self.is_selective
+        self.view == View::GodotDeclarations
             && !each::any(code, |part| {
                 matches!(
                     part.kind,

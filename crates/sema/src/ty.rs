@@ -215,6 +215,11 @@ impl Ty {
         })
     }
 
+    /// One class, of the engine or of a script.
+    pub fn is_class(&self) -> bool {
+        matches!(self, Self::Engine(_) | Self::Script(_))
+    }
+
     pub fn is_script_enum(&self) -> bool {
         matches!(self, Self::Enum(EnumId::Script(_)))
     }

@@ -3,12 +3,11 @@
 //! Both languages get here as GDScript, so each rule is written once. But for [`versions`], the
 //! passes take a program in which every file is GDScript, and see the types that Godot does.
 
+mod callees;
 mod errors;
-mod flows;
 pub mod gdcc;
 pub mod nullable;
 mod style;
-mod syntax;
 pub mod versions;
 
 use gdts_core_ir::*;
@@ -23,17 +22,13 @@ struct Checker<'p, 'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl<'a> Checker<'_, 'a> {
-    fn report(
-        &mut self,
-        code: Code,
-        span: Span,
-        message: impl Into<String>,
-        hint: impl Into<String>,
-    ) {
-        self.diagnostics.push(Diagnostic::new(code, span, message, hint));
+impl Report for Checker<'_, '_> {
+    fn diagnostics(&mut self) -> &mut Vec<Diagnostic> {
+        &mut self.diagnostics
     }
+}
 
+impl<'a> Checker<'_, 'a> {
     fn methods(&self) -> Vec<(ClassId, &'a Function)> {
         let members = self
             .program

@@ -5,14 +5,14 @@ use gdts_godot_api as api;
 use gdts_sema::{ClassId, MemberId, Symbol, Ty};
 use rustc_hash::FxHashSet;
 
-use crate::{Checker, flows};
+use crate::{Checker, callees};
 
 pub fn check(checker: &mut Checker) {
     untyped(checker);
     each::expressions(checker.module, |expression| {
         fixed_load(checker, expression);
         if let ExpressionKind::Call { arguments, .. } = &expression.kind {
-            let slots = flows::parameters(checker.program, checker.facts, expression);
+            let slots = callees::parameters(checker.program, checker.facts, expression);
             arguments
                 .items
                 .iter()
@@ -217,7 +217,7 @@ fn could_be_static(checker: &mut Checker, class: ClassId, function: &Function) {
         && !body.items.is_empty()
         && !is_overridden
         && !is_called_by_engine
-        && !flows::uses_instance(program, facts, function)
+        && !callees::uses_instance(program, facts, function)
     {
         checker.report(
             Code::CouldBeStatic,

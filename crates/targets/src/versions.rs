@@ -3,14 +3,11 @@
 
 use gdts_core_ir::*;
 use gdts_godot_api::Api;
+use gdts_godot_api::since::{ABSTRACT_AND_VARIADIC, IS_NOT, TYPED_DICTIONARIES, WARNING_RANGES};
 use gdts_sema::{Fact, Facts, FileId, Language, Program, Symbol, Ty};
 
-use crate::syntax;
+use gdts_rewrite::build;
 
-const IS_NOT: u8 = 3;
-const TYPED_DICTIONARIES: u8 = 4;
-const WARNING_RANGES: u8 = 4;
-const ABSTRACT_AND_VARIADIC: u8 = 5;
 const ANNOTATIONS: [(&str, u8); 3] =
     [("export_storage", 3), ("export_custom", 3), ("export_tool_button", 4)];
 
@@ -133,8 +130,8 @@ fn give_bodies(program: &Program, file: FileId, module: &mut Module) {
             StatementKind::Return(Some(Expression::new(ExpressionKind::Null, span))),
             span,
         );
-        let last = if returns.is_some() { syntax::give_up(returns, span) } else { null };
-        let mut body = vec![syntax::effect(syntax::call("push_error", vec![message], span)), last];
+        let last = if returns.is_some() { build::give_up(returns, span) } else { null };
+        let mut body = vec![build::effect(build::call("push_error", vec![message], span)), last];
         body.pop_if(|last| matches!(last.kind, StatementKind::Return(None)));
         function.body.get_or_insert(List::expanded(body));
     });
@@ -146,7 +143,7 @@ fn drop_warning_ranges(module: &mut Module) {
     });
     walk::every_class(module, |class| {
         class.annotations.retain(|annotation| !is_warning_range(annotation));
-        syntax::remove_where(
+        build::remove_where(
             &mut class.members,
             |member| matches!(&member.kind, MemberKind::Annotation(annotation) if is_warning_range(annotation)),
         );
@@ -155,7 +152,7 @@ fn drop_warning_ranges(module: &mut Module) {
         block.items.iter_mut().for_each(|statement| {
             statement.annotations.retain(|annotation| !is_warning_range(annotation))
         });
-        syntax::remove_where(
+        build::remove_where(
             block,
             |statement| matches!(&statement.kind, StatementKind::Annotation(annotation) if is_warning_range(annotation)),
         );

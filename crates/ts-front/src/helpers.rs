@@ -23,7 +23,7 @@ impl Reader<'_> {
             Code::InvalidHelper,
             span(node),
             "this is not a form that the helper takes",
-            &format!("write {form}"),
+            format!("write {form}"),
         );
     }
 

@@ -18,7 +18,7 @@ mod types;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use gdts_core_ir::{
-    Code, CommentPool, Commented, Diagnostic, List, Module, Name, Span, Type, limits,
+    Code, CommentPool, Commented, Diagnostic, List, Module, Name, Report, Span, Type, limits,
 };
 use swc_common::comments::SingleThreadedComments;
 use swc_common::input::StringInput;
@@ -103,18 +103,15 @@ fn span(node: &impl Spanned) -> Span {
     Span { start: whole.lo.0.saturating_sub(1), end: whole.hi.0.saturating_sub(1) }
 }
 
-impl<'a> Reader<'a> {
-    fn report(&mut self, code: Code, span: Span, message: impl Into<String>, hint: &str) {
-        self.diagnostics.push(Diagnostic::new(code, span, message, hint));
+impl Report for Reader<'_> {
+    fn diagnostics(&mut self) -> &mut Vec<Diagnostic> {
+        &mut self.diagnostics
     }
+}
 
+impl<'a> Reader<'a> {
     fn unsupported(&mut self, node: &impl Spanned, what: &str, hint: &str) {
         self.report(Code::Unsupported, span(node), format!("GDScript has no {what}"), hint);
-    }
-
-    /// Gives the last diagnostic a fix.
-    fn offer(&mut self, title: &'static str, edits: &[(Span, &str)]) {
-        self.diagnostics.last_mut().into_iter().for_each(|last| last.offer(title, edits));
     }
 
     fn undefined(&mut self, word: Span) {

@@ -89,7 +89,7 @@ pub fn left_edge(expression: &Expression) -> impl Iterator<Item = &Expression> {
 
 fn is_object_literal(expression: &Expression) -> bool {
     matches!(&expression.kind, ExpressionKind::Dictionary { entries, lua_style: false }
-        if entries.items.iter().all(|entry| entry.key.as_string().is_some() && !entry.key.parenthesized && !entry.key.trivia.has_comments()))
+        if entries.items.iter().all(|entry| entry.key.as_string().is_some() && !entry.key.needs_long_form && !entry.key.trivia.has_comments()))
 }
 
 /// At the start of a statement or of an arrow's body, a brace would open a block.
@@ -280,6 +280,7 @@ impl Context<'_> {
                 });
                 document!["`", parts.collect::<Document>(), "`"]
             }
+            ExpressionKind::ReadOnly(literal) => self.expression(literal),
             ExpressionKind::Verbatim(code) => {
                 document!["gd.eval(", quoting::single_line(code), ")"]
             }
@@ -304,7 +305,7 @@ impl Context<'_> {
             ExpressionKind::Call { callee, arguments } => match &callee.kind {
                 ExpressionKind::Member { object, name, line_break: None }
                     if name == "new"
-                        && !callee.parenthesized
+                        && !callee.needs_long_form
                         && names_a_class(object)
                         && !callee.trivia.has_comments() =>
                 {

@@ -1,7 +1,6 @@
 //! Constants and enums. Each use gets the value itself, and the declarations go.
 //!
-//! A container is built anew at each use. An `Assertion` around its literal asks `hoisting` to make
-//! it read-only, as the constant was.
+//! A container is built anew at each use. `hoisting` makes it read-only, as the constant was.
 
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
@@ -9,8 +8,8 @@ use gdts_project::Restriction;
 use gdts_sema::{ClassId, EnumId, Facts, FileId, Language, MemberId, Place, Role, Symbol, Ty};
 use rustc_hash::FxHashMap;
 
-use super::{Compilation, Pass, operands, spelling};
-use crate::syntax;
+use super::{Compilation, Pass, spelling};
+use gdts_rewrite::build;
 
 /// Constants that are built from each other can double at each step.
 const MOST_NODES: usize = 1_000_000;
@@ -42,7 +41,7 @@ pub fn inline(pass: &mut Pass, facts: &Facts, module: &mut Module) {
         let is_empty_enum = |member: &Member| {
             matches!(member.kind, MemberKind::Enum { .. }) && member.name().is_none()
         };
-        syntax::remove_where(&mut class.members, |member| {
+        build::remove_where(&mut class.members, |member| {
             is_inlined(member) || is_empty_enum(member)
         });
         let (Some(base), gdts_sema::Parent::Script(parent)) = (&mut class.base, program.parent(id))
@@ -77,7 +76,7 @@ impl Compilation<'_, '_> {
     fn inlines_value(&self, file: FileId, constant: &Variable) -> bool {
         let facts = self.facts(file);
         let is_complex = |part: &Expression| {
-            operands::needs_statements(self, part)
+            self.needs_statements(part)
                 || self.forbids(Restriction::Preload) && part.arguments_of("preload").is_some()
                 || matches!(facts.symbol(part), Symbol::Member(_) | Symbol::Local(_))
                     && (facts.ty(part).is_container()
@@ -142,7 +141,7 @@ impl<'c, 'p, 'a> Inliner<'c, 'p, 'a> {
         if let Some(written) =
             spelling::written(program, class, ty, value.span).filter(|_| is_converted)
         {
-            value = syntax::cast(value, written);
+            value = build::cast(value, written);
         }
         freeze(&mut value);
         value
@@ -178,7 +177,7 @@ impl<'c, 'p, 'a> Inliner<'c, 'p, 'a> {
         Some(match (integer(&start).and_then(|start| start.checked_add(steps as i64)), steps) {
             (_, 0) => start,
             (Some(sum), _) => Expression::integer(sum, place.1),
-            (None, _) => syntax::binary(
+            (None, _) => build::binary(
                 start,
                 BinaryOperator::Add,
                 Expression::integer(steps as i64, place.1),
@@ -224,16 +223,11 @@ impl<'c, 'p, 'a> Inliner<'c, 'p, 'a> {
                             })
                         };
                         let entries: Vec<_> = enumerators.items.iter().filter_map(entry).collect();
-                        Some(
-                            Expression::new(
-                                ExpressionKind::Dictionary {
-                                    entries: entries.into(),
-                                    lua_style: false,
-                                },
-                                span,
-                            )
-                            .asserted(None),
-                        )
+                        let kind = ExpressionKind::Dictionary {
+                            entries: entries.into(),
+                            lua_style: false,
+                        };
+                        Some(read_only(Expression::new(kind, span)))
                     }
                     (_, Ty::Meta(named)) if named.is_object() => {
                         spelling::class_value(program, class, named, span)
@@ -296,7 +290,7 @@ impl Visitor for Inliner<'_, '_, '_> {
                 );
             }
         }
-        syntax::remove_where(
+        build::remove_where(
             block,
             |statement| matches!(&statement.kind, StatementKind::Constant(constant) if constant.value.is_none()),
         );
@@ -315,7 +309,9 @@ impl Visitor for Inliner<'_, '_, '_> {
                     "GDCC has no constants, and without this one the call before it would be lost",
                 ));
             }
-            self.nodes += operands::size(&value) * usize::from(self.destination.is_none());
+            if self.destination.is_none() {
+                each::expressions(&value, |_| self.nodes += 1);
+            }
             return expression.replace_with(value);
         }
         let fact = self.facts.get(expression.id);
@@ -332,7 +328,7 @@ impl Visitor for Inliner<'_, '_, '_> {
                 match named.filter(|_| matches!(expression.kind, ExpressionKind::Test { .. })) {
                     Some(named) => {
                         expression.kind =
-                            syntax::call("is_instance_of", vec![value, named], span).kind
+                            build::call("is_instance_of", vec![value, named], span).kind
                     }
                     None => self
                         .failures
@@ -403,13 +399,18 @@ fn freeze(value: &mut Expression) {
         ExpressionKind::Cast { value: inner, target } if matches!(&target.kind, TypeKind::Named { path, .. } if *path == ["Array"] || *path == ["Dictionary"]) =>
         {
             freeze(inner);
-            if let ExpressionKind::Assertion { value, .. } = &mut inner.kind {
+            if let ExpressionKind::ReadOnly(value) = &mut inner.kind {
                 **inner = std::mem::take(value);
             }
         }
         _ => return,
     }
-    value.wrap(|literal| literal.asserted(None));
+    value.wrap(read_only);
+}
+
+fn read_only(literal: Expression) -> Expression {
+    let span = literal.span;
+    Expression::new(ExpressionKind::ReadOnly(Box::new(literal)), span)
 }
 
 /// Without its comments and its layout, and with every node at one place.

@@ -6,7 +6,7 @@ use gdts_project::Restriction;
 use gdts_sema::{Facts, MemberId};
 
 use super::{Compilation, Pass};
-use crate::flows;
+use crate::callees;
 
 impl Compilation<'_, '_> {
     /// What an `_init` with parameters is called. Each class needs its own name, since their
@@ -29,12 +29,12 @@ impl Compilation<'_, '_> {
 }
 
 pub fn redirect(pass: &Pass, facts: &Facts, call: &mut Expression) {
-    let Some(name) = flows::called(pass.program, facts, call)
+    let Some(name) = callees::called(pass.program, facts, call)
         .and_then(|init| pass.compilation.initializer(init))
     else {
         return;
     };
-    let (is_new, span) = (flows::constructed(facts, call).is_some(), call.span);
+    let (is_new, span) = (callees::constructed(facts, call).is_some(), call.span);
     match &mut call.kind {
         ExpressionKind::Call { callee, .. } if is_new => {
             **callee = std::mem::take(&mut **callee).call(Vec::new()).member(name)

@@ -9,8 +9,10 @@ use gdts_godot_api::{ApiType, MemberKind as EngineKind};
 use gdts_project::Restriction;
 use gdts_sema::{Facts, Ty};
 
-use super::{Pass, constructors, operands, spelling};
-use crate::{flows, syntax};
+use super::{Pass, constructors, spelling};
+use crate::callees;
+use gdts_rewrite::build;
+use gdts_rewrite::effects;
 
 struct Converter<'v, 'c, 'p, 'a> {
     pass: &'v mut Pass<'c, 'p, 'a>,
@@ -68,10 +70,9 @@ impl Converter<'_, '_, '_, '_> {
         if is_literal(value) && is_same_container && has_element_types(slot) {
             let written = spelling::written(self.pass.program, place.class, slot, value.span);
             self.entries(value, slot);
-            if let Some(written) =
-                written.filter(|_| operands::needs_statements(self.pass.compilation, value))
+            if let Some(written) = written.filter(|_| self.pass.compilation.needs_statements(value))
             {
-                value.wrap(|literal| syntax::cast(literal, written));
+                value.wrap(|literal| build::cast(literal, written));
             }
         } else {
             self.convert(value, ty, slot);
@@ -116,9 +117,9 @@ impl Converter<'_, '_, '_, '_> {
                 *kind = TextKind::Name
             }
             (_, Some(name)) if self.pass.program.api.class(name).is_some_and(takes) => {
-                value.wrap(|inner| syntax::call(name, vec![inner], span))
+                value.wrap(|inner| build::call(name, vec![inner], span))
             }
-            _ => value.wrap(|inner| syntax::cast(inner, Type::named("Variant", span))),
+            _ => value.wrap(|inner| build::cast(inner, Type::named("Variant", span))),
         }
     }
 
@@ -147,15 +148,15 @@ impl Converter<'_, '_, '_, '_> {
             return;
         }
         // A name is read when the operator runs, as the target of `+=` is.
-        let is_late = operands::is_read_late(self.pass.program, self.facts, target);
+        let is_late = effects::is_read_late(self.pass.program, self.facts, target);
         if !is_late
             && [&*target, &*value]
                 .into_iter()
-                .any(|part| operands::has_effects(self.pass.program, self.facts, part))
+                .any(|part| effects::has_effects(self.pass.program, self.facts, part))
         {
             return self.pass.report(target.span, "GDCC does not convert the result of this operator, and the target cannot be read twice", "store the operand in a variable first");
         }
-        value.wrap(|operand| syntax::binary(target.clone(), compound, operand));
+        value.wrap(|operand| build::binary(target.clone(), compound, operand));
         self.convert(value, &result, slot);
         *operator = None;
     }
@@ -202,7 +203,7 @@ impl Visitor for Converter<'_, '_, '_, '_> {
     }
 
     fn expression(&mut self, expression: &mut Expression) {
-        let slots = flows::parameters(self.pass.program, self.facts, expression);
+        let slots = callees::parameters(self.pass.program, self.facts, expression);
         rewrite::walk_expression(self, expression);
         let facts = self.facts;
         match &mut expression.kind {
@@ -228,7 +229,7 @@ impl Visitor for Converter<'_, '_, '_, '_> {
                     expression.kind = if is_same {
                         value
                     } else {
-                        syntax::call(name, vec![value], expression.span)
+                        build::call(name, vec![value], expression.span)
                     }
                     .kind;
                 }
@@ -238,7 +239,7 @@ impl Visitor for Converter<'_, '_, '_, '_> {
                     && self.pass.forbids(Restriction::As) =>
                 {
                     let (kind, span) = (ty.built_in_name().unwrap_or_default(), expression.span);
-                    value.wrap(|inner| syntax::call(kind, vec![inner], span));
+                    value.wrap(|inner| build::call(kind, vec![inner], span));
                     **target = Type::named("Variant", span);
                 }
                 ty => self.entries(value, ty),

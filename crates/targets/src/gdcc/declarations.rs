@@ -41,7 +41,7 @@ pub fn state_types(pass: &mut Pass, facts: &Facts, module: &mut Module) {
             || matches!(fact.symbol, Symbol::Local(local) if constants.contains(&local))
             || spelling::is_nameless(program, fact.place.class, &fact.ty)
             || part.arguments_of("preload").is_some()
-            || crate::flows::constructor(program, facts, part).is_some()
+            || crate::callees::constructor(program, facts, part).is_some()
     };
     walk::variables(module, |variable| {
         let Some(value) = variable

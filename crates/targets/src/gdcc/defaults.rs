@@ -6,7 +6,8 @@ use gdts_sema::{Facts, MemberId, Role, Symbol};
 
 use super::constants::Inliner;
 use super::{Compilation, Pass};
-use crate::{flows, syntax};
+use crate::callees;
+use gdts_rewrite::build;
 
 fn defaults(function: &Function) -> impl Iterator<Item = &Expression> {
     function.parameters.items.iter().flat_map(|parameter| &parameter.variable.value)
@@ -30,8 +31,8 @@ impl Compilation<'_, '_> {
                     || program.needs_instance(symbol)
             }
             _ => {
-                flows::constructor(program, facts, part).is_some()
-                    || flows::called(program, facts, part)
+                callees::constructor(program, facts, part).is_some()
+                    || callees::called(program, facts, part)
                         .and_then(|called| program.member(called).function())
                         .is_some_and(|called| defaults(called).next().is_some())
             }
@@ -105,7 +106,7 @@ pub fn fill(pass: &Pass, facts: &Facts, module: &mut Module) {
     let (program, compilation) = (pass.program, pass.compilation);
     let mut inliner = Inliner::new(compilation, pass.file, facts);
     walk::expressions(module, |call| {
-        let Some(called) = flows::called(program, facts, call).filter(|called| {
+        let Some(called) = callees::called(program, facts, call).filter(|called| {
             !compilation.has_idle_parameters(*called) && compilation.loses_defaults(*called)
         }) else {
             return;
@@ -138,7 +139,7 @@ pub fn fill(pass: &Pass, facts: &Facts, module: &mut Module) {
             let Some(own) = program.own_member(id, name) else { continue };
             if let Some(body) = body.as_mut().filter(|_| compilation.has_idle_parameters(own)) {
                 let local = |Parameter { variable, span, .. }| {
-                    syntax::declare(&variable.name, variable.declared, variable.value, span)
+                    build::declare(&variable.name, variable.declared, variable.value, span)
                 };
                 body.items.splice(..0, std::mem::take(parameters).items.into_iter().map(local));
             } else if compilation.loses_defaults(own) {

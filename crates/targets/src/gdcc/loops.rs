@@ -2,10 +2,11 @@
 
 use gdts_core_ir::BinaryOperator::{Add, And, Greater, Less, Or};
 use gdts_core_ir::*;
+use gdts_rewrite::hoist;
 use gdts_sema::{Facts, Ty};
 
 use super::{Pass, constants, spelling};
-use crate::syntax::{self, assign, binary, call, declare};
+use gdts_rewrite::build::{self, assign, binary, call, declare};
 
 const SUPPORT: &str = include_str!("support.gd");
 const ADVANCE: &str = "_advance";
@@ -50,7 +51,7 @@ pub fn unroll(
     );
     body.expanded = true;
     setup.push(Statement::new(StatementKind::While { condition: Box::new(condition), body }, span));
-    syntax::replace(statement, setup, block);
+    hoist::replace(statement, setup, block);
 }
 
 fn counting(pass: &mut Pass, name: &str, bounds: &[Expression], span: Span) -> Walk {
@@ -86,11 +87,8 @@ fn indexing(pass: &mut Pass, iterable: Expression, declared: Option<Type>, ty: &
     let span = iterable.span;
     let names = ["items", "index"].map(|name| pass.names.fresh(name));
     let [items, index] = names.clone().map(|name| Expression::name(name, span));
-    let size = syntax::method(
-        items.clone(),
-        if *ty == Ty::STRING { "length" } else { "size" },
-        Vec::new(),
-    );
+    let size =
+        build::method(items.clone(), if *ty == Ty::STRING { "length" } else { "size" }, Vec::new());
     Walk {
         setup: vec![
             declare(&names[0], declared, Some(iterable), span),

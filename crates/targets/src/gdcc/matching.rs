@@ -3,10 +3,11 @@
 
 use gdts_core_ir::BinaryOperator::{And, Equal, GreaterOrEqual, Or};
 use gdts_core_ir::*;
+use gdts_rewrite::hoist;
 use gdts_sema::{Facts, Symbol, Ty};
 
 use super::{Pass, spelling};
-use crate::syntax::{self, binary, call, has_type, joined, method};
+use gdts_rewrite::build::{self, binary, call, has_type, joined, method};
 
 struct Tests<'t, 'c, 'p, 'a> {
     pass: &'t Pass<'c, 'p, 'a>,
@@ -40,7 +41,7 @@ pub fn unfold(
     {
         let name = pass.names.fresh("subject");
         let declared = spelling::written(pass.program, place.class, &ty, span);
-        statements.push(syntax::declare(
+        statements.push(build::declare(
             &name,
             declared,
             Some(std::mem::replace(&mut subject, Expression::name(name.clone(), span))),
@@ -61,7 +62,7 @@ pub fn unfold(
                     }
                 });
             }
-            body.items.insert(0, syntax::declare(&binding.name, None, Some(part), binding.span));
+            body.items.insert(0, build::declare(&binding.name, None, Some(part), binding.span));
         }
         body.items
             .iter_mut()
@@ -70,7 +71,7 @@ pub fn unfold(
         let condition =
             joined(And, alternatives.and_then(|tests| joined(Or, tests)).into_iter().chain(guard));
         let is_last = condition.is_none();
-        let condition = condition.or_else(|| branches.is_empty().then(|| syntax::flag(true, span)));
+        let condition = condition.or_else(|| branches.is_empty().then(|| build::flag(true, span)));
         branches.push(Branch { condition, body: List { expanded: true, ..body }, span, trivia });
         if is_last {
             break;
@@ -96,11 +97,11 @@ pub fn unfold(
         let body = only.body.clone();
         let returns =
             body.any_statement(true, &|inner| matches!(inner.kind, StatementKind::Return(Some(_))));
-        branches.extend(returns.then(|| Branch { body, ..syntax::branch(None, Vec::new(), span) }));
+        branches.extend(returns.then(|| Branch { body, ..build::branch(None, Vec::new(), span) }));
     }
     statements
         .extend((!branches.is_empty()).then(|| Statement::new(StatementKind::If(branches), span)));
-    syntax::replace(statement, statements, block);
+    hoist::replace(statement, statements, block);
 }
 
 fn is_same_kind(one: &Ty, other: &Ty) -> bool {

@@ -11,7 +11,6 @@ mod defaults;
 mod hoisting;
 mod loops;
 mod matching;
-mod operands;
 mod reflection;
 mod remains;
 mod shorthands;
@@ -21,8 +20,8 @@ use std::sync::OnceLock;
 
 use gdts_core_ir::*;
 use gdts_project::Restriction;
+use gdts_rewrite::Names;
 use gdts_sema::{ClassId, Facts, FileId, Program};
-use rustc_hash::FxHashSet;
 
 /// How a file stands to the module that GDCC compiles.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +55,21 @@ impl<'p, 'a> Compilation<'p, 'a> {
         !self.allowed.contains(&restriction)
     }
 
+    /// Whether this very node can only be said with statements.
+    fn needs_statements(&self, expression: &Expression) -> bool {
+        match &expression.kind {
+            ExpressionKind::Array(_) => self.forbids(Restriction::ArrayLiteral),
+            ExpressionKind::Dictionary { .. } => self.forbids(Restriction::DictionaryLiteral),
+            ExpressionKind::Conditional { .. } => self.forbids(Restriction::Ternary),
+            ExpressionKind::Cast { value, .. } => {
+                self.forbids(Restriction::As) || self.needs_statements(value)
+            }
+            ExpressionKind::Test { .. } => self.forbids(Restriction::Is),
+            ExpressionKind::ReadOnly(_) => true,
+            _ => false,
+        }
+    }
+
     fn is_converted(&self, class: ClassId) -> bool {
         self.members[self.program.class(class).file] == Membership::Converted
     }
@@ -78,7 +92,7 @@ impl<'p, 'a> Compilation<'p, 'a> {
             compilation: self,
             program,
             file,
-            names: Names::of(&module),
+            names: Names::for_members(&module),
             diagnostics: Vec::new(),
         };
         let written = self.facts(file);
@@ -142,40 +156,5 @@ impl Pass<'_, '_, '_> {
 
     fn report(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
         self.diagnostics.push(Diagnostic::new(Code::Gdcc, span, message, hint));
-    }
-}
-
-/// Hands out names that hide nothing that a member uses.
-struct Names {
-    members: FxHashSet<Name>,
-    locals: FxHashSet<Name>,
-}
-
-impl Names {
-    fn of(module: &Module) -> Self {
-        let mut members = FxHashSet::default();
-        each::members(module, |member| members.extend(member.name().cloned()));
-        Self { members, locals: FxHashSet::default() }
-    }
-
-    fn enter(&mut self, member: &Member) {
-        self.locals.clear();
-        each::variables(member, |variable| self.locals.extend([variable.name.clone()]));
-        each::expressions(member, |expression| self.locals.extend(expression.as_name().cloned()));
-    }
-
-    fn fresh(&mut self, wanted: &str) -> Name {
-        let mut name = Name::from(wanted);
-        // Counting from the names that are taken keeps a long function linear.
-        let mut number = if self.locals.contains(&Name::from(format!("{wanted}_9"))) {
-            self.locals.len()
-        } else {
-            2
-        };
-        while self.members.contains(&name) || !self.locals.insert(name.clone()) {
-            name = format!("{wanted}_{number}").into();
-            number += 1;
-        }
-        name
     }
 }

@@ -7,7 +7,7 @@ use gdts_sema::{Facts, FileId, MemberId, Role, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Compilation, Membership, Pass};
-use crate::flows;
+use crate::callees;
 
 /// What these give depends on members and types that the rewrites change.
 const REFLECTION: [&str; 8] = [
@@ -78,7 +78,7 @@ impl Uses {
             ExpressionKind::Super { arguments, .. } => &arguments.items,
             _ => &[],
         };
-        match (&expression.kind, flows::called(program, facts, expression), fact.symbol) {
+        match (&expression.kind, callees::called(program, facts, expression), fact.symbol) {
             (_, Some(called), _) => {
                 let info = program.member(called);
                 self.called.insert(info.name.clone());

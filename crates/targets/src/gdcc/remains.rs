@@ -105,7 +105,7 @@ fn expression(facts: &Facts, expression: &Expression) -> Option<Restriction> {
         ExpressionKind::Lambda(_) => Restriction::Lambda,
         ExpressionKind::Super { .. } => Restriction::Super,
         ExpressionKind::Conditional { .. } => Restriction::Ternary,
-        ExpressionKind::Array(_) | ExpressionKind::Assertion { .. } => Restriction::ArrayLiteral,
+        ExpressionKind::Array(_) | ExpressionKind::ReadOnly(_) => Restriction::ArrayLiteral,
         ExpressionKind::Dictionary { .. } => Restriction::DictionaryLiteral,
         ExpressionKind::Cast { .. } => Restriction::As,
         ExpressionKind::Test { .. } => Restriction::Is,

@@ -5,7 +5,7 @@ use gdts_project::Restriction;
 use gdts_sema::{Facts, Ty};
 
 use super::{Pass, spelling};
-use crate::syntax::{self, call};
+use gdts_rewrite::build::{self, call};
 
 pub fn rewrite(pass: &mut Pass, facts: &Facts, module: &mut Module) {
     walk::expressions(module, |expression| {
@@ -44,7 +44,7 @@ fn notes<T: Commented>(list: &mut List<T>, text: impl Fn(&T) -> Option<&String>)
             item.trivia_mut().leading.push(comment);
         }
     }
-    syntax::remove_where(list, |item| text(item).is_some());
+    build::remove_where(list, |item| text(item).is_some());
 }
 
 fn plain(pass: &Pass, facts: &Facts, expression: &mut Expression) -> Option<Expression> {
@@ -83,8 +83,8 @@ fn plain(pass: &Pass, facts: &Facts, expression: &mut Expression) -> Option<Expr
             match spelling::type_constant(program, ty) {
                 // `hoisting` has a variable to test twice.
                 Some(_) if !arguments.is_empty() => None,
-                Some(constant) => Some(syntax::has_type(std::mem::take(value), &constant)),
-                None if *ty == Ty::Variant => Some(syntax::binary(
+                Some(constant) => Some(build::has_type(std::mem::take(value), &constant)),
+                None if *ty == Ty::Variant => Some(build::binary(
                     call("typeof", vec![std::mem::take(value)], span),
                     BinaryOperator::GreaterOrEqual,
                     Expression::name("TYPE_NIL", span),
@@ -112,12 +112,12 @@ fn assertion(pass: &Pass, statement: &mut Statement, returns: Option<(&Type, &Ty
         return;
     };
     let span = statement.span;
-    let is_debug = syntax::method(Expression::name("OS", span), "is_debug_build", Vec::new());
+    let is_debug = build::method(Expression::name("OS", span), "is_debug_build", Vec::new());
     let text = Expression::string(
         if message.is_empty() { "Assertion failed." } else { "Assertion failed: " },
         span,
     );
-    let report = syntax::effect(call("push_error", [&[text], message].concat(), span));
-    let failed = syntax::binary(is_debug, BinaryOperator::And, syntax::not(condition.clone()));
-    statement.kind = syntax::when(failed, vec![report, syntax::give_up(returns, span)]).kind;
+    let report = build::effect(call("push_error", [&[text], message].concat(), span));
+    let failed = build::binary(is_debug, BinaryOperator::And, build::not(condition.clone()));
+    statement.kind = build::when(failed, vec![report, build::give_up(returns, span)]).kind;
 }

@@ -3,7 +3,7 @@
 use gdts_core_ir::*;
 use gdts_sema::{ClassId, Language, Place, Program, Role, Symbol, Ty};
 
-use crate::syntax;
+use gdts_rewrite::build;
 
 /// `None` for a class in a script without a `class_name`, unless it is in scope as an inner class.
 pub fn class_path(program: &Program, from: ClassId, class: ClassId) -> Option<Vec<Name>> {
@@ -36,7 +36,7 @@ pub fn class_value(program: &Program, from: ClassId, class: &Ty, span: Span) -> 
         (None, Some(outer)) => {
             class_value(program, from, &Ty::Script(outer), span)?.member(info.name.clone()?)
         }
-        (None, None) => syntax::call(
+        (None, None) => build::call(
             "load",
             vec![Expression::string(
                 program.settings.resource_path(program.file(info.file).script),

@@ -5,7 +5,7 @@ use gdts_godot_api::MemberKind as EngineKind;
 use gdts_sema::{Role, Symbol, Ty};
 
 use super::narrowing::{Known, Narrower, Slot, both};
-use crate::flows;
+use crate::callees;
 
 /// Neither an object nor an enum.
 pub fn is_built_in(ty: &Ty) -> bool {
@@ -178,11 +178,11 @@ impl Narrower<'_, '_> {
         arguments: &[Expression],
     ) -> bool {
         let program = self.program;
-        let function = flows::called(program, self.facts, call)
+        let function = callees::called(program, self.facts, call)
             .and_then(|called| program.member(called).function());
         let open = self.operands(&arguments.iter().collect::<Vec<_>>());
         for (position, (argument, slot)) in
-            arguments.iter().zip(flows::parameters(program, self.facts, call)).enumerate()
+            arguments.iter().zip(callees::parameters(program, self.facts, call)).enumerate()
         {
             let declared = function.and_then(|function| {
                 function.parameters.items.get(position)?.variable.declared.as_ref()

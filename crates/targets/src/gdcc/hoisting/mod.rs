@@ -5,10 +5,12 @@ mod expressions;
 
 use gdts_core_ir::*;
 use gdts_project::Restriction;
-use gdts_sema::{ClassId, Facts, Symbol, Ty};
+use gdts_rewrite::hoist::{self, Hoist};
+use gdts_sema::{ClassId, Facts, Program, Symbol, Ty};
 
-use super::{Pass, operands, spelling};
-use crate::{flows, syntax};
+use super::{Pass, spelling};
+use crate::callees;
+use gdts_rewrite::build;
 
 struct Hoister<'h, 'c, 'p, 'a> {
     pass: &'h mut Pass<'c, 'p, 'a>,
@@ -76,8 +78,7 @@ impl Hoister<'_, '_, '_, '_> {
         {
             wanted.push('_');
         }
-        let name = self.pass.names.fresh(&wanted);
-        self.pass.names.members.insert(name.clone());
+        let name = self.pass.names.fresh_member(&wanted);
         let mut member = Member::new(
             MemberKind::Function(Function { name: Some(name.clone()), ..function }),
             span,
@@ -90,8 +91,8 @@ impl Hoister<'_, '_, '_, '_> {
     fn initializer(&mut self, variable: &mut Variable) {
         let Some(value) = &mut variable.value else { return };
         let (is_static, span) =
-            (!flows::uses_instance(self.pass.program, self.facts, value), value.span);
-        let returns = self.written(self.facts.ty(value), span);
+            (!callees::uses_instance(self.pass.program, self.facts, value), value.span);
+        let returns = self.annotation(value);
         self.expression(value);
         if !self.above.is_empty() {
             let mut body = std::mem::take(&mut self.above);
@@ -106,7 +107,7 @@ impl Hoister<'_, '_, '_, '_> {
                     ..Function::default()
                 },
             );
-            *value = syntax::call(&name, Vec::new(), span);
+            *value = build::call(&name, Vec::new(), span);
         }
     }
 
@@ -117,7 +118,7 @@ impl Hoister<'_, '_, '_, '_> {
         let is_lifted =
             self.pass.forbids(Restriction::Lambda) && !each::any(expression, is_captured);
         // A static method outlives its instance, as a lambda does, but is one handler for all instances.
-        let is_static = !flows::uses_instance(self.pass.program, facts, expression)
+        let is_static = !callees::uses_instance(self.pass.program, facts, expression)
             && (place.is_static || !is_handler);
         let ExpressionKind::Lambda(function) = &mut expression.kind else { return };
         self.function(function);
@@ -128,31 +129,90 @@ impl Hoister<'_, '_, '_, '_> {
         }
     }
 
-    fn written(&self, ty: &Ty, span: Span) -> Option<Type> {
-        spelling::written(self.pass.program, self.class, ty, span)
-    }
-
-    /// The statements that `work` needs run first.
-    fn collect(&mut self, work: impl FnOnce(&mut Self)) -> Vec<Statement> {
-        let outside = std::mem::take(&mut self.above);
-        work(self);
-        std::mem::replace(&mut self.above, outside)
-    }
-
-    fn block(&mut self, block: &mut Block) {
-        for mut statement in std::mem::take(&mut block.items) {
-            let mut above = self.collect(|hoister| hoister.statement(&mut statement));
-            if above.is_empty() {
-                block.items.push(statement);
-                continue;
-            }
-            let kind = std::mem::replace(&mut statement.kind, StatementKind::Pass);
-            above.extend(
-                (!matches!(kind, StatementKind::Pass))
-                    .then(|| Statement::new(kind, statement.span)),
-            );
-            syntax::replace(statement, above, &mut block.items);
+    /// Returns whether the variable could hold its value while that is built, and is declared already.
+    fn declares(&mut self, variable: &mut Variable) -> bool {
+        let Some(value) = &mut variable.value else { return false };
+        let is_same = variable
+            .declared
+            .as_ref()
+            .is_none_or(|declared| self.facts.get(declared.id).ty == *self.facts.ty(value));
+        let is_mentioned = each::any(value, |part| part.as_name() == Some(&variable.name));
+        let is_built = self.pass.compilation.needs_statements(value)
+            && !matches!(value.kind, ExpressionKind::Test { .. });
+        if is_built
+            && is_same
+            && !is_mentioned
+            && !variable.is_inferred
+            && (variable.declared.is_some()
+                || !matches!(value.kind, ExpressionKind::Cast { .. } | ExpressionKind::ReadOnly(_)))
+        {
+            self.build(std::mem::take(value), &variable.name, variable.declared.take());
+            return true;
         }
+        self.expression(value);
+        false
+    }
+}
+
+impl Hoist for Hoister<'_, '_, '_, '_> {
+    fn program(&self) -> &Program<'_> {
+        self.pass.program
+    }
+
+    fn facts(&self) -> &Facts {
+        self.facts
+    }
+
+    fn above(&mut self) -> &mut Vec<Statement> {
+        &mut self.above
+    }
+
+    fn needs_statements(&self, expression: &Expression) -> bool {
+        self.pass.compilation.needs_statements(expression)
+    }
+
+    fn expand(&mut self, expression: &mut Expression) {
+        let span = expression.span;
+        let wanted = match (&expression.kind, self.facts.ty(expression)) {
+            (ExpressionKind::Conditional { .. }, _) => "choice",
+            (_, Ty::Array(_)) => "array",
+            (_, Ty::Dictionary(_)) => "dictionary",
+            _ => "value",
+        };
+        let (name, declared) = (self.fresh_name(wanted), self.annotation(expression));
+        let kind = std::mem::replace(&mut expression.kind, ExpressionKind::Name(name.clone()));
+        self.build(
+            Expression { id: expression.id, ..Expression::new(kind, span) },
+            &name,
+            declared,
+        );
+        expression.parenthesized = false;
+    }
+
+    fn fresh_name(&mut self, wanted: &str) -> Name {
+        self.pass.names.fresh(wanted)
+    }
+
+    fn annotation(&self, value: &Expression) -> Option<Type> {
+        spelling::written(self.pass.program, self.class, self.facts.ty(value), value.span)
+    }
+
+    fn refuse(&mut self, span: Span, message: &str, hint: &str) {
+        self.pass.report(span, message, hint);
+    }
+
+    fn expression(&mut self, expression: &mut Expression) {
+        match &mut expression.kind {
+            ExpressionKind::Lambda(_) => return self.lambda(expression, false),
+            ExpressionKind::Call { callee, arguments } => {
+                let connects = matches!(&callee.kind, ExpressionKind::Member { name, .. } | ExpressionKind::Name(name) if name == "connect");
+                if connects && self.pass.forbids(Restriction::Lambda) {
+                    arguments.items.iter_mut().for_each(|handler| self.lambda(handler, true));
+                }
+            }
+            _ => {}
+        }
+        hoist::walk_expression(self, expression);
     }
 
     fn statement(&mut self, statement: &mut Statement) {
@@ -165,121 +225,16 @@ impl Hoister<'_, '_, '_, '_> {
             }) if self.pass.forbids(Restriction::Ternary) => {
                 let [condition, then, otherwise] =
                     [condition, then, otherwise].map(|part| std::mem::take(&mut **part));
-                let [then, otherwise] = [then, otherwise].map(|value| vec![syntax::effect(value)]);
-                statement.kind = StatementKind::If(vec![
-                    syntax::branch(Some(condition), then, span),
-                    syntax::branch(None, otherwise, span),
-                ]);
+                let [then, otherwise] = [then, otherwise].map(|value| vec![build::effect(value)]);
+                statement.kind = build::either(condition, then, otherwise, span).kind;
                 self.statement(statement);
             }
-            StatementKind::Expression(value) | StatementKind::Return(Some(value)) => {
-                self.expression(value)
-            }
             StatementKind::Variable(variable) => {
-                let is_declared = self.declares(variable);
-                if is_declared {
+                if self.declares(variable) {
                     statement.kind = StatementKind::Pass;
                 }
             }
-            StatementKind::Assign { target, value, .. } => self.assignment(target, value),
-            StatementKind::If(branches) => self.branches(branches),
-            StatementKind::While { condition, body } => {
-                let mut test = self.collect(|hoister| hoister.expression(condition));
-                self.block(body);
-                if !test.is_empty() {
-                    let condition = std::mem::replace(&mut **condition, syntax::flag(true, span));
-                    test.push(syntax::when(
-                        syntax::not(condition),
-                        vec![Statement::new(StatementKind::Break, span)],
-                    ));
-                    body.items.splice(..0, test);
-                }
-            }
-            StatementKind::For { iterable, body, .. } => {
-                self.expression(iterable);
-                self.block(body);
-            }
-            StatementKind::Match(choice) => {
-                self.expression(&mut choice.subject);
-                choice.arms.items.iter_mut().for_each(|arm| self.block(&mut arm.body));
-            }
-            _ => {}
-        }
-    }
-
-    /// Returns whether the variable could hold its value while that is built, and is declared already.
-    fn declares(&mut self, variable: &mut Variable) -> bool {
-        let Some(value) = &mut variable.value else { return false };
-        let is_same = variable
-            .declared
-            .as_ref()
-            .is_none_or(|declared| self.facts.get(declared.id).ty == *self.facts.ty(value));
-        let is_mentioned = each::any(value, |part| part.as_name() == Some(&variable.name));
-        let is_built = operands::needs_statements(self.pass.compilation, value)
-            && !matches!(value.kind, ExpressionKind::Test { .. });
-        if is_built
-            && is_same
-            && !is_mentioned
-            && !variable.is_inferred
-            && (variable.declared.is_some()
-                || !matches!(
-                    value.kind,
-                    ExpressionKind::Cast { .. } | ExpressionKind::Assertion { .. }
-                ))
-        {
-            self.build(std::mem::take(value), &variable.name, variable.declared.take());
-            return true;
-        }
-        self.expression(value);
-        false
-    }
-
-    /// Godot works out the target's object, then the value, and then the target's last key.
-    fn assignment(&mut self, target: &mut Expression, value: &mut Expression) {
-        let (object, key) = match &mut target.kind {
-            ExpressionKind::Member { object, .. } => (object, None),
-            ExpressionKind::Index { object, index } => (object, Some(&mut **index)),
-            _ => return self.expression(value),
-        };
-        let ty = self.facts.ty(object);
-        let (is_shared, span) = (ty.is_object() || ty.is_container(), object.span);
-        let id = object.id;
-        self.operands([&mut **object, value].into_iter().chain(key).collect());
-        // A copy of a value would take the assignment in its place.
-        if object.id != id && !is_shared {
-            self.pass.report(
-                span,
-                "the value needs statements of its own, which would run before this target is read",
-                "store the value in a variable first",
-            );
-        }
-    }
-
-    /// An `elif` whose condition needs statements becomes an `if` in an `else`.
-    fn branches(&mut self, branches: &mut Vec<Branch>) {
-        let mut splits = Vec::new();
-        for (position, branch) in branches.iter_mut().enumerate() {
-            let mut above = self.collect(|hoister| {
-                branch.condition.iter_mut().for_each(|condition| hoister.expression(condition))
-            });
-            self.block(&mut branch.body);
-            if position == 0 {
-                self.above.append(&mut above);
-            }
-            splits.extend((!above.is_empty()).then_some((position, above)));
-        }
-        if splits.len() > MAX_NESTING / 2 {
-            return self.pass.report(
-                branches[0].span,
-                "too many of these conditions need statements of their own",
-                "work their operands out above the `if`",
-            );
-        }
-        for (position, mut above) in splits.into_iter().rev() {
-            let mut rest = branches.split_off(position);
-            let (span, trivia) = (rest[0].span, std::mem::take(&mut rest[0].trivia));
-            above.push(Statement::new(StatementKind::If(rest), span));
-            branches.push(Branch { trivia, ..syntax::branch(None, above, span) });
+            _ => hoist::walk_statement(self, statement),
         }
     }
 }

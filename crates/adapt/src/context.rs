@@ -1,0 +1,63 @@
+//! What a rule may know about the file that it works on.
+
+use std::cell::{OnceCell, RefCell};
+
+use gdts_core_ir::*;
+use gdts_rewrite::Names;
+use gdts_sema::{Facts, FileId, Program, Symbol};
+
+pub struct Context<'p, 'a> {
+    pub program: &'p Program<'a>,
+    pub file: FileId,
+    pub facts: &'p Facts,
+    pub notes: Notes,
+}
+
+/// What one stage hands on to the next, beside the tree.
+#[derive(Default)]
+pub struct Notes {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Worked out from the program's own tree when first asked for, unless a stage has set it.
+    pub godot_view: OnceCell<Facts>,
+    names: RefCell<Option<Names>>,
+}
+
+impl<'p, 'a> Context<'p, 'a> {
+    pub fn new(program: &'p Program<'a>, file: FileId, facts: &'p Facts) -> Self {
+        Self { program, file, facts, notes: Notes::default() }
+    }
+
+    /// What Godot will know of the file's declarations and divisions.
+    pub fn static_facts(&self) -> &Facts {
+        self.notes.godot_view.get_or_init(|| {
+            self.program
+                .analyze_declarations_as_godot(self.file, self.program.file(self.file).module)
+        })
+    }
+
+    /// A name for a new local, which nothing else in the file has.
+    pub fn fresh_name(&self, wanted: &str) -> Name {
+        let in_file = || Names::for_file(self.program.file(self.file).module);
+        self.notes.names.borrow_mut().get_or_insert_with(in_file).fresh(wanted)
+    }
+
+    /// The declaration of the local, or of the field of this file, that an expression names.
+    pub fn declaration(&self, expression: &Expression) -> Option<NodeId> {
+        let program = self.program;
+        match self.facts.symbol(expression) {
+            Symbol::Local(local) => Some(local),
+            Symbol::Member(member)
+                if program.class(program.member(member).class).file == self.file =>
+            {
+                Some(program.member(member).field()?.variable.id)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Report for Context<'_, '_> {
+    fn diagnostics(&mut self) -> &mut Vec<Diagnostic> {
+        &mut self.notes.diagnostics
+    }
+}

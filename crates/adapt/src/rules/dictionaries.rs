@@ -1,0 +1,108 @@
+//! Reading a TypeScript object. It is a dictionary in GDScript, where `.key` fails on a missing key
+//! and `.get("key")` gives `null`. A value typed `Dictionary` is read as written.
+
+use gdts_core_ir::*;
+use gdts_rewrite::build;
+use gdts_sema::{Symbol, Ty};
+use rustc_hash::FxHashSet;
+
+use crate::{Context, walk};
+
+/// Returns whether any type has changed.
+pub fn protect(context: &Context, member: &mut Member) -> bool {
+    let mut has_changed = false;
+    walk::expressions(member, |expression| {
+        let is_key = context.facts.symbol(expression) == Symbol::Key;
+        if let ExpressionKind::Member { object, .. } | ExpressionKind::Index { object, .. } =
+            &mut expression.kind
+        {
+            let is_unknown = *context.facts.ty(object) == Ty::Unknown;
+            if is_unknown {
+                build::loosen(object);
+            } else if is_key {
+                build::assert_type(object, Type::named("Dictionary", object.span).kind);
+            }
+            has_changed |= is_unknown || is_key;
+        }
+    });
+    has_changed
+}
+
+pub fn lower(context: &mut Context, module: &mut Module) {
+    // `d.get("p").x = 5` would change a copy.
+    let mut written = FxHashSet::default();
+    walk::statements(module, |statement| {
+        let StatementKind::Assign { target, .. } = &statement.kind else { return };
+        let mut part = target.unasserted();
+        while let ExpressionKind::Member { object, .. } | ExpressionKind::Index { object, .. } =
+            &part.kind
+        {
+            written.insert(part.id);
+            part = object.unasserted();
+        }
+    });
+    let facts = context.facts;
+    walk::expressions(module, |expression| {
+        let (id, span) = (expression.id, expression.span);
+        let is_key = facts.symbol(expression) == Symbol::Key;
+        let (object, key) = match &mut expression.kind {
+            ExpressionKind::Member { object, name, .. } if is_key => {
+                if written.contains(&id)
+                    && names::is_gdscript_identifier(name)
+                    && !names::is_gdscript_literal(name)
+                {
+                    return;
+                }
+                (object, Expression::string(name.as_str(), span))
+            }
+            ExpressionKind::Index { object, index } if is_key && *facts.ty(index) == Ty::Number => {
+                // A `number` is a `float`, and the key 1.0 is not the key 1.
+                build::pass_to("int", index);
+                (object, std::mem::take(&mut **index))
+            }
+            ExpressionKind::Index { object, index } if is_key => {
+                (object, std::mem::take(&mut **index))
+            }
+            ExpressionKind::Member { object, name, .. }
+                if *facts.ty(object) == Ty::Unknown
+                    && !facts.get(id).is_callee
+                    && !written.contains(&id) =>
+            {
+                if !matches!(&object.kind, ExpressionKind::Member { object: outer, .. } if *facts.ty(outer) == Ty::Unknown)
+                {
+                    let message = format!(
+                        "cannot tell whether `{name}` is a member of an object or a key that may be missing"
+                    );
+                    context.report(
+                        Code::UnknownType,
+                        span,
+                        message,
+                        "give the value a class or an interface as its type",
+                    );
+                }
+                return;
+            }
+            _ => return,
+        };
+        let object = std::mem::take(object);
+        expression.kind = match written.contains(&id) {
+            true => ExpressionKind::Index { object, index: Box::new(key) },
+            false => object.member("get").call(vec![key]).kind,
+        };
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered;
+
+    #[test]
+    fn a_key_that_may_be_missing_is_read_with_get() {
+        let source = "f(loot: { gold?: int }) { loot.gold = 1; return loot.gold; }";
+        insta::assert_snapshot!(lowered(source), @r#"
+        func f(loot):
+            loot.gold = 1
+            return loot.get("gold")
+        "#);
+    }
+}

@@ -1,0 +1,225 @@
+//! Code that converts word for word and then does something else. No rewrite is faithful, so each
+//! is reported. A `!` on the value says that GDScript's meaning is the one wanted.
+
+use gdts_core_ir::*;
+use gdts_rewrite::build;
+use gdts_rewrite::effects::assigns;
+use gdts_sema::{Role, Symbol, Ty};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Context, walk};
+
+#[derive(Clone, Copy)]
+enum Hazard {
+    ChangedCopy,
+    ReadBeforeInit,
+    ReadLate,
+    UnawaitedValue,
+}
+
+impl Hazard {
+    fn explained(self) -> (Code, &'static str, &'static str) {
+        match self {
+            Self::ChangedCopy => (
+                Code::DifferentMeaning,
+                "GDScript copies this value, so changing the variable leaves the original as it was",
+                "assign the variable back, or change the original itself",
+            ),
+            Self::ReadBeforeInit => (
+                Code::DifferentMeaning,
+                "GDScript works out every field before it runs the parent's constructor, which sets this one",
+                "assign the field in this class's constructor, after `super()`",
+            ),
+            Self::ReadLate => (
+                Code::DifferentMeaning,
+                "GDScript reads this field only after the call beside it, which assigns to it",
+                "copy the field into a variable first",
+            ),
+            Self::UnawaitedValue => (
+                Code::Unsupported,
+                "GDScript has no value for a promise",
+                "`await` the call, or make it a statement of its own",
+            ),
+        }
+    }
+}
+
+fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
+    let mut found: FxHashMap<_, _> = changed_copies(context, module)
+        .into_iter()
+        .map(|value| (value, Hazard::ChangedCopy))
+        .collect();
+    let mut excused = FxHashSet::default();
+    each::statements(module, |statement| {
+        if let StatementKind::Expression(effect) = &statement.kind {
+            excused.insert(effect.id);
+        }
+    });
+    each::members(module, |member| {
+        if member.annotations.iter().any(|annotation| annotation.name == "onready") {
+            each::expressions(member, |part| excused.extend([part.id]));
+        }
+    });
+    each::expressions(module, |expression| {
+        if matches!(expression.kind, ExpressionKind::Call { .. })
+            && matches!(context.facts.ty(expression), Ty::Promise(_))
+        {
+            found.insert(expression.id, Hazard::UnawaitedValue);
+        } else if is_set_by_parent(context, expression) {
+            found.insert(expression.id, Hazard::ReadBeforeInit);
+        }
+        let mut note = |field: &Expression| found.extend([(field.id, Hazard::ReadLate)]);
+        match &expression.kind {
+            ExpressionKind::Binary { left, right, .. } if !expression.is_logical() => {
+                read_late(context, [&**left, &**right], &mut note)
+            }
+            ExpressionKind::Call { arguments: list, .. } | ExpressionKind::Array(list) => {
+                read_late(context, &list.items, &mut note)
+            }
+            _ => {}
+        }
+        match &expression.kind {
+            ExpressionKind::Await(inner) | ExpressionKind::Assertion { value: inner, .. } => {
+                excused.extend([inner.id])
+            }
+            ExpressionKind::Lambda(lambda) => {
+                if let Some(Statement { kind: StatementKind::Return(Some(only)), .. }) =
+                    lambda.body.as_ref().and_then(Block::inline_statement)
+                {
+                    excused.insert(only.id);
+                }
+            }
+            _ => {}
+        }
+    });
+    found.retain(|value, _| !excused.contains(value));
+    found
+}
+
+/// Whether this is a field's initializer, and reads a field that an ancestor's constructor assigns.
+fn is_set_by_parent(context: &Context, expression: &Expression) -> bool {
+    let (program, fact) = (context.program, context.facts.get(expression.id));
+    let ExpressionKind::Member { object, name, .. } = &expression.kind else { return false };
+    let is_initializer = fact
+        .place
+        .member
+        .is_some_and(|own| program.member(own).role == Role::Field { is_static: false });
+    let sets = |ancestor| {
+        program.own_member(ancestor, "_init").is_some_and(|init| assigns(program, init, name))
+    };
+    is_initializer
+        && object.is_this()
+        && fact.place.lambdas == 0
+        && !fact.place.in_accessor
+        && program.lineage(fact.place.class).skip(1).any(sets)
+}
+
+/// Finds each operand that is a plain field, where the next operand that calls a method changes it.
+fn read_late<'tree>(
+    context: &Context,
+    operands: impl IntoIterator<Item = &'tree Expression, IntoIter: DoubleEndedIterator>,
+    note: &mut impl FnMut(&Expression),
+) {
+    let program = context.program;
+    let own_member = |part: &Expression| match (&part.kind, context.facts.symbol(part)) {
+        (ExpressionKind::Member { object, .. }, Symbol::Member(member)) if object.is_this() => {
+            Some(member)
+        }
+        _ => None,
+    };
+    let mut method = None;
+    for operand in operands.into_iter().rev() {
+        if let ExpressionKind::Call { callee, .. } = &operand.kind {
+            method = own_member(callee).or(method);
+        } else if let Some(method) = method
+            && let Some(field) = own_member(operand).and_then(|field| program.member(field).field())
+            && field.accessors.items.is_empty()
+            && assigns(program, method, &field.variable.name)
+        {
+            note(operand);
+        }
+    }
+}
+
+/// The values that are copied into a local, a part of which is then set and never read.
+fn changed_copies(context: &Context, module: &Module) -> Vec<NodeId> {
+    let facts = context.facts;
+    let mut unread = Vec::new();
+    each::blocks(module, |block| {
+        let copy = |statement: &Statement| {
+            let StatementKind::Variable(variable) = &statement.kind else { return None };
+            let value = variable.value.as_ref()?;
+            let is_stored = matches!(
+                value.kind,
+                ExpressionKind::Name(_)
+                    | ExpressionKind::Member { .. }
+                    | ExpressionKind::Index { .. }
+            );
+            let is_copied = facts.ty(value).is_composite()
+                && !matches!(facts.ty(value), Ty::Value(name) if name.starts_with("Packed"));
+            (is_stored && is_copied).then_some((variable.id, value.id))
+        };
+        let mut copies: FxHashMap<_, _> = block.items.iter().filter_map(copy).collect();
+        // From below, so that each copy is met at its last use.
+        for statement in block.items.iter().rev() {
+            if copies.is_empty() {
+                break;
+            }
+            let changed = match &statement.kind {
+                StatementKind::Assign { target, .. } => match &target.kind {
+                    ExpressionKind::Member { object, .. } => Some(facts.symbol(object)),
+                    _ => None,
+                },
+                _ => None,
+            };
+            each::expressions(statement, |part| {
+                if let symbol @ Symbol::Local(local) = facts.symbol(part) {
+                    unread.extend(copies.remove(&local).filter(|_| changed == Some(symbol)));
+                }
+            });
+        }
+    });
+    unread
+}
+
+pub fn protect(context: &Context, module: &mut Module) {
+    let found = find(context, module);
+    if found.is_empty() {
+        return;
+    }
+    walk::expressions(module, |expression| match found.get(&expression.id) {
+        None => {}
+        Some(Hazard::UnawaitedValue) => build::loosen(expression),
+        Some(_) => expression.wrap(|value| value.asserted(None)),
+    });
+}
+
+pub fn inspect(context: &mut Context, module: &Module) {
+    let found = find(context, module);
+    if found.is_empty() {
+        return;
+    }
+    each::expressions(module, |expression| {
+        if let Some((code, message, hint)) =
+            found.get(&expression.id).map(|hazard| hazard.explained())
+        {
+            context.report(code, expression.span, message, hint);
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered;
+
+    #[test]
+    fn a_changed_copy_is_reported() {
+        let source = "f(node: Node2D) { const place = node.position; place.x = 1; }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f(node: Node2D):
+            var place = node.position
+            place.x = 1
+        different-meaning at `node.position`: GDScript copies this value, so changing the variable leaves the original as it was
+        ");
+    }
+}

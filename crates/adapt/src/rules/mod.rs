@@ -1,0 +1,26 @@
+//! One module for each construct whose meaning or spelling differs between the languages.
+//!
+//! A rule has a function for each stage that it takes part in: `raise` and `protect` towards
+//! TypeScript, and `inspect` and `lower` towards GDScript.
+
+pub mod annotations;
+pub mod calls;
+pub mod captures;
+pub mod comments;
+pub mod constructors;
+pub mod declarations;
+pub mod dictionaries;
+pub mod different_meaning;
+pub mod inferred_types;
+pub mod locals;
+pub mod logic;
+pub mod loops;
+pub mod matching;
+pub mod member_order;
+pub mod operators;
+pub mod references;
+pub mod style;
+pub mod tsc_escapes;
+pub mod typed_slots;
+pub mod types;
+pub mod void_operands;

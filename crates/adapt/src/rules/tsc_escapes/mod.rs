@@ -1,0 +1,190 @@
+//! Makes raised code pass `tsc --strict`.
+//!
+//! GDScript leaves much unchecked that TypeScript checks. Each such place gets the narrowest escape
+//! that does no harm where it was not needed, and lowering drops them all.
+
+mod forward_references;
+mod slots;
+mod uses;
+
+use gdts_core_ir::rewrite::{self, Visitor};
+use gdts_core_ir::*;
+use gdts_rewrite::build;
+use gdts_sema::{Symbol, Ty};
+
+use crate::rules::constructors;
+use crate::{Context, spelling};
+
+pub use forward_references::lower;
+
+struct Escapes<'c, 'p, 'a> {
+    context: &'c Context<'p, 'a>,
+    /// What the current function may return.
+    returns: Ty,
+    /// How many escapes have changed a type.
+    changes: usize,
+    may_downcast: bool,
+}
+
+/// Returns whether the member's types have changed, so that it needs a new analysis.
+pub fn protect(context: &Context, member: &mut Member, may_downcast: bool) -> bool {
+    let mut escapes = Escapes { context, returns: Ty::Variant, changes: 0, may_downcast };
+    escapes.member(member);
+    escapes.changes > 0
+}
+
+impl<'p> Escapes<'_, 'p, '_> {
+    fn ty(&self, expression: &Expression) -> &'p Ty {
+        self.context.facts.ty(expression)
+    }
+
+    fn assert(&mut self, expression: &mut Expression, kind: TypeKind) {
+        self.changes += 1;
+        build::assert_type(expression, kind);
+    }
+
+    fn loosen(&mut self, expression: &mut Expression) {
+        self.assert(expression, TypeKind::Any);
+    }
+
+    fn coerce(&mut self, expression: &mut Expression, target: &Ty) {
+        let target = spelling::spell(self.context, target)
+            .or_else(|| spelling::spell(self.context, &Ty::array(Ty::Variant)));
+        self.assert(
+            expression,
+            target.map_or(TypeKind::Any, |target| TypeKind::Coerced(Box::new(target))),
+        );
+    }
+
+    fn assert_present(&mut self, expression: &mut Expression) {
+        self.changes += 1;
+        expression.wrap(|inner| inner.asserted(None));
+    }
+
+    fn body(&mut self, function: &mut Function, returns: Ty) {
+        let outer = std::mem::replace(&mut self.returns, returns);
+        rewrite::walk_function(self, function);
+        self.returns = outer;
+    }
+
+    fn assignment(
+        &mut self,
+        target: &mut Expression,
+        operator: Option<BinaryOperator>,
+        value: &mut Expression,
+    ) {
+        let (program, facts) = (self.context.program, self.context.facts);
+        let slot = match facts.symbol(target) {
+            Symbol::Engine(_, property) => program.accepted(&Ty::Variant, property.result),
+            _ => self.ty(target).clone(),
+        };
+        let has_no_setter = matches!(facts.symbol(target), Symbol::Member(member) if matches!(
+            program.member(member).node.map(|node| &node.kind),
+            Some(MemberKind::Field(field)) if field.has_native_accessors() && !field.accessors.items.iter().any(|accessor| accessor.is_setter)
+        ));
+        match operator {
+            _ if has_no_setter => self.loosen(target),
+            None => self.fit(value, &slot),
+            Some(operator)
+                if operator.helper().is_none()
+                    && self.ty(target).is_numeric()
+                    && self.ty(value).is_numeric() =>
+            {
+                [target, value].into_iter().for_each(|part| self.whole_number(part));
+            }
+            Some(operator) => {
+                let result = program.binary_result(operator, self.ty(target), self.ty(value));
+                if !self.accepts(operator, self.ty(target), self.ty(value))
+                    || !program.fits(&result, &slot)
+                {
+                    self.loosen(value);
+                }
+                if self.ty(target).is_composite() || self.ty(target).is_container() {
+                    self.tighten(value);
+                }
+            }
+        }
+    }
+}
+
+impl Visitor for Escapes<'_, '_, '_> {
+    fn member(&mut self, member: &mut Member) {
+        let MemberKind::Field(field) = &mut member.kind else {
+            return rewrite::walk_member(self, member);
+        };
+        member.annotations.iter_mut().for_each(|annotation| self.annotation(annotation));
+        self.variable(&mut field.variable);
+        for accessor in &mut field.accessors.items {
+            if let AccessorBody::Inline(function) = &mut accessor.body {
+                self.body(function, self.context.facts.get(field.variable.id).ty.clone());
+            }
+        }
+    }
+
+    fn function(&mut self, function: &mut Function) {
+        let stated =
+            function.returns.as_ref().map(|returns| &self.context.facts.get(returns.id).ty);
+        let returns = match stated {
+            Some(Ty::Promise(result)) => (**result).clone(),
+            _ => stated.cloned().unwrap_or_default(),
+        };
+        self.body(function, returns);
+        constructors::protect(self.context, function);
+    }
+
+    fn variable(&mut self, variable: &mut Variable) {
+        rewrite::walk_variable(self, variable);
+        let Some(value) = &mut variable.value else { return };
+        match &variable.declared {
+            Some(declared) if !matches!(declared.kind, TypeKind::OfValue) => {
+                self.fit(value, &self.context.facts.get(declared.id).ty)
+            }
+            _ if matches!(self.ty(value), Ty::Void | Ty::Null | Ty::Never) => self.loosen(value),
+            // The type of `this` is narrower than the class.
+            _ if value.is_this() => {
+                let own = spelling::spell(self.context, self.ty(value));
+                own.into_iter().for_each(|own| self.assert(value, own.kind));
+            }
+            _ => self.tighten(value),
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Statement) {
+        rewrite::walk_statement(self, statement);
+        match &mut statement.kind {
+            StatementKind::Assign { target, operator, value } => {
+                self.assignment(target, *operator, value)
+            }
+            StatementKind::Return(Some(value)) if self.returns != Ty::Void => {
+                self.fit(value, &self.returns.clone())
+            }
+            StatementKind::Return(Some(value))
+                if !self.context.program.fits(self.ty(value), &Ty::Void) =>
+            {
+                self.loosen(value)
+            }
+            StatementKind::Return(None)
+                if self.returns != Ty::Void && !self.returns.is_dynamic() =>
+            {
+                statement.kind = StatementKind::Return(Some(
+                    Expression::name("undefined", statement.span).asserted(None),
+                ));
+            }
+            StatementKind::If(branches) => branches
+                .iter_mut()
+                .flat_map(|branch| &mut branch.condition)
+                .for_each(|condition| self.condition(condition)),
+            StatementKind::While { condition, .. } => self.condition(condition),
+            StatementKind::For { variable, iterable, .. } if variable.declared.is_none() => {
+                self.usable(iterable);
+            }
+            _ => {}
+        }
+    }
+
+    fn expression(&mut self, expression: &mut Expression) {
+        rewrite::walk_expression(self, expression);
+        self.uses(expression);
+        forward_references::protect(self.context, expression);
+    }
+}

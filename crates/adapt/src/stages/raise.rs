@@ -1,0 +1,81 @@
+//! From a GDScript tree to a TypeScript one, by the facts of the GDScript.
+
+use std::borrow::Cow;
+
+use gdts_core_ir::*;
+use gdts_sema::{Facts, FileId, Program};
+
+use super::Draft;
+use crate::Usage;
+use crate::rules::*;
+
+/// `facts` are those of the file's GDScript tree, and `usage` covers the whole program.
+pub fn raise(
+    program: &Program,
+    file: FileId,
+    facts: &Facts,
+    usage: &Usage,
+) -> (Module, Vec<Diagnostic>) {
+    raise_with(program, file, facts, usage, None)
+}
+
+/// Raises a script to match TypeScript that already exists for it, in its habits and its class's name.
+pub fn raise_beside(
+    program: &Program,
+    file: FileId,
+    existing: &Module,
+) -> (Module, Vec<Diagnostic>) {
+    let facts = program.facts(file);
+    let usage = Usage::of(program, file, &facts);
+    let (mut module, diagnostics) =
+        raise_with(program, file, &facts, &usage, Some(existing.habits));
+    if let (Some(given), Some(kept)) = (module.class.name.clone(), &existing.class.name)
+        && names::gdscript_class_name(&given) == names::gdscript_class_name(kept)
+    {
+        let rename = |name: &mut Name| {
+            if *name == given {
+                name.clone_from(kept)
+            }
+        };
+        walk::expressions(&mut module, |part| {
+            if let ExpressionKind::Name(name) = &mut part.kind {
+                rename(name)
+            }
+        });
+        walk::written_types(&mut module, |written| {
+            if let TypeKind::Named { path, .. } = &mut written.kind {
+                path.iter_mut().take(1).for_each(rename)
+            }
+        });
+        module.class.name = Some(kept.clone());
+    }
+    (module, diagnostics)
+}
+
+fn raise_with(
+    program: &Program,
+    file: FileId,
+    facts: &Facts,
+    usage: &Usage,
+    habits: Option<Habits>,
+) -> (Module, Vec<Diagnostic>) {
+    let mut draft = Draft::new(program, file, Cow::Borrowed(facts));
+    draft.notes.diagnostics = program.cycles(file, facts);
+    draft.run(|context, module| {
+        module.habits = habits.unwrap_or_else(|| declarations::habits(module));
+        comments::raise(module);
+        annotations::raise(module);
+        references::raise(context, module, usage);
+        // A local must not hide the names that `references` has written.
+        locals::raise(context, module);
+        let assignments = inferred_types::Assignments::of(context, module);
+        inferred_types::raise(context, module, &assignments);
+        // What has no type by now gets `any`.
+        declarations::raise(context, module, &assignments);
+        types::raise(module);
+        // Whether `super(…)` can open a constructor depends on each `this` being written out.
+        constructors::raise(context, module);
+        member_order::raise(module);
+    });
+    draft.finish()
+}
