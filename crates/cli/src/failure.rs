@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 pub enum Failure {
     #[error("cannot {action} {}: {cause}", path.display())]
     Disk { action: &'static str, path: PathBuf, cause: io::Error },
-    #[error("there is no project.godot in {} or above it; name the folder of a Godot project", .0.display())]
-    NoProject(PathBuf),
     #[error("a link leads {} out of its folder, so it is not written", .0.display())]
     LeadsOutside(PathBuf),
     #[error("{0}")]
     Misuse(String),
     #[error(transparent)]
     Project(#[from] gdts::Error),
+    #[error(transparent)]
+    Open(#[from] gdts::OpenError),
 }
 
 pub type Result<T> = std::result::Result<T, Failure>;

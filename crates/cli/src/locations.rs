@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use gdts::{Position, Project, SourceMap};
+use gdts::{Position, Project, Snapshot, SourceMap};
 use similar::{DiffTag, TextDiff};
 
 use crate::workspace::Workspace;
@@ -37,12 +37,19 @@ struct Mapped {
 pub struct Locations<'a> {
     workspace: &'a Workspace,
     project: Project,
+    snapshot: Option<Snapshot>,
     scripts: BTreeMap<String, Option<Mapped>>,
 }
 
 impl<'a> Locations<'a> {
     pub fn new(workspace: &'a Workspace, project: Project) -> Self {
-        Self { workspace, project, scripts: BTreeMap::new() }
+        Self { workspace, project, snapshot: None, scripts: BTreeMap::new() }
+    }
+
+    /// A script's TypeScript, if it has any.
+    pub fn twin(&self, script: &str) -> Option<String> {
+        let twin = self.workspace.layout().typescript_path(script);
+        twin.filter(|twin| self.project.text(twin).is_some())
     }
 
     /// `None` for a script without TypeScript, and for a line that its TypeScript does not give.
@@ -52,12 +59,10 @@ impl<'a> Locations<'a> {
         line: usize,
         column: usize,
     ) -> Option<(&str, Position)> {
-        let (configuration, project) = (&self.workspace.configuration, &self.project);
+        let (twin, project) = (self.twin(script)?, &self.project);
         let map = || {
-            let twin = configuration
-                .typescript_path(script)
-                .filter(|twin| project.text(twin).is_some())?;
-            let output = project.build_where(|source| source == twin).pop()?;
+            let snapshot = self.snapshot.get_or_insert_with(|| project.snapshot());
+            let output = snapshot.build_where(|source| source == twin).pop()?;
             let [present, built] =
                 [project.text(script)?, output.text.as_ref()?].map(|text| text.replace('\r', ""));
             let diff = TextDiff::from_lines(&present, &built);
@@ -78,7 +83,7 @@ impl<'a> Locations<'a> {
         let workspace = self.workspace;
         let (mut rewritten, mut done) = (String::new(), 0);
         for Mention { range, script, line } in find(text) {
-            let script = gdts_project::paths::child(&workspace.configuration.godot_dir, script);
+            let script = workspace.layout().resource_file(script);
             if let Some((source, position)) = self.source_of(&script, line, 1) {
                 rewritten += &format!(
                     "{}{}:{}",

@@ -101,7 +101,7 @@ fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Arguments::command(), "gdts", &mut script);
             terminal::result(&String::from_utf8_lossy(&script)).map(|()| Outcome::Success)
         }
-        Command::Schema => terminal::result(gdts_project::SCHEMA).map(|()| Outcome::Success),
+        Command::Schema => terminal::result(gdts::Configuration::SCHEMA).map(|()| Outcome::Success),
     };
     match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

@@ -8,39 +8,37 @@ use gdts_project::{Configuration, LineEnds, Style, Target, header};
 use gdts_sema::{FileId, Language, Program};
 use rayon::prelude::*;
 
-use crate::scripts::Scripts;
+use crate::analysis::{Analysis, Lowered, Store};
 use crate::sources::{self, Problems, Source};
 use crate::{Output, Project, programs};
 
+/// For a state of the project that nothing else is asked of.
 pub fn build(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Output> {
-    let sources = sources::read(project, &|_| false);
+    project.snapshot().build_where(is_wanted)
+}
+
+pub fn outputs(analysis: &Analysis, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Output> {
+    let Store { project, sources, .. } = analysis.store;
     let is_built =
         |file: &FileId| sources[*file].is_built(project) && is_wanted(&sources[*file].twin);
     let wanted: Vec<_> = (0..sources.len()).filter(is_built).collect();
     if project.configuration.target == Some(Target::Gdcc) {
-        let scripts = Scripts::new(project, &sources);
-        let program = scripts.program();
-        let compilation = scripts.compilation(&program, None);
+        let scripts = analysis.scripts();
+        let compilation = scripts.compilation(None);
         let convert = |file: &FileId| {
-            finish(project, &sources[*file], scripts.convert(&program, compilation.as_ref(), *file))
+            finish(project, &sources[*file], scripts.convert(compilation.as_ref(), *file))
         };
         return wanted.par_iter().map(convert).collect();
     }
-    let step = project.progress.stage("Building", wanted.len());
-    programs::with_program(project, &sources, |program| {
-        let convert = |file: &FileId| {
-            let source = &sources[*file];
-            let (printed, problems) = (source.is_parsed() && source.has_class())
-                .then(|| lower(project, program, *file))
-                .unzip();
-            finish(project, source, (printed, problems.unwrap_or_default()))
-        };
-        wanted.par_iter().map(convert).inspect(|_| step()).collect()
-    })
+    let output = |(file, lowered): (&FileId, Option<&Lowered>)| {
+        let (printed, problems) = lowered.cloned().unzip();
+        finish(project, &sources[*file], (printed, problems.unwrap_or_default()))
+    };
+    wanted.par_iter().zip(analysis.lowered(&wanted)).map(output).collect()
 }
 
 /// A TypeScript file as GDScript for the project's version of the engine.
-pub fn lower(project: &Project, program: &Program, file: FileId) -> (Printed, Problems) {
+pub fn lower(project: &Project, program: &Program, file: FileId) -> Lowered {
     let facts = program.facts(file);
     let (mut module, mut problems) =
         gdts_adapt::lower(program, file, &facts, &project.configuration);

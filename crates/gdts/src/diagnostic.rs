@@ -31,6 +31,14 @@ pub struct Diagnostic {
     pub hint: String,
     /// From the project's root.
     pub path: String,
+    /// In bytes of the file's whole text, over as many lines as the problem covers.
+    ///
+    /// ```
+    /// let typescript = "export class _Bad extends Node {\n  first = this.owner ?? this;\n}\n";
+    /// let problem = &gdts::to_gdscript(typescript, gdts::Style::Explicit).diagnostics[0];
+    /// assert_eq!(&typescript[problem.range.clone()], "this.owner ?? this");
+    /// ```
+    pub range: Range<usize>,
     /// From 1.
     pub line: usize,
     /// In characters, from 1.
@@ -86,6 +94,7 @@ impl Diagnostic {
             message: found.message,
             hint: found.hint,
             path: path.to_owned(),
+            range: lines.within(range(found.span)),
             line: line + 1,
             column: before.chars().count() + 1,
             length: after[..covered].chars().count(),

@@ -1,7 +1,8 @@
-//! Converts between GDScript and TypeScript, in memory.
+//! Converts between GDScript and TypeScript.
 //!
-//! A conversion is right, or its [`Diagnostic`]s say where and why it is not. Nothing here touches
-//! the disk or needs Godot or Node.
+//! A conversion is right, or its [`Diagnostic`]s say where and why it is not. Conversions work
+//! in memory: only [`Project::open`], [`assert_round_trips`] and the module [`disk`] read files, and
+//! nothing writes them or needs Godot or Node.
 //!
 //! # One script
 //!
@@ -26,33 +27,69 @@
 //! assert_eq!((problem.code, problem.line, problem.column), ("unsupported", 2, 11));
 //! ```
 //!
-//! Scripts that refer to each other go into a [`Project`], which also checks round trips.
+//! # A whole project
+//!
+//! Scripts that refer to each other go into a [`Project`], which [`Project::open`] reads from the
+//! disk and [`Project::add`] fills by hand. A [`Snapshot`] of it answers several questions from one
+//! analysis, and [`assert_round_trips`] is a whole regression test.
 
+mod analysis;
+mod as_gdscript;
+mod assertion;
 mod build;
+mod check;
+mod configuration;
 mod diagnostic;
+pub mod disk;
 mod lines;
 mod migrate;
+mod other_files;
 mod output;
 mod programs;
 mod progress;
 mod project;
 mod pull;
 mod reporting;
+mod retarget;
 mod round_trip;
-mod scripts;
+mod snapshot;
 mod source_map;
 mod sources;
 mod target;
 mod threads;
 mod typings;
 
+pub use assertion::assert_round_trips;
+pub use configuration::{Configuration, LineEnds, Style};
 pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
+pub use disk::OpenError;
 pub use output::Output;
-pub use project::{Checks, Error, Project, Style};
+pub use project::{Checks, Error, Project};
 pub use pull::{Conflict, Pulled};
 pub use round_trip::{RoundTrip, Verdict};
+pub use snapshot::Snapshot;
 pub use source_map::{Position, SourceMap};
-pub use target::Target;
+pub use target::{Restriction, Target};
+
+/// Reads the comment that opens a generated script.
+///
+/// It names the source and holds a checksum of the rest, by which a tool that writes scripts tells
+/// an earlier output from one that somebody has edited since.
+///
+/// ```
+/// let mut project = gdts::Project::new();
+/// project.add("ts/door.ts", "export class Door extends Node {}\n")?;
+/// let script = project.build().remove(0).text.unwrap_or_default();
+///
+/// assert!(gdts::header::names(&script, "ts/door.ts"));
+/// assert!(gdts::header::is_pristine(&script));
+/// assert!(!gdts::header::is_pristine(&format!("{script}var added\n")));
+/// # Ok::<(), gdts::Error>(())
+/// ```
+pub mod header {
+    #[doc(inline)]
+    pub use gdts_project::header::{checksum, is_pristine, names, stated_checksum, strip};
+}
 
 /// No larger file of either language is converted, so a caller need not read more of one.
 pub const MAX_FILE_BYTES: usize = gdts_core_ir::limits::MAX_TYPESCRIPT_BYTES;
@@ -70,7 +107,7 @@ pub fn to_gdscript(typescript: &str, style: Style) -> Output {
     let mut project = Project::with_file(TYPESCRIPT, typescript);
     project.set_style(style);
     let mut output = project.build().pop().unwrap_or_default();
-    output.text = output.text.map(|text| gdts_project::header::strip(&text).to_owned());
+    output.text = output.text.map(|text| header::strip(&text).to_owned());
     output
 }
 

@@ -1,5 +1,7 @@
 //! Lines and columns, for offsets in bytes.
 
+use std::ops::Range;
+
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
@@ -12,9 +14,15 @@ impl<'a> Lines<'a> {
         Self { text, starts: std::iter::once(first).chain(others).collect() }
     }
 
+    /// The nearest range that the text can be cut at.
+    pub fn within(&self, range: Range<usize>) -> Range<usize> {
+        let start = self.text.floor_char_boundary(range.start).max(self.starts[0]);
+        start..self.text.floor_char_boundary(range.end).max(start)
+    }
+
     /// The line that holds an offset, from 0, with its text before the offset and from it on.
     pub fn at(&self, offset: usize) -> (usize, &'a str, &'a str) {
-        let offset = self.text.floor_char_boundary(offset).max(self.starts[0]);
+        let offset = self.within(offset..offset).start;
         let line = self.starts.partition_point(|start| *start <= offset) - 1;
         let end = self.starts.get(line + 1).copied().unwrap_or(self.text.len());
         let after = self.text[offset..end].trim_end_matches(['\r', '\n']);

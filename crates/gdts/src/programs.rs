@@ -21,7 +21,7 @@ pub fn with_trees<'a>(
     for (file, module) in trees {
         files[file] = File { language: Language::TypeScript, module, ..files[file] };
     }
-    Program::new(project.api(), &project.settings, files)
+    Program::new(project.api(), project.settings(), files)
 }
 
 pub fn in_gdscript(files: &[File]) -> Vec<FileId> {
@@ -37,20 +37,33 @@ pub fn as_written<'a>(project: &'a Project, sources: &'a [Source]) -> Program<'a
     with_trees(project, &files(sources), [])
 }
 
+/// The tree that migrating it would give, for each script that stays GDScript.
+pub fn stand_ins(project: &Project, sources: &[Source]) -> Vec<(FileId, Module)> {
+    let scripts = in_gdscript(&files(sources));
+    if scripts.is_empty() {
+        return Vec::new();
+    }
+    let original = as_written(project, sources);
+    let raise = |file: FileId| {
+        let facts = original.facts(file);
+        (file, gdts_adapt::raise(&original, file, &facts, &Usage::default()).0)
+    };
+    scripts.into_par_iter().map(raise).collect()
+}
+
+pub fn with_stand_ins<'a>(
+    project: &'a Project,
+    sources: &'a [Source],
+    stand_ins: &'a [(FileId, Module)],
+) -> Program<'a> {
+    with_trees(project, &files(sources), stand_ins.iter().map(|(file, tree)| (*file, tree)))
+}
+
+/// For work that needs the program only once. An `Analysis` keeps it.
 pub fn with_program<T>(
     project: &Project,
     sources: &[Source],
     work: impl FnOnce(&Program) -> T,
 ) -> T {
-    let (files, original) = (files(sources), as_written(project, sources));
-    let scripts = in_gdscript(&files);
-    if scripts.is_empty() {
-        return work(&original);
-    }
-    let raise = |file: &FileId| {
-        let facts = original.facts(*file);
-        gdts_adapt::raise(&original, *file, &facts, &Usage::default()).0
-    };
-    let raised: Vec<_> = scripts.par_iter().map(raise).collect();
-    work(&with_trees(project, &files, scripts.into_iter().zip(&raised)))
+    work(&with_stand_ins(project, sources, &stand_ins(project, sources)))
 }

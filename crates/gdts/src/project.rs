@@ -6,26 +6,17 @@ use std::sync::Arc;
 
 use gdts_godot_api::Api;
 use gdts_project::tstogd::{self, Tstogd};
-use gdts_project::{Configuration, ConfigurationError, Settings, paths};
+use gdts_project::{Configuration, ConfigurationError, FILE, Settings, paths};
 use gdts_sema::Language;
 use rayon::prelude::*;
 
+use crate::other_files::OtherFiles;
 use crate::progress::Progress;
 use crate::sources::Text;
 use crate::{
-    Diagnostic, Output, Pulled, RoundTrip, Target, build, migrate, pull, round_trip, scripts,
-    threads, typings,
+    Diagnostic, Output, Pulled, RoundTrip, Snapshot, Style, Target, build, migrate, pull, retarget,
+    round_trip, threads,
 };
-
-/// How the GDScript is spelled. Both styles behave alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Style {
-    /// `self.speed` and `self.get_node("Sprite")`: each TypeScript construct, word for word.
-    Explicit,
-    /// `speed` and `$Sprite`: as a Godot programmer writes it, and as fast.
-    Idiomatic,
-}
 
 /// How much [`Project::check`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,15 +60,26 @@ pub enum Error {
 pub struct Project {
     /// The `.gd` and `.ts` files.
     pub(crate) files: BTreeMap<String, Arc<Text>>,
+    pub(crate) other_files: OtherFiles,
     pub(crate) progress: Progress,
-    pub(crate) settings: Settings,
     pub(crate) configuration: Configuration,
-    /// `gdts.json` counts for more than `tstogd.json`.
-    has_own_configuration: bool,
     /// The shared packages, by the folders that they are linked in at.
     packages: BTreeMap<String, Configuration>,
     /// From the project's own `extension_api.json`.
     custom_api: Option<&'static Api>,
+}
+
+/// For a `tstogd.json` in `folder`.
+fn for_tstogd(text: &str, folder: &str) -> Result<Configuration, ConfigurationError> {
+    Tstogd::parse(text)?.configuration(folder)
+}
+
+fn api_path(configuration: &Configuration) -> String {
+    paths::child(&configuration.godot_dir, "extension_api.json")
+}
+
+fn is_package_file(path: &str) -> bool {
+    paths::file_name(path) == tstogd::FILE && tstogd::is_shared(path)
 }
 
 impl Project {
@@ -95,35 +97,91 @@ impl Project {
     /// Besides `.gd` and `.ts` files, a project reads `gdts.json` or `tstogd.json`, `project.godot`,
     /// `extension_api.json`, and `.uid`, `.import`, `.tscn` and `.tres` files. Of any other file only
     /// the path counts, as something that `load` can name, so its text may be left empty.
-    /// A `tstogd.json` says where the others are, so it must come first.
+    ///
+    /// The order in which files are added does not count, and `gdts.json` wins over `tstogd.json`.
+    /// A file that is refused leaves the project as it was.
     pub fn add(&mut self, path: &str, text: &str) -> Result<(), Error> {
         let path = paths::join("", path).ok_or_else(|| Error::Path(path.to_owned()))?;
-        let unmarked = text.trim_start_matches('\u{feff}');
-        let invalid = |error: ConfigurationError| Error::Configuration(format!("{path}: {error}"));
-        let for_tstogd = |folder| {
-            Tstogd::parse(text).and_then(|read| read.configuration(folder)).map_err(invalid)
-        };
-        if path == "gdts.json" {
-            self.configuration = Configuration::parse(unmarked).map_err(invalid)?;
-            self.has_own_configuration = true;
-            self.settings.has_nullable_types = self.target() == Some(Target::REDOT);
-        } else if path == tstogd::FILE && !self.has_own_configuration {
-            self.configuration = for_tstogd("")?;
-            self.settings.godot_dir.clone_from(&self.configuration.godot_dir);
-            self.settings.home.clone_from(&self.configuration.home);
-        } else if paths::file_name(&path) == tstogd::FILE && tstogd::is_shared(&path) {
-            self.packages
-                .insert(paths::folder(&path).to_owned(), for_tstogd(paths::folder(&path))?);
-        } else if path == paths::child(&self.settings.godot_dir, "extension_api.json") {
-            self.custom_api = Some(Api::from_json(unmarked).map_err(Error::ExtensionApi)?);
-        } else if path.ends_with(".gd") || path.ends_with(".ts") {
-            if self.files.get(&path).is_none_or(|known| known.as_str() != text) {
+        if paths::is_code(&path) {
+            if self.text(&path) != Some(text) {
                 self.files.insert(path, Text::new(text));
             }
-        } else {
-            self.settings.read(&path, unmarked);
+            return Ok(());
         }
+        let text = text.trim_start_matches('\u{feff}');
+        let invalid = |error: ConfigurationError| Error::Configuration(format!("{path}: {error}"));
+        if path == FILE {
+            self.adopt(Configuration::parse(text).map_err(invalid)?)?;
+        } else if path == tstogd::FILE && self.other_files.get(FILE).is_none() {
+            self.adopt(for_tstogd(text, "").map_err(invalid)?)?;
+        } else if is_package_file(&path) {
+            let folder = paths::folder(&path);
+            self.packages.insert(folder.to_owned(), for_tstogd(text, folder).map_err(invalid)?);
+        } else if path == api_path(&self.configuration) {
+            self.custom_api = Some(Api::from_json(text).map_err(Error::ExtensionApi)?);
+        }
+        self.other_files.insert(path, text);
         Ok(())
+    }
+
+    /// Removes a file of any kind, with all that it said, and returns whether the project had it.
+    ///
+    /// ```
+    /// let mut project = gdts::Project::new();
+    /// project.add("coin.gd", "extends Area2D\n")?;
+    /// assert!(project.remove("coin.gd"));
+    /// assert!(project.migrate().is_empty());
+    /// # Ok::<(), gdts::Error>(())
+    /// ```
+    pub fn remove(&mut self, path: &str) -> bool {
+        let Some(path) = paths::join("", path) else { return false };
+        if !self.other_files.remove(&path) {
+            return self.files.remove(&path).is_some();
+        }
+        if path == FILE || path == tstogd::FILE && self.other_files.get(FILE).is_none() {
+            let next =
+                self.other_files.get(tstogd::FILE).and_then(|text| for_tstogd(text, "").ok());
+            self.configuration = next.unwrap_or_default();
+            self.custom_api = self.api_for(&self.configuration).ok().flatten();
+        } else if is_package_file(&path) {
+            self.packages.remove(paths::folder(&path));
+        } else if path == api_path(&self.configuration) {
+            self.custom_api = None;
+        }
+        true
+    }
+
+    fn api_for(&self, configuration: &Configuration) -> Result<Option<&'static Api>, Error> {
+        let text = self.other_files.get(&api_path(configuration));
+        text.map(Api::from_json).transpose().map_err(Error::ExtensionApi)
+    }
+
+    fn adopt(&mut self, configuration: Configuration) -> Result<(), Error> {
+        if configuration.godot_dir != self.configuration.godot_dir {
+            self.custom_api = self.api_for(&configuration)?;
+        }
+        self.configuration = configuration;
+        self.other_files.forget_settings();
+        Ok(())
+    }
+
+    /// What `gdts.json` says, with any change that was made since it was added.
+    pub fn configuration(&self) -> crate::Configuration {
+        crate::Configuration::of(&self.configuration)
+    }
+
+    /// Changes the configuration, until another `gdts.json` is added.
+    /// Fails if its `ts_dir` is not a folder inside the project.
+    pub fn configure(&mut self, configuration: &crate::Configuration) -> Result<(), Error> {
+        let whole = configuration.over(self.configuration.clone());
+        // A `tstogd.json` may keep its TypeScript at the root, which `gdts.json` may not.
+        let is_moved = whole.ts_dir != self.configuration.ts_dir;
+        let whole = if is_moved { whole.with_plain_ts_dir() } else { Ok(whole) };
+        self.adopt(whole.map_err(|error| Error::Configuration(error.to_string()))?)
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.other_files.settings(&self.configuration)
     }
 
     /// Adds an output's text at its path, if it has one. A migration's TypeScript is not parsed again.
@@ -194,21 +252,20 @@ impl Project {
         let custom = self
             .custom_api
             .filter(|custom| minor.is_none_or(|minor| minor == custom.minor_version()));
-        custom
-            .unwrap_or_else(|| Api::for_minor_version(minor.unwrap_or(self.settings.minor_version)))
+        custom.unwrap_or_else(|| {
+            Api::for_minor_version(minor.unwrap_or(self.settings().minor_version))
+        })
     }
 
     /// Whether a script that stays GDScript is the project's own work, and so worth checking.
     pub(crate) fn is_own_script(&self, script: &str) -> bool {
-        !tstogd::is_shared(script)
-            && !self.configuration.excluded.is_match(script)
-            && !paths::is_inside(script, &paths::child(&self.settings.godot_dir, "addons"))
+        !self.configuration.is_third_party(script) && !self.configuration.excluded.is_match(script)
     }
 
     /// Chooses the target, as `gdts.json` does.
     pub fn set_target(&mut self, target: Target) {
         self.configuration.target = Some(target.0);
-        self.settings.has_nullable_types = target == Target::REDOT;
+        self.other_files.forget_settings();
     }
 
     fn target(&self) -> Option<Target> {
@@ -246,10 +303,12 @@ impl Project {
 
     /// Chooses the style, as `gdts.json` does.
     pub fn set_style(&mut self, style: Style) {
-        self.configuration.style = match style {
-            Style::Explicit => gdts_project::Style::Explicit,
-            Style::Idiomatic => gdts_project::Style::Idiomatic,
-        };
+        self.configuration.style = style.inner();
+    }
+
+    /// The project as it is now, for asking several questions of one analysis.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(self)
     }
 
     /// Converts each script that has no twin to TypeScript, in the order of their paths.
@@ -275,18 +334,18 @@ impl Project {
 
     /// Like [`Project::build`], for the TypeScript files whose paths `is_wanted` accepts.
     pub fn build_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
-        threads::run(|| build::build(self, &is_wanted))
+        self.snapshot().build_where(is_wanted)
     }
 
     /// Converts the script at `path` to GDScript for the project's [`Target`].
     pub fn retarget(&self, path: &str) -> Output {
-        threads::run(|| scripts::retarget(self, path))
+        threads::run(|| retarget::retarget(self, path))
     }
 
     /// The problems of each TypeScript file, and of each script without a twin outside `addons/`,
     /// in the order of their paths.
     pub fn check(&self, checks: Checks) -> Vec<Diagnostic> {
-        threads::run(|| scripts::check(self, checks))
+        self.snapshot().check(checks)
     }
 
     /// Whether each output of a build is the same program as the script that the project has at its
@@ -318,7 +377,7 @@ impl Project {
 
     /// The declaration files with which `tsc` checks the project's TypeScript. They have no `source`.
     pub fn typings(&self) -> Vec<Output> {
-        threads::run(|| typings::typings(self))
+        self.snapshot().typings()
     }
 
     /// Converts each source to the other language and back, twice, in the order of their paths.

@@ -10,7 +10,7 @@ pub struct Position {
     pub column: usize,
 }
 
-/// Leads from a converted text to its source.
+/// Leads from a converted text to its source, and back.
 ///
 /// ```
 /// let typescript = "export class _Door extends Node {\n  open() {\n    this.queue_free();\n  }\n}\n";
@@ -20,6 +20,7 @@ pub struct Position {
 /// let map = output.source_map().expect("the file converts");
 /// let source = map.source_of(line.unwrap_or_default() + 1, 1).expect("the line has code");
 /// assert_eq!((source.line, source.column), (3, 5));
+/// assert_eq!(map.output_of(3, 5).map(|place| place.line - 1), line);
 /// assert!(map.to_json().contains(r#""version":3"#));
 /// ```
 #[derive(Clone, Debug)]
@@ -28,6 +29,8 @@ pub struct SourceMap {
     source: String,
     /// Each converted place and its source, in the order of the converted text.
     pairs: Vec<[Position; 2]>,
+    /// Each place of the source and the first that it became, in the order of the source.
+    reversed: Vec<[Position; 2]>,
 }
 
 impl SourceMap {
@@ -45,19 +48,26 @@ impl SourceMap {
         let mut pairs: Vec<_> = offsets
             .map(|(own, source)| [position(&lines, own), position(&source_lines, source)])
             .collect();
+        let mut reversed: Vec<_> = pairs.iter().map(|[own, source]| [*source, *own]).collect();
+        reversed.sort_unstable();
+        reversed.dedup_by_key(|[source, _]| *source);
         pairs.dedup_by_key(|[own, _]| *own);
-        Self { path: path.to_owned(), source: source.to_owned(), pairs }
+        Self { path: path.to_owned(), source: source.to_owned(), pairs, reversed }
     }
 
     /// Where the code at a place of the converted text comes from. The indentation counts as the
     /// code after it, and a line without code as the code above it.
     pub fn source_of(&self, line: usize, column: usize) -> Option<Position> {
-        let after = self.pairs.partition_point(|[own, _]| *own <= Position { line, column });
-        let (before, next) = (self.pairs[..after].last(), self.pairs.get(after));
-        let is_on_line = |[own, _]: &&[Position; 2]| own.line == line;
-        let [_, source] =
-            before.filter(is_on_line).or(next.filter(is_on_line)).or(before).or(next)?;
-        Some(*source)
+        let [on_line, above, below] = near(&self.pairs, Position { line, column });
+        on_line.or(above).or(below)
+    }
+
+    /// Where the code at a place of the source is in the converted text; the first place, if it
+    /// became several. The indentation counts as the code after it, and a line that became no code
+    /// as the code below it, as it does for a breakpoint. `None` below the last code.
+    pub fn output_of(&self, line: usize, column: usize) -> Option<Position> {
+        let [on_line, _, below] = near(&self.reversed, Position { line, column });
+        on_line.or(below)
     }
 
     /// The map in version 3 of the format, for a file beside the converted text.
@@ -92,4 +102,12 @@ impl SourceMap {
         });
         map.to_string()
     }
+}
+
+/// What the pairs lead to from the nearest place on the same line, the last before and the first after.
+fn near(pairs: &[[Position; 2]], place: Position) -> [Option<Position>; 3] {
+    let after = pairs.partition_point(|[from, _]| *from <= place);
+    let (before, next) = (pairs[..after].last(), pairs.get(after));
+    let on_line = before.into_iter().chain(next).find(|[from, _]| from.line == place.line);
+    [on_line, before, next].map(|pair| pair.map(|[_, to]| *to))
 }

@@ -56,16 +56,16 @@ impl Text {
 }
 
 /// One script of the project, in the language that it is kept in.
-pub struct Source<'a> {
+pub struct Source {
     pub script: String,
     pub twin: String,
     pub language: Language,
-    pub text: &'a Arc<Text>,
-    /// What other files see of this one.
-    module: Option<(Language, &'a Module)>,
+    pub text: Arc<Text>,
+    /// The text whose tree other files see.
+    seen: Option<(Language, Arc<Text>)>,
     pub problems: Problems,
     /// The codes of the warnings that the project ignores.
-    ignored: &'a [String],
+    ignored: Arc<[String]>,
 }
 
 pub fn parse(language: Language, body: &str) -> (Option<Module>, Problems) {
@@ -82,10 +82,7 @@ pub fn parse(language: Language, body: &str) -> (Option<Module>, Problems) {
 }
 
 /// In the order of the scripts' paths. A script with a twin is read if `prefers_script` says so.
-pub fn read<'a>(
-    project: &'a Project,
-    prefers_script: &(dyn Fn(&str) -> bool + Sync),
-) -> Vec<Source<'a>> {
+pub fn read(project: &Project, prefers_script: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Source> {
     let configuration = &project.configuration;
     let mut twins = BTreeMap::new();
     for path in project
@@ -101,6 +98,7 @@ pub fn read<'a>(
             twins.insert(path.clone(), path.clone());
         }
     }
+    let ignored = Arc::<[String]>::from(configuration.ignore.as_slice());
     let step = project.progress.stage("Reading", twins.len());
     let read_one = |(script, twin): (String, String)| {
         let gdscript = project.files.get(&script).filter(|_| script != twin);
@@ -109,24 +107,22 @@ pub fn read<'a>(
             (Some(text), _) if prefers_script(&script) => (Language::GdScript, text),
             (_, text) => (Language::TypeScript, text?),
         };
-        let (module, problems) = text.parsed(language);
+        let with_tree = |language, text: &Arc<Text>| {
+            text.parsed(language).0.is_some().then(|| (language, text.clone()))
+        };
         // While a file has a syntax error, its last output stands in for it.
-        let last_output =
-            || Some((Language::GdScript, gdscript?.parsed(Language::GdScript).0.as_ref()?));
-        let module = module.as_ref().map(|module| (language, module)).or_else(last_output);
-        let problems = if project.settings.is_godot_3 { vec![godot_3()] } else { problems.clone() };
+        let seen = with_tree(language, text).or_else(|| with_tree(Language::GdScript, gdscript?));
+        let problems = text.parsed(language).1.clone();
         step();
-        Some(Source {
-            script,
-            twin,
-            language,
-            text,
-            module,
-            problems,
-            ignored: &configuration.ignore,
-        })
+        let (text, ignored) = (text.clone(), ignored.clone());
+        Some(Source { script, twin, language, text, seen, problems, ignored })
     };
-    twins.into_par_iter().filter_map(read_one).collect()
+    let (settings, mut sources): (_, Vec<_>) =
+        rayon::join(|| project.settings(), || twins.into_par_iter().filter_map(read_one).collect());
+    if settings.is_godot_3 {
+        sources.iter_mut().for_each(|source| source.problems = vec![godot_3()]);
+    }
+    sources
 }
 
 fn godot_3() -> gdts_core_ir::Diagnostic {
@@ -134,22 +130,39 @@ fn godot_3() -> gdts_core_ir::Diagnostic {
     gdts_core_ir::Diagnostic::new(Code::Godot3, Span::default(), "this is a Godot 3 project", hint)
 }
 
-impl Source<'_> {
+impl Source {
+    fn module(&self) -> Option<(Language, &Module)> {
+        let (language, text) = self.seen.as_ref()?;
+        Some((*language, text.parsed(*language).0.as_ref()?))
+    }
+
+    /// Whether the two are one file with the very same trees.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let seen = |source: &Self| source.seen.as_ref().map(|(_, text)| Arc::as_ptr(text));
+        (&self.script, &self.twin) == (&other.script, &other.twin)
+            && Arc::ptr_eq(&self.text, &other.text)
+            && seen(self) == seen(other)
+    }
+
     /// The file as the program sees it. One that could not be read is an empty class, so that a
     /// file's id is its position among the sources.
     pub fn file(&self) -> File<'_> {
-        let (language, module) = self.module.unwrap_or((Language::GdScript, &UNREADABLE));
+        let (language, module) = self.module().unwrap_or((Language::GdScript, &UNREADABLE));
         let typescript = (self.language == Language::TypeScript).then_some(self.twin.as_str());
         File { script: &self.script, typescript, language, module }
     }
 
     /// Whether the file has a tree that can be converted, though perhaps only for its diagnostics.
     pub fn is_parsed(&self) -> bool {
-        self.module.is_some_and(|(language, _)| language == self.language)
+        self.module().is_some_and(|(language, _)| language == self.language)
     }
 
     pub fn has_class(&self) -> bool {
-        self.script != self.twin && !self.module.is_some_and(|(_, module)| module.types_only)
+        self.script != self.twin && !self.module().is_some_and(|(_, module)| module.types_only)
+    }
+
+    pub fn is_typescript_class(&self) -> bool {
+        self.language == Language::TypeScript && self.is_parsed() && self.has_class()
     }
 
     /// Whether a build has an output for the file, or else its errors.
@@ -168,7 +181,7 @@ impl Source<'_> {
         let printed = printed.filter(|_| !has_errors(&problems));
         let (text, origin) =
             printed.map(|printed| (printed.text, (self.text.clone(), printed.marks))).unzip();
-        let diagnostics = reporting::report(problems, &source, self.text, self.ignored);
+        let diagnostics = reporting::report(problems, &source, &self.text, &self.ignored);
         Output { source, path, text, diagnostics, origin, parsed: None }
     }
 }

@@ -2,44 +2,47 @@
 
 use gdts_core_ir::{Code, Span};
 
-use crate::{Diagnostic, Output, Project, programs, sources};
+use crate::analysis::Analysis;
+use crate::lines::Lines;
+use crate::{Diagnostic, Output};
 
-pub fn typings(project: &Project) -> Vec<Output> {
-    let declare_project = || {
-        let sources = sources::read(project, &|_| false);
-        programs::with_program(project, &sources, |program| {
-            let cyclic = program.cyclic_scenes().into_iter().map(|path| {
-let hint = "Godot cannot load it; remove one instance of the cycle, or make it a placeholder";
-about_scene(path, Code::Cycle, "this scene holds an instance of itself", hint)
-});
-            (
-                gdts_typings::project(program, &project.configuration.typings_dir),
-                cyclic.collect::<Vec<_>>(),
-            )
-        })
-    };
-    let (engine, (own, cyclic)) =
-        rayon::join(|| gdts_typings::engine(project.api()), declare_project);
+pub fn typings(analysis: &Analysis) -> Vec<Output> {
+    let project = &analysis.store.project;
+    let folder = &project.configuration.typings_dir;
+    let (engine, own) = rayon::join(
+        || gdts_typings::engine(project.api()),
+        || gdts_typings::project(analysis.program(), folder),
+    );
     let output = |name: &str, text: String| Output {
-        path: format!("{}/{name}.d.ts", project.configuration.typings_dir),
+        path: format!("{folder}/{name}.d.ts"),
         text: Some(text),
         ..Output::default()
     };
-    let unreadable =
-        project.settings.scenes.iter().filter(|(_, scene)| scene.is_none()).map(|(path, _)| {
-            let hint = "its nodes are typed as plain `Node` until Godot saves it as a .tscn";
-            about_scene(path, Code::UnreadableScene, "this scene is binary or damaged", hint)
-        });
     vec![
         output("dialect", gdts_typings::DIALECT.to_owned()),
         output("engine", engine),
-        Output { diagnostics: unreadable.chain(cyclic).collect(), ..output("project", own) },
+        Output { diagnostics: scene_warnings(analysis), ..output("project", own) },
     ]
+}
+
+fn scene_warnings(analysis: &Analysis) -> Vec<Diagnostic> {
+    let program = analysis.program();
+    let unreadable = program.settings.scenes.iter().filter(|(_, scene)| scene.is_none());
+    let unreadable = unreadable.map(|(path, _)| {
+        let hint = "its nodes are typed as plain `Node` until Godot saves it as a .tscn";
+        about_scene(path, Code::UnreadableScene, "this scene is binary or damaged", hint)
+    });
+    let cyclic = program.cyclic_scenes().into_iter().map(|path| {
+        let hint =
+            "Godot cannot load it; remove one instance of the cycle, or make it a placeholder";
+        about_scene(path, Code::Cycle, "this scene holds an instance of itself", hint)
+    });
+    unreadable.chain(cyclic).collect()
 }
 
 /// Always a warning, since no conversion fails for it.
 fn about_scene(path: &str, code: Code, message: &str, hint: &str) -> Diagnostic {
     let mut problem = gdts_core_ir::Diagnostic::new(code, Span::default(), message, hint);
     problem.severity = gdts_core_ir::Severity::Warning;
-    Diagnostic::locate(problem, path, &crate::lines::Lines::new(""), 0)
+    Diagnostic::locate(problem, path, &Lines::new(""), 0)
 }

@@ -5,8 +5,9 @@ use std::num::NonZeroU8;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Restriction, Target, paths};
+use crate::{Restriction, Target, paths, tstogd};
 
+pub const FILE: &str = "gdts.json";
 const FORMAT_VERSION: u32 = 1;
 
 /// The JSON Schema of `gdts.json`.
@@ -130,10 +131,20 @@ impl Configuration {
         }
         check_keys(&value)?;
         let configuration: Self = serde_json::from_value(value)?;
-        match paths::join("", &configuration.ts_dir).filter(|folder| !folder.is_empty()) {
-            Some(ts_dir) => Ok(Self { ts_dir, ..configuration }),
-            None => Err(ConfigurationError::Folder(configuration.ts_dir)),
+        configuration.with_plain_ts_dir()
+    }
+
+    /// Fails unless the TypeScript's folder is one below the project's root.
+    pub fn with_plain_ts_dir(self) -> Result<Self, ConfigurationError> {
+        match paths::join("", &self.ts_dir).filter(|folder| !folder.is_empty()) {
+            Some(ts_dir) => Ok(Self { ts_dir, ..self }),
+            None => Err(ConfigurationError::Folder(self.ts_dir)),
         }
+    }
+
+    /// Whether a file is an add-on's or a shared package's.
+    pub fn is_third_party(&self, path: &str) -> bool {
+        tstogd::is_shared(path) || paths::is_inside(path, &paths::child(&self.godot_dir, "addons"))
     }
 
     /// The path of a file that belongs beside the configuration.
@@ -151,7 +162,7 @@ impl Configuration {
                 "strict": true,
                 "noEmit": true,
                 "noLib": true,
-        "skipLibCheck": true,
+                "skipLibCheck": true,
                 "types": [],
                 "target": "esnext",
                 "module": "esnext",

@@ -10,6 +10,6 @@ mod settings;
 mod target;
 pub mod tstogd;
 
-pub use configuration::{Configuration, ConfigurationError, LineEnds, SCHEMA, Style};
+pub use configuration::{Configuration, ConfigurationError, FILE, LineEnds, SCHEMA, Style};
 pub use settings::{ResourceKind, Settings};
 pub use target::{Restriction, Target};

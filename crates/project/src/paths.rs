@@ -3,6 +3,11 @@
 /// Where the generated declaration files go. Godot passes over a folder whose name starts with a dot.
 pub const TYPINGS: &str = ".gdts/typings";
 
+/// Whether a file is a script or TypeScript.
+pub fn is_code(path: &str) -> bool {
+    path.ends_with(".gd") || path.ends_with(".ts")
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

@@ -88,7 +88,7 @@ impl Settings {
         ) || [".uid", ".import", ".tscn", ".tres"].iter().any(|ending| path.ends_with(ending))
     }
 
-    /// Takes in any file of the project.
+    /// Takes in any file of the project, once.
     pub fn read(&mut self, path: &str, text: &str) {
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         match extension {

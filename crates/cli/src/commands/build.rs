@@ -1,7 +1,6 @@
 //! `gdts build`.
 
-use gdts::Output;
-use gdts_project::header;
+use gdts::{Output, Snapshot, header};
 use rayon::prelude::*;
 
 use super::{Outcome, Targeted, is_named};
@@ -44,20 +43,24 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 pub fn build(workspace: &Workspace, choices: &Choices) -> Result<Outcome> {
-    let is_set_up =
-        workspace.is_configured || workspace.root.join(&workspace.configuration.ts_dir).is_dir();
+    let is_set_up = workspace.folder.is_configured()
+        || workspace.root().join(workspace.layout().ts_dir()).is_dir();
     let _lock = is_set_up.then(|| workspace.lock()).transpose()?;
     workspace.link_packages()?;
     let contents = super::kept_until_exit(workspace.read(Purpose::Building)?);
-    publish(workspace, contents, choices)
+    publish(workspace, contents, super::kept_until_exit(contents.project.snapshot()), choices)
 }
 
-/// The caller holds the lock.
-pub fn publish(workspace: &Workspace, contents: &Contents, choices: &Choices) -> Result<Outcome> {
+/// `snapshot` is of the contents. The caller holds the lock.
+pub fn publish(
+    workspace: &Workspace,
+    contents: &Contents,
+    snapshot: &Snapshot,
+    choices: &Choices,
+) -> Result<Outcome> {
     let mut failed = workspace.report_unread(contents, |path| path.ends_with(".ts"));
     let is_whole = choices.named.iter().all(String::is_empty);
-    let outputs =
-        contents.project.build_where(|source| is_whole || is_named(source, choices.named));
+    let outputs = snapshot.build_where(|source| is_whole || is_named(source, choices.named));
     outputs.iter().for_each(|output| workspace.report(&output.diagnostics));
     if is_whole {
         orphans::settle(workspace, contents, &outputs)?;
@@ -85,7 +88,7 @@ pub fn publish(workspace: &Workspace, contents: &Contents, choices: &Choices) ->
             .zip(&states)
             .try_for_each(|(output, state)| put(workspace, output, *state))
     };
-    let (all_put, typings) = rayon::join(put_all, || contents.project.typings());
+    let (all_put, typings) = rayon::join(put_all, || snapshot.typings());
     all_put?;
 
     let number = |wanted: &[State]| states.iter().filter(|state| wanted.contains(state)).count();
@@ -93,12 +96,12 @@ pub fn publish(workspace: &Workspace, contents: &Contents, choices: &Choices) ->
         (number(&[State::Missing, State::Outdated, State::Original]), number(&[State::Current]));
     failed += outputs.len() - written - unchanged;
     let is_empty = written + unchanged + failed == 0;
-    if workspace.is_configured || !is_empty {
+    if workspace.folder.is_configured() || !is_empty {
         forget_replaced(workspace, contents, &mut originals, &outputs, &states)?;
         super::typings::update(workspace, &typings)?;
     }
     if is_empty {
-        let folder = workspace.shown(&workspace.configuration.ts_dir);
+        let folder = workspace.shown(workspace.layout().ts_dir());
         terminal::say(&format!(
             "There are no classes in {folder}/. Run `gdts migrate` or `gdts init` first."
         ));
@@ -157,7 +160,7 @@ fn forget_replaced(
         .collect();
     let has_twin = |script: &str| {
         workspace
-            .configuration
+            .layout()
             .typescript_path(script)
             .is_some_and(|twin| contents.code.contains_key(&twin))
     };

@@ -1,9 +1,10 @@
 //! `gdts to-ts` and `gdts to-gd`.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use gdts::{Output, Project};
-use gdts_project::{Configuration, header, paths};
+use gdts::disk::{Layout, read_source};
+use gdts::{Output, Project, header};
 
 use super::{Outcome, TargetChoice};
 use crate::failure::{OnDisk, Result};
@@ -44,18 +45,18 @@ pub struct Placed {
 pub fn place(file: &Path, is_typescript: bool, purpose: Purpose) -> Result<Option<Placed>> {
     let is_input = file == Path::new("-");
     let text = if is_input {
-        disk::read_source(std::io::stdin(), 0)
+        read_source(std::io::stdin())
     } else {
-        disk::read_source_file(file)
+        File::open(file).and_then(read_source)
     };
     let Some(text) = text.on_disk("read", file)? else {
         terminal::error(&format!("{} is not UTF-8; save it as UTF-8", file.display()));
         return Ok(None);
     };
     let workspace = Workspace::around(if is_input { Path::new(".") } else { file })?;
-    let (mut project, configuration) = match &workspace {
-        Some(workspace) => (workspace.read(purpose)?.project, workspace.configuration.clone()),
-        None => (Project::new(), Configuration::default()),
+    let (mut project, layout) = match &workspace {
+        Some(workspace) => (workspace.read(purpose)?.project, workspace.layout().clone()),
+        None => (Project::new(), Layout::default()),
     };
     let inside =
         workspace.filter(|_| !is_input).map(|workspace| workspace.inside(file)).transpose()?;
@@ -63,16 +64,13 @@ pub fn place(file: &Path, is_typescript: bool, purpose: Purpose) -> Result<Optio
         .file_stem()
         .filter(|_| !is_input)
         .map_or("script".into(), |stem| stem.to_string_lossy());
-    let loose =
-        paths::join(&configuration.gd_dir, &format!("{}.gd", stem.replace([':', '\\'], "_")))
-            .unwrap_or_default();
+    let loose = format!("{}/{}.gd", layout.gd_dir(), stem.replace([':', '\\'], "_"));
+    let loose = loose.trim_start_matches('/').to_owned();
     let path = match is_typescript {
         true => inside
-            .filter(|path| configuration.script_path(path).is_some())
-            .unwrap_or_else(|| configuration.typescript_path(&loose).unwrap_or_default()),
-        false => {
-            inside.filter(|path| configuration.typescript_path(path).is_some()).unwrap_or(loose)
-        }
+            .filter(|path| layout.script_path(path).is_some())
+            .unwrap_or_else(|| layout.typescript_path(&loose).unwrap_or_default()),
+        false => inside.filter(|path| layout.typescript_path(path).is_some()).unwrap_or(loose),
     };
     project.add(&path, &text)?;
     Ok(Some(Placed { project, path }))

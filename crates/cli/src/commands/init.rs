@@ -10,13 +10,13 @@ pub fn run(place: &Place) -> Result<Outcome> {
     let _lock = workspace.lock()?;
     let contents = workspace.read(Purpose::Migrating)?;
     let written: Vec<_> =
-        workspace.set_up(&contents.habits)?.iter().map(|path| workspace.shown(path)).collect();
+        workspace.set_up(&contents)?.iter().map(|path| workspace.shown(path)).collect();
     super::typings::update(&workspace, &contents.project.typings())?;
     if written.is_empty() {
         terminal::say("The project is already set up.");
     }
     terminal::list("Wrote:", &written);
-    let folder = workspace.shown(&workspace.configuration.ts_dir);
+    let folder = workspace.shown(workspace.layout().ts_dir());
     terminal::say(&format!(
         "Next: write classes in {folder}/, then run `{}`.",
         super::build::command_line(&workspace)

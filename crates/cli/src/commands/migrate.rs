@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use gdts::Output;
-use gdts_project::paths;
 use rayon::prelude::*;
 
 use super::Outcome;
+use crate::disk::is_inside;
 use crate::failure::{Failure, Result};
 use crate::outputs::bases;
 use crate::outputs::originals::Originals;
@@ -42,25 +42,23 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Result<Outcome> {
     let contents = super::kept_until_exit(workspace.read(Purpose::Migrating)?);
     let all = || contents.scripts();
-    if let Some(empty) = named
-        .iter()
-        .find(|path| !path.is_empty() && !all().any(|script| paths::is_inside(script, path)))
+    if let Some(empty) =
+        named.iter().find(|path| !path.is_empty() && !all().any(|script| is_inside(script, path)))
     {
         return Err(Failure::Misuse(format!("Godot sees no script at {}", workspace.shown(empty))));
     }
 
     let is_named = |script: &str| super::is_named(script, named);
     let is_addon = |script: &str| {
-        let is_asked_for =
-            |path: &String| paths::is_inside(path, ADDONS) && paths::is_inside(script, path);
-        paths::is_inside(script, ADDONS) && !choices.addons && !named.iter().any(is_asked_for)
+        let is_asked_for = |path: &String| is_inside(path, ADDONS) && is_inside(script, path);
+        is_inside(script, ADDONS) && !choices.addons && !named.iter().any(is_asked_for)
     };
     let has_twin = |script: &str| {
         !choices.force
             && workspace
-                .configuration
+                .layout()
                 .typescript_path(script)
-                .is_some_and(|twin| workspace.root.join(twin).exists())
+                .is_some_and(|twin| workspace.root().join(twin).exists())
     };
     let (mut wanted, mut addons, mut linked, mut done) = (Vec::new(), 0, Vec::new(), 0);
     for script in all().filter(|script| is_named(script)) {
@@ -81,9 +79,10 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
         workspace.report([found]);
         return Ok(Outcome::InputErrors);
     }
-    let has_tsconfig = !workspace.is_configured && workspace.root.join("tsconfig.json").exists();
+    let has_tsconfig =
+        !workspace.folder.is_configured() && workspace.root().join("tsconfig.json").exists();
     let _lock = workspace.lock()?;
-    workspace.set_up(&contents.habits)?;
+    workspace.set_up(contents)?;
     if let Some(target) = contents.project.implied_target() {
         terminal::say(&match workspace.record_target(target)? {
             true => format!(
@@ -103,7 +102,7 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
     super::typings::update(workspace, &migrated.typings())?;
     let undecodable = workspace.report_unread(contents, is_wanted);
 
-    let folder = workspace.shown(&workspace.configuration.ts_dir);
+    let folder = workspace.shown(workspace.layout().ts_dir());
     terminal::say(&format!(
         "Migrated {} to {folder}/.",
         count(outputs.len() - failed.len(), "script")

@@ -51,7 +51,7 @@ impl Targeted {
 #[derive(clap::Args)]
 pub struct TargetChoice {
     /// The GDScript to produce [default: as gdts.json says, or else that of the project's Godot version]
-    #[arg(long, value_parser = PossibleValuesParser::new(gdts_project::Target::NAMES).try_map(|name| name.parse::<gdts::Target>()))]
+    #[arg(long, value_parser = PossibleValuesParser::new(gdts::Target::NAMES).try_map(|name| name.parse::<gdts::Target>()))]
     target: Option<gdts::Target>,
 }
 
@@ -74,7 +74,7 @@ impl Outcome {
 }
 
 fn is_named(path: &str, named: &[String]) -> bool {
-    named.iter().any(|folder| gdts_project::paths::is_inside(path, folder))
+    named.iter().any(|folder| crate::disk::is_inside(path, folder))
 }
 
 /// The system frees a project's trees at once, much faster than they can be dropped one by one.

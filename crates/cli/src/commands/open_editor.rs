@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use gdts::header;
+
 use super::Outcome;
 use crate::disk;
 use crate::failure::{Failure, OnDisk, Result};
@@ -28,7 +30,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let file = match arguments.file.strip_prefix("res://") {
-        Some(path) => Workspace::find(&arguments.project)?.godot_root().join(path),
+        Some(path) => Workspace::find(&arguments.project)?.folder.godot_root().join(path),
         None => PathBuf::from(&arguments.file),
     };
     // Godot passes 0 or -1 where it means no place.
@@ -66,17 +68,13 @@ fn in_typescript(
 ) -> Result<Option<(PathBuf, usize, usize)>> {
     let Some(workspace) = Workspace::around(file)? else { return Ok(None) };
     let (script, project) = (workspace.inside(file)?, workspace.read(Purpose::Building)?.project);
-    let twin = workspace
-        .configuration
-        .typescript_path(&script)
-        .filter(|twin| project.text(twin).is_some());
-    let is_edited = project.text(&script).is_some_and(|text| {
-        gdts_project::header::stated_checksum(text).is_some()
-            && !gdts_project::header::is_pristine(text)
-    });
+    let is_edited = project
+        .text(&script)
+        .is_some_and(|text| header::stated_checksum(text).is_some() && !header::is_pristine(text));
     let mut locations = Locations::new(&workspace, project);
+    let twin = locations.twin(&script);
     Ok(match locations.source_of(&script, line, column) {
-        Some((source, place)) => Some((workspace.root.join(source), place.line, place.column)),
-        None => twin.filter(|_| !is_edited).map(|twin| (workspace.root.join(twin), 1, 1)),
+        Some((source, place)) => Some((workspace.root().join(source), place.line, place.column)),
+        None => twin.filter(|_| !is_edited).map(|twin| (workspace.root().join(twin), 1, 1)),
     })
 }

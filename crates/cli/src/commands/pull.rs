@@ -1,7 +1,6 @@
 //! `gdts pull`.
 
-use gdts::{Conflict, Output};
-use gdts_project::header;
+use gdts::{Conflict, Output, header};
 
 use super::{Outcome, Place, build};
 use crate::failure::Result;
@@ -47,7 +46,9 @@ pub fn run(place: &Place) -> Result<Outcome> {
     });
     if !scripts.is_empty() {
         let choices = build::Choices { named: &sources, forced: &scripts, written: 0 };
-        failed += usize::from(build::publish(&workspace, &contents, &choices)? != Outcome::Success);
+        let outcome =
+            build::publish(&workspace, &contents, &contents.project.snapshot(), &choices)?;
+        failed += usize::from(outcome != Outcome::Success);
     }
     Ok(Outcome::of(failed))
 }

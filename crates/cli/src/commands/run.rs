@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let contents = workspace.read(Purpose::Building)?;
     if needs_import(&workspace, &contents)? {
         terminal::say("Importing the project.");
-        let mut import = engine.command(&workspace.godot_root());
+        let mut import = engine.command(&workspace.folder.godot_root());
         import
             .args(["--headless", "--import"])
             .stdin(Stdio::null())
@@ -39,7 +39,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             .on_disk("run", &engine.0)?;
     }
 
-    let mut command = engine.command(&workspace.godot_root());
+    let mut command = engine.command(&workspace.folder.godot_root());
     command.args(&arguments.godot_arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut godot = command.spawn().on_disk("run", &engine.0)?;
     let locations = Mutex::new(Locations::new(&workspace, contents.project));
@@ -65,18 +65,16 @@ pub fn trace(place: &Place) -> Result<Outcome> {
 
 /// Only the editor or an import tells a game of its global classes.
 fn needs_import(workspace: &Workspace, contents: &Contents) -> Result<bool> {
-    let inside = |path| gdts_project::paths::child(&workspace.configuration.godot_dir, path);
-    let Some(cache) = workspace.existing_text(&inside(".godot/global_script_class_cache.cfg"))?
-    else {
-        return Ok(true);
-    };
+    let layout = workspace.layout();
+    let cache = layout.resource_file(".godot/global_script_class_cache.cfg");
+    let Some(cache) = workspace.existing_text(&cache)? else { return Ok(true) };
     let is_unknown = |script: &String| {
         let name = contents
             .project
             .text(script)?
             .lines()
             .find_map(|line| line.strip_prefix("class_name ")?.split_whitespace().next())?;
-        let path = gdts_project::paths::below(script, &workspace.configuration.godot_dir)?;
+        let path = layout.resource_name(script)?;
         let entry =
             cache.split('}').find(|entry| entry.contains(&format!("\"class\": &\"{name}\"")));
         Some(entry.is_none_or(|entry| !entry.contains(&format!("\"res://{path}\""))))

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use gdts::disk::Folder;
+
 use super::{Outcome, build, is_named, migrate, typings};
 use crate::failure::Result;
 use crate::outputs::originals::Originals;
@@ -83,7 +85,7 @@ impl Shared {
             ("gdDir", self.gd_dir.as_deref()),
             ("gdtsTypingsDir", typings),
         ];
-        Workspace::for_tstogd(&self.root_dir, &overrides)
+        Ok(Folder::for_tstogd(&self.root_dir, &overrides)?.into())
     }
 }
 

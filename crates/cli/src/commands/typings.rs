@@ -18,7 +18,7 @@ pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
     terminal::say(&format!(
         "Wrote {} in {}/.",
         count(written, "file"),
-        workspace.shown(&workspace.configuration.typings_dir)
+        workspace.shown(workspace.layout().typings_dir())
     ));
     Ok(Outcome::Success)
 }

@@ -42,8 +42,7 @@ impl Engine {
             let place = locations::find(second)
                 .next()
                 .filter(|_| !message.starts_with("Failed to compile depended"))?;
-            let script =
-                gdts_project::paths::child(&workspace.configuration.godot_dir, place.script);
+            let script = workspace.layout().resource_file(place.script);
             scripts.contains(&script.as_str()).then(|| ScriptError {
                 script,
                 line: place.line,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
+use gdts::disk::{Layout, visible_files};
 use wait_timeout::ChildExt;
 
 use super::Engine;
@@ -17,21 +18,22 @@ const TIME_LIMIT: Duration = Duration::from_secs(600);
 pub struct Sandbox<'a> {
     engine: &'a Engine,
     scratch: tempfile::TempDir,
-    /// The folder of `project.godot`, from the workspace's root.
-    godot_dir: &'a str,
+    layout: Option<&'a Layout>,
 }
 
 impl<'a> Sandbox<'a> {
     /// Editor plugins are switched off, since an import would run them.
     pub fn new(engine: &'a Engine, workspace: Option<&'a Workspace>) -> Result<Self> {
-        let godot_dir = workspace.map_or("", |workspace| &workspace.configuration.godot_dir);
-        let sandbox = Self { engine, scratch: disk::scratch()?, godot_dir };
+        let layout = workspace.map(Workspace::layout);
+        let sandbox = Self { engine, scratch: disk::scratch()?, layout };
         let settings = sandbox.project().join("project.godot");
         disk::write(&settings, "config_version=5\n")?;
-        let Some(root) = workspace.map(Workspace::godot_root) else { return Ok(sandbox) };
+        let Some(root) = workspace.map(|workspace| workspace.folder.godot_root()) else {
+            return Ok(sandbox);
+        };
         // With what Godot has imported already, it need not do that again.
-        let imported = disk::files(&root.join(".godot/imported"), |_| true)?.files;
-        for file in disk::files(&root, |_| true)?.files.into_iter().chain(imported) {
+        let imported = visible_files(&root.join(".godot/imported"))?;
+        for file in visible_files(&root)?.into_iter().chain(imported) {
             let copy = sandbox.project().join(file.strip_prefix(&root).unwrap_or(&file));
             disk::write(&copy, fs::read(&file).on_disk("read", &file)?)?;
         }
@@ -50,7 +52,7 @@ impl<'a> Sandbox<'a> {
 
     /// What Godot calls a file of the workspace, without the `res://`.
     pub fn inside<'path>(&self, path: &'path str) -> &'path str {
-        gdts_project::paths::below(path, self.godot_dir).unwrap_or(path)
+        self.layout.and_then(|layout| layout.resource_name(path)).unwrap_or(path)
     }
 
     pub fn write(&self, path: &str, text: &str) -> Result<()> {

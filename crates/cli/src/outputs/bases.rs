@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use gdts_project::header;
+use gdts::header;
 use similar::{DiffTag, TextDiff};
 
 use crate::failure::Result;
@@ -24,7 +24,7 @@ fn path(workspace: &Workspace, name: &str) -> String {
 
 pub fn keep(workspace: &Workspace, script: &str, text: &str) -> Result<()> {
     let path = path(workspace, &name(script, header::checksum(text)));
-    if workspace.root.join(&path).exists() {
+    if workspace.root().join(&path).exists() {
         Ok(())
     } else {
         workspace.write(&path, text.as_bytes())
@@ -37,8 +37,10 @@ pub fn prune<'a>(
     needed: impl Iterator<Item = (&'a str, u32)>,
 ) -> Result<()> {
     let needed: BTreeSet<_> = needed.map(|(script, checksum)| name(script, checksum)).collect();
-    let entries =
-        std::fs::read_dir(workspace.root.join(path(workspace, ""))).into_iter().flatten().flatten();
+    let entries = std::fs::read_dir(workspace.root().join(path(workspace, "")))
+        .into_iter()
+        .flatten()
+        .flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     names
         .filter(|name| !needed.contains(name))

@@ -4,8 +4,7 @@ pub mod bases;
 pub mod originals;
 pub mod orphans;
 
-use gdts::Output;
-use gdts_project::header;
+use gdts::{Output, header};
 use rayon::prelude::*;
 
 use crate::failure::Result;
@@ -92,7 +91,7 @@ pub fn state(workspace: &Workspace, originals: &Originals, output: &Output) -> R
             State::Original
         }
         Some(old) if recorded.or(header::stated_checksum(&old)).is_some() => State::Edited,
-        Some(_) if workspace.is_tstogd() => State::Original,
+        Some(_) if workspace.folder.is_tstogd() => State::Original,
         Some(_) => State::Foreign,
     })
 }

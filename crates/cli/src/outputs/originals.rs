@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use gdts_project::header;
+use gdts::header;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -23,7 +23,7 @@ pub struct Originals {
 
 impl Originals {
     pub fn read(workspace: &Workspace) -> Result<Self> {
-        let path = workspace.configuration.at_home(FILE);
+        let path = workspace.layout().at_home(FILE);
         let Some(text) = workspace.existing_text(&path)? else { return Ok(Self::default()) };
         let invalid = |cause: String| {
             Failure::Misuse(format!("{} is not valid: {cause}", workspace.shown(&path)))
@@ -55,7 +55,7 @@ impl Originals {
     }
 
     pub fn save(&mut self, workspace: &Workspace) -> Result<()> {
-        let path = workspace.configuration.at_home(FILE);
+        let path = workspace.layout().at_home(FILE);
         self.version = FORMAT_VERSION;
         if !self.scripts.is_empty() {
             let text = format!("{:#}\n", serde_json::json!(self));
@@ -63,6 +63,6 @@ impl Originals {
                 workspace.existing_text(&path)?.is_some_and(|old| old.lines().eq(text.lines()));
             return if is_same { Ok(()) } else { workspace.write(&path, text.as_bytes()) };
         }
-        if workspace.root.join(&path).exists() { workspace.remove(&path) } else { Ok(()) }
+        if workspace.root().join(&path).exists() { workspace.remove(&path) } else { Ok(()) }
     }
 }

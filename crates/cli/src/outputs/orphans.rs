@@ -1,8 +1,9 @@
 //! Generated scripts whose TypeScript is gone. One that was renamed takes its uid along, so that
 //! scenes still find it. Any other goes to `.gdts/removed/`, from where its uid can come back.
 
-use gdts::Output;
-use gdts_project::{header, paths};
+use std::path::Path;
+
+use gdts::{Output, header};
 use similar::TextDiff;
 
 use crate::failure::Result;
@@ -19,17 +20,17 @@ pub struct Orphan {
 
 /// With those whose TypeScript has lost its class. `outputs` are those of the whole project.
 pub fn find(workspace: &Workspace, contents: &Contents, outputs: &[Output]) -> Result<Vec<Orphan>> {
-    let configuration = &workspace.configuration;
+    let layout = workspace.layout();
     let has_output =
         |script: &String| outputs.binary_search_by(|output| output.path.cmp(script)).is_ok();
     let mut orphans = Vec::new();
     for (script, _) in
         contents.code.iter().filter(|(script, stated)| stated.is_some() && !has_output(script))
     {
-        let Some(twin) = configuration.typescript_path(script) else { continue };
+        let Some(twin) = layout.typescript_path(script) else { continue };
         let is_classless = contents.code.contains_key(&twin)
             && !contents.undecodable.contains(&twin)
-            && ![script, &twin].iter().any(|path| configuration.excluded.is_match(path));
+            && ![script, &twin].iter().any(|path| layout.is_excluded(path));
         let is_candidate = (is_classless || contents.orphans.contains(script))
             && workspace.confined(script).is_ok();
         if let Some(text) = workspace
@@ -56,7 +57,7 @@ fn likeness(orphan: &Orphan, output: &Output) -> f32 {
     let class_name =
         |text: &str| text.lines().find(|line| line.starts_with("class_name ")).map(str::to_owned);
     let is_same_class = class_name(&old).is_some_and(|name| Some(name) == class_name(&new));
-    let is_same_file = paths::file_name(&orphan.script) == paths::file_name(&output.path);
+    let is_same_file = Path::new(&orphan.script).file_name() == Path::new(&output.path).file_name();
     let code = |text: &str| -> String {
         text.split_inclusive('\n')
             .filter(|line| !line.trim().is_empty() && !line.starts_with("class_name "))
@@ -89,7 +90,7 @@ pub fn settle(workspace: &Workspace, contents: &Contents, outputs: &[Output]) ->
         !contents.code.contains_key(&output.path) && workspace.confined(&output.path).is_ok()
     };
     let new: Vec<_> = outputs.iter().filter(is_new).collect();
-    let exists = |path: &str| workspace.root.join(path).is_file();
+    let exists = |path: &str| workspace.root().join(path).is_file();
     let scores: Vec<Vec<_>> = orphans
         .iter()
         .map(|orphan| new.iter().map(|output| likeness(orphan, output)).collect())
@@ -124,7 +125,7 @@ pub fn settle(workspace: &Workspace, contents: &Contents, outputs: &[Output]) ->
         let kept = removed(workspace, &uid(&output.path));
         if workspace
             .existing_text(&kept)?
-            .is_some_and(|kept| !contents.uids.iter().any(|used| used == kept.trim()))
+            .is_some_and(|kept| !contents.uids.values().any(|used| used == kept.trim()))
         {
             workspace.rename(&kept, &uid(&output.path))?;
         }

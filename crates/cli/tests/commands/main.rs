@@ -5,6 +5,7 @@
 mod basics;
 mod checking;
 mod editors;
+mod first_release;
 mod safety;
 mod saved_files;
 mod tstogd;

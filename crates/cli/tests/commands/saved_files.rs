@@ -33,7 +33,7 @@ fn a_script_migrates_the_same_however_it_was_saved_and_is_built_in_its_habits() 
         }
         succeeds(root.path(), &["build"]);
         assert_eq!(
-            gdts_project::header::strip(&read(root.path(), "mes scènes/script.gd")),
+            gdts::header::strip(&read(root.path(), "mes scènes/script.gd")),
             built,
             "{saved:?}"
         );

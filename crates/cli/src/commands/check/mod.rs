@@ -2,8 +2,7 @@
 
 mod tsc;
 
-use gdts::{Checks, Output};
-use gdts_project::{header, paths, tstogd};
+use gdts::{Checks, Output, header};
 use serde_json::json;
 
 use super::{Outcome, Targeted};
@@ -46,11 +45,12 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = arguments.place.workspace()?;
     let contents = &*super::kept_until_exit(workspace.read(Purpose::Building)?);
     workspace.report_unread(contents, |_| false);
-    let outputs = contents.project.build();
+    let snapshot = &*super::kept_until_exit(contents.project.snapshot());
+    let outputs = snapshot.build();
     let mut orphans = orphans::find(&workspace, contents, &outputs)?;
     orphans.retain(|orphan| header::is_pristine(&orphan.text));
 
-    let own = contents.project.check(if arguments.style { Checks::Style } else { Checks::Errors });
+    let own = snapshot.check(if arguments.style { Checks::Style } else { Checks::Errors });
     let mut findings: Vec<_> =
         own.iter().map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
     findings.extend(on_the_disk(&workspace, contents, &outputs, &orphans)?);
@@ -58,12 +58,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let has_typescript = contents.code.keys().any(|path| path.ends_with(".ts"));
     let tsc = (!arguments.no_tsc && has_typescript).then(|| tsc::find(&workspace));
     let godot = (!arguments.no_godot).then(Engine::find);
-    let run_tsc = || {
-        tsc.iter()
-            .flatten()
-            .map(|tsc| tsc::errors(tsc, &workspace, &contents.project.typings()))
-            .next()
-    };
+    let run_tsc =
+        || tsc.iter().flatten().map(|tsc| tsc::errors(tsc, &workspace, &snapshot.typings())).next();
     let (from_tsc, from_godot) = std::thread::scope(|scope| {
         let from_godot = scope.spawn(|| {
             godot
@@ -165,12 +161,10 @@ fn godot_errors(
 ) -> Result<Vec<Finding>> {
     let output = |script: &str| outputs.iter().find(|output| output.path == script);
     let orphans: Vec<_> = orphans.iter().map(|orphan| orphan.script.as_str()).collect();
-    let addons = paths::child(&workspace.configuration.godot_dir, "addons");
     let is_handwritten = |script: &&str| {
         output(script).is_none()
             && !orphans.contains(script)
-            && !paths::is_inside(script, &addons)
-            && !tstogd::is_shared(script)
+            && !workspace.layout().is_third_party(script)
     };
     let built =
         outputs.iter().filter(|output| output.text.is_some()).map(|output| output.path.as_str());

@@ -17,7 +17,7 @@ pub const HOW_TO_INSTALL: &str = "run `npm install --global typescript`, or set 
 const ALLOWED_BY_TSTOGD: [&str; 5] = ["TS2377", "TS17009", "TS2434", "TS2435", "TS2449"];
 
 pub fn find(workspace: &Workspace) -> Option<PathBuf> {
-    let home = workspace.root.join(&workspace.configuration.home);
+    let home = workspace.root().join(workspace.layout().home());
     let installed = home
         .ancestors()
         .find_map(|folder| disk::program_in(&folder.join("node_modules/.bin"), &["tsc"]));
@@ -30,38 +30,35 @@ fn slashed(path: &Path) -> String {
 
 /// A configuration in `scratch` that extends the project's, with the typings there for its own.
 fn configure(workspace: &Workspace, scratch: &Path) -> Result<PathBuf> {
-    let configuration = &workspace.configuration;
-    let (own, home) =
-        (configuration.at_home("tsconfig.json"), workspace.root.join(&configuration.home));
+    let layout = workspace.layout();
+    let (own, home) = (layout.at_home("tsconfig.json"), workspace.root().join(layout.home()));
     let stored = workspace.existing_text(&own)?;
     let read: Value = json5::from_str(
-        stored.as_ref().unwrap_or(&configuration.tsconfig()).trim_start_matches('\u{feff}'),
+        stored.as_ref().unwrap_or(&layout.tsconfig()).trim_start_matches('\u{feff}'),
     )
     .map_err(|error| Failure::Misuse(format!("{} is not valid: {error}", workspace.shown(&own))))?;
     let listed = read["include"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let mut patterns: Vec<_> =
         listed.map(|pattern| home.join(pattern.trim_start_matches("./"))).collect();
-    let typings = workspace.root.join(&configuration.typings_dir);
-    let has_own_typings = workspace.is_tstogd()
+    let typings = workspace.root().join(layout.typings_dir());
+    let has_own_typings = workspace.folder.is_tstogd()
         && stored.is_some()
         && !patterns.iter().any(|pattern| pattern.starts_with(&typings));
     if patterns.is_empty() {
-        patterns.push(workspace.root.join(&configuration.ts_dir).join("**/*.ts"));
+        patterns.push(workspace.root().join(layout.ts_dir()).join("**/*.ts"));
     }
     patterns.retain(|pattern| !pattern.starts_with(&typings));
-    patterns.extend(
-        (!has_own_typings).then(|| scratch.join(&configuration.typings_dir).join("*.d.ts")),
-    );
+    patterns.extend((!has_own_typings).then(|| scratch.join(layout.typings_dir()).join("*.d.ts")));
 
     let mut tsconfig = if stored.is_some() {
-        json!({ "extends": slashed(&workspace.root.join(own)) })
+        json!({ "extends": slashed(&workspace.root().join(own)) })
     } else {
         read
     };
     tsconfig["include"] = patterns.iter().map(|pattern| slashed(pattern)).collect();
     let options = &mut tsconfig["compilerOptions"];
     // With `rootDirs`, the typings' relative imports lead into the project.
-    options["rootDirs"] = json!([slashed(&workspace.root), slashed(scratch)]);
+    options["rootDirs"] = json!([slashed(workspace.root()), slashed(scratch)]);
     (options["noEmit"], options["incremental"], options["composite"]) =
         (true.into(), false.into(), false.into());
     (options["rootDir"], options["tsBuildInfoFile"]) = (Value::Null, Value::Null);
@@ -78,7 +75,7 @@ pub fn errors(tsc: &Path, workspace: &Workspace, typings: &[Output]) -> Result<V
     let mut command = Command::new(tsc);
     command.args(["--pretty", "false", "--project"]).arg(configure(workspace, &scratch)?);
     let done =
-        command.current_dir(&workspace.root).stdin(Stdio::null()).output().on_disk("run", tsc)?;
+        command.current_dir(workspace.root()).stdin(Stdio::null()).output().on_disk("run", tsc)?;
     let printed = String::from_utf8_lossy(&done.stdout);
 
     let mut findings: Vec<Finding> = Vec::new();
@@ -97,7 +94,7 @@ pub fn errors(tsc: &Path, workspace: &Workspace, typings: &[Output]) -> Result<V
         )));
     }
     findings.retain(|found| {
-        !workspace.is_tstogd() || !ALLOWED_BY_TSTOGD.contains(&found.code.as_str())
+        !workspace.folder.is_tstogd() || !ALLOWED_BY_TSTOGD.contains(&found.code.as_str())
     });
     Ok(findings)
 }
@@ -111,7 +108,7 @@ fn finding(workspace: &Workspace, place: &str, rest: &str) -> Result<Finding> {
         Some((path.to_owned(), (line.parse().ok()?, column.parse().ok()?)))
     };
     let (path, position) =
-        located().unwrap_or_else(|| (workspace.configuration.at_home("tsconfig.json"), (1, 1)));
+        located().unwrap_or_else(|| (workspace.layout().at_home("tsconfig.json"), (1, 1)));
     let text = workspace.existing_text(&path)?.unwrap_or_default();
     Ok(Finding::error(
         "tsc",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gdts::{Diagnostic, Project};
+use gdts::{Diagnostic, Snapshot};
 
 use super::protocol;
 use crate::disk;
@@ -21,8 +21,8 @@ pub struct Document {
 pub struct Documents {
     /// By URI.
     pub open: BTreeMap<String, Document>,
-    /// By root. They are kept for their parsed files.
-    projects: BTreeMap<PathBuf, Project>,
+    /// By root. Each is of the project as the last analysis saw it.
+    snapshots: BTreeMap<PathBuf, Snapshot>,
 }
 
 /// The project of a file that may not have been saved yet, and the file's path in it.
@@ -32,7 +32,7 @@ fn locate(file: &Path) -> Result<Option<(Workspace, String)>> {
     };
     let file = disk::absolute(present)?.join(file.strip_prefix(present).unwrap_or(file));
     Ok(Workspace::around(present)?
-        .and_then(|workspace| workspace.relative(&file).map(|path| (workspace, path))))
+        .and_then(|workspace| workspace.folder.relative(&file).map(|path| (workspace, path))))
 }
 
 impl Documents {
@@ -44,19 +44,20 @@ impl Documents {
             let file = protocol::file(uri).filter(|file| disk::has_extension(file, &["ts", "gd"]));
             if let Some((workspace, path)) = file.map(|file| locate(&file)).transpose()?.flatten() {
                 by_root
-                    .entry(workspace.root.clone())
+                    .entry(workspace.root().to_owned())
                     .or_insert((workspace, Vec::new()))
                     .1
                     .push((path, document));
             }
         }
-        let earlier = std::mem::take(&mut self.projects);
+        let mut earlier = std::mem::take(&mut self.snapshots);
         for (root, (workspace, mut documents)) in by_root {
             let mut project = workspace.read(Purpose::Building)?.project;
             documents.iter().try_for_each(|(path, document)| project.add(path, &document.text))?;
-            earlier.get(&root).into_iter().for_each(|earlier| project.reuse(earlier));
+            let mut snapshot = earlier.remove(&root).unwrap_or_default();
+            snapshot.update(&project);
             let paths: Vec<_> = documents.iter().map(|(path, _)| path.clone()).collect();
-            for found in project
+            for found in snapshot
                 .build_where(|source| paths.iter().any(|path| path == source))
                 .into_iter()
                 .flat_map(|output| output.diagnostics)
@@ -67,7 +68,7 @@ impl Documents {
                     document.diagnostics.push(found);
                 }
             }
-            self.projects.insert(root, project);
+            self.snapshots.insert(root, snapshot);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod formats;
 use std::path::{Path, PathBuf};
 
 use gdts::RoundTrip;
+use gdts::disk::Folder;
 
 use super::{Outcome, convert, is_named};
 use crate::engine::Engine;
@@ -64,17 +65,17 @@ fn targets(named: &[PathBuf]) -> Result<Vec<Target<'_>>> {
     }
     let mut targets = Vec::new();
     for path in named {
-        let workspace = match Workspace::around(path)? {
-            Some(workspace) => workspace,
-            None if path.is_dir() => Workspace::at(&crate::disk::absolute(path)?)?,
-            None => {
-                targets.push(Target::Loose(path));
-                continue;
-            }
+        let found = match path.is_dir() {
+            true => Some(Folder::around_or_at(path)?),
+            false => Folder::around(path)?,
+        };
+        let Some(workspace) = found.map(Workspace::from) else {
+            targets.push(Target::Loose(path));
+            continue;
         };
         let inside = workspace.inside(path)?;
         let known = targets.iter_mut().find_map(|target| match target {
-            Target::Project(known, paths) if known.root == workspace.root => Some(paths),
+            Target::Project(known, paths) if known.root() == workspace.root() => Some(paths),
             _ => None,
         });
         match known {

@@ -1,14 +1,15 @@
 //! `gdts watch`.
 //!
 //! Each change leads to a whole build, which parses only the files that changed. So the output is
-//! always that of a clean build. A file that was just saved is written ahead of the rest.
+//! always that of a clean build. A file that was just saved is written ahead of the rest,
+//! and the whole build goes on from that analysis unless more has changed.
 
 mod alarm;
 mod stamps;
 
 use std::path::PathBuf;
 
-use gdts::Project;
+use gdts::{OpenError, Project, Snapshot};
 
 use super::{Outcome, Place, build};
 use crate::failure::{Failure, Result};
@@ -32,6 +33,7 @@ struct Session {
     workspace: Workspace,
     /// As the last build saw it, if that got so far.
     project: Option<Project>,
+    snapshot: Snapshot,
     stamps: Stamps,
     /// A failure that is not repeated while it lasts.
     reported: Option<String>,
@@ -39,9 +41,14 @@ struct Session {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = first_valid(&arguments.place)?;
-    let alarm = Alarm::new(&workspace.root, arguments.poll);
-    let mut session =
-        Session { workspace, project: None, stamps: Stamps::default(), reported: None };
+    let alarm = Alarm::new(workspace.root(), arguments.poll);
+    let mut session = Session {
+        workspace,
+        project: None,
+        snapshot: Snapshot::default(),
+        stamps: Stamps::default(),
+        reported: None,
+    };
     loop {
         let failure = session.look().err().map(|failure| failure.to_string());
         if let Some(message) = failure.as_ref().filter(|_| failure != session.reported) {
@@ -60,11 +67,11 @@ fn first_valid(place: &Place) -> Result<Workspace> {
     let mut reported = String::new();
     loop {
         match place.workspace() {
-            Err(Failure::Misuse(message)) if message != reported => {
+            Err(Failure::Open(OpenError::Configuration(message))) if message != reported => {
                 terminal::error(&message);
                 reported = message;
             }
-            Err(Failure::Misuse(_)) => std::thread::sleep(alarm::POLLING),
+            Err(Failure::Open(OpenError::Configuration(_))) => std::thread::sleep(alarm::POLLING),
             found => return found,
         }
     }
@@ -72,8 +79,8 @@ fn first_valid(place: &Place) -> Result<Workspace> {
 
 impl Session {
     fn files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = self.workspace.list()?.files;
-        files.extend(self.workspace.configuration_files());
+        let mut files = self.workspace.folder.files()?;
+        files.extend(self.workspace.folder.configuration_files());
         Ok(files)
     }
 
@@ -87,13 +94,15 @@ impl Session {
         let written = self.write_saved(&changes)?;
         self.accept_own_writes();
 
-        self.workspace = self.workspace.reopened()?;
+        self.workspace = self.workspace.folder.reopened()?.into();
         self.workspace.link_packages()?;
         let mut contents = self.workspace.read(Purpose::Building)?;
         self.project.iter().for_each(|earlier| contents.project.reuse(earlier));
+        self.snapshot.update(&contents.project);
         build::publish(
             &self.workspace,
             &contents,
+            &self.snapshot,
             &build::Choices { written, ..build::Choices::default() },
         )?;
         self.accept_own_writes();
@@ -103,7 +112,7 @@ impl Session {
     }
 
     fn accept_own_writes(&mut self) {
-        let private = self.workspace.root.join(self.workspace.private(""));
+        let private = self.workspace.root().join(self.workspace.private(""));
         let touched = self.workspace.take_touched().into_iter();
         touched
             .filter(|file| !file.starts_with(&private))
@@ -116,7 +125,7 @@ impl Session {
         let saved: Option<Vec<_>> = changes
             .modified
             .iter()
-            .map(|file| workspace.relative(file).filter(|path| path.ends_with(".ts")))
+            .map(|file| workspace.folder.relative(file).filter(|path| path.ends_with(".ts")))
             .collect();
         let (Some(project), Some(saved), false) = (&mut self.project, saved, changes.is_structural)
         else {
@@ -128,8 +137,9 @@ impl Session {
                 _ => return Ok(0),
             }
         }
+        self.snapshot.update(project);
         let mut written = 0;
-        for output in project.build_where(|source| saved.iter().any(|path| path == source)) {
+        for output in self.snapshot.build_where(|source| saved.iter().any(|path| path == source)) {
             if outputs::state(workspace, &Originals::default(), &output)? == State::Outdated {
                 build::put(workspace, &output, State::Outdated)?;
                 written += 1;
