@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::rules::locals;
 use crate::rules::references::{
-    bare_patterns, binds_instance, is_in_scope, is_virtual_static, self_differs, shorten_path,
-    skips_overrides,
+    bare_patterns, binds_instance, is_in_scope, is_virtual_static, qualifiers, self_differs,
+    shorten_path, skips_overrides,
 };
 use crate::{Context, walk};
 
@@ -69,14 +69,56 @@ fn enclose_negated_test(expression: &mut Expression) {
     }
 }
 
-/// Rewrites a numbered GDScript tree in the idiomatic style.
-///
-/// Trees that differ only in what a round trip may respell come out equal, so this is also the form
-/// in which two of them are compared.
+/// Marks each `bool(a or b)` that gives a `:=` its type: Godot knows none for `or` on a `Variant`.
+pub fn keep_inferred_types(context: &Context, module: &mut Module) {
+    fn keep(context: &Context, value: &mut Expression) {
+        if let Some(argument) = value.argument_of("bool") {
+            value.needs_long_form = context.static_facts().ty(argument).is_dynamic();
+        }
+        match &mut value.kind {
+            ExpressionKind::Unary { operand, .. } => keep(context, operand),
+            ExpressionKind::Binary { left, right, .. }
+            | ExpressionKind::Conditional { then: left, otherwise: right, .. } => {
+                [left, right].into_iter().for_each(|part| keep(context, part))
+            }
+            _ => {}
+        }
+    }
+    walk::variables(module, |variable| {
+        if let (true, Some(value)) = (variable.is_inferred, &mut variable.value) {
+            keep(context, value);
+        }
+    });
+}
+
+/// Rewrites a numbered tree that lowering has made in the idiomatic style.
+pub fn shorten(program: &Program, file: FileId, module: &mut Module) {
+    let facts = program.analyze(file, module, Language::GdScript);
+    respell(&Context::new(program, file, &facts), module, &FxHashSet::default());
+}
+
+/// Puts a numbered GDScript tree in the form in which two are compared: those that differ only in
+/// what a round trip may respell come out equal.
 pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
     let facts = program.analyze(file, module, Language::GdScript);
     let context = Context::new(program, file, &facts);
-    walk::classes(&context, module, |id, class| {
+    let kept = qualifiers::significant(&context, module);
+    respell(&context, module, &kept);
+}
+
+/// The names of all the locals in a member.
+pub fn local_names(member: &Member) -> FxHashSet<Name> {
+    let own = locals::own_variable(member);
+    let mut names = FxHashSet::default();
+    each::variables(member, |variable| {
+        names.extend((Some(variable.id) != own).then(|| variable.name.clone()))
+    });
+    names
+}
+
+fn respell(context: &Context, module: &mut Module, kept: &FxHashSet<NodeId>) {
+    let Context { program, facts, .. } = *context;
+    walk::classes(context, module, |id, class| {
         let place = program.header_place(id);
         let is_inner = program.class(id).outer.is_some();
         class.base.take_if(|base| is_inner && base.path.is_none() && base.names == ["RefCounted"]);
@@ -84,16 +126,16 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
             let root = names
                 .first()
                 .map(|first| program.lookup(Language::GdScript, place, first, false).symbol);
-            shorten_path(&context, place, root.unwrap_or_default(), names);
+            shorten_path(context, place, root.unwrap_or_default(), names);
         }
     });
     walk::leaf_members(module, |member| {
-        let own = locals::own_variable(member);
-        let mut locals = FxHashSet::default();
-        walk::variables(member, |variable| {
-            locals.extend((Some(variable.id) != own).then(|| variable.name.clone()))
+        let locals = local_names(member);
+        walk::expressions(member, |expression| {
+            if !kept.contains(&expression.id) {
+                simplify_expression(context, &locals, expression);
+            }
         });
-        walk::expressions(member, |expression| simplify_expression(&context, &locals, expression));
     });
     walk::written_types(module, |written| {
         let fact = facts.get(written.id);
@@ -101,7 +143,7 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
         if let Symbol::Engine(owner, _) = fact.symbol {
             path.insert(0, owner.name.into());
         } else {
-            shorten_path(&context, fact.place, fact.symbol, path);
+            shorten_path(context, fact.place, fact.symbol, path);
         }
     });
     for argument in module
@@ -112,48 +154,65 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
         .flat_map(|list| &mut list.items)
     {
         walk::expressions(argument, |part| {
-            simplify_expression(&context, &FxHashSet::default(), part)
+            simplify_expression(context, &FxHashSet::default(), part)
         });
     }
     bare_patterns(module);
 }
 
-/// `locals` are the names of all the locals in the member that holds the expression.
-fn simplify_expression(context: &Context, locals: &FxHashSet<Name>, expression: &mut Expression) {
-    let (program, span) = (context.program, expression.span);
-    let fact = context.facts.get(expression.id);
+/// Whether the idiomatic style writes this use of a member with its `self.` or its class; `None`
+/// where only the present spelling is right. `locals` are the [`local_names`] around it.
+pub fn is_written_qualified(
+    context: &Context,
+    locals: &FxHashSet<Name>,
+    expression: &Expression,
+) -> Option<bool> {
+    let (program, fact) = (context.program, context.facts.get(expression.id));
     // Godot warns of a bare member whose name a local takes later on.
     let needs_self = |name: &Name| {
         program.needs_instance(fact.symbol) && !fact.is_callee && locals.contains(name)
     };
+    match &expression.kind {
+        ExpressionKind::Name(name) => Some(needs_self(name) && !self_differs(program, fact)),
+        ExpressionKind::Member { object, name, line_break: None } => {
+            let is_optional = !object.trivia.has_comments()
+                && (fact.is_callee || context.facts.local(fact.place, name).is_none())
+                && is_in_scope(program, fact, name)
+                && is_redundant(context, fact, object, name);
+            is_optional.then(|| needs_self(name))
+        }
+        _ => None,
+    }
+}
+
+fn simplify_expression(context: &Context, locals: &FxHashSet<Name>, expression: &mut Expression) {
+    let (program, span) = (context.program, expression.span);
+    let fact = context.facts.get(expression.id);
+    let is_qualified = is_written_qualified(context, locals, expression);
     match &mut expression.kind {
         ExpressionKind::Name(name) => match fact.symbol {
             Symbol::Engine(owner, member) if member.kind == EngineKind::Enum => {
                 expression.kind = Expression::name(owner.name, span).member(name.clone()).kind;
             }
-            _ if needs_self(name) && !self_differs(program, fact) => {
+            _ if is_qualified == Some(true) => {
                 expression.kind = build::this(span).member(name.clone()).kind;
             }
             _ => {}
         },
-        ExpressionKind::Member { object, name, line_break: None }
-            if !object.trivia.has_comments() =>
+        // A marked object asks for the other spelling.
+        ExpressionKind::Member { object, name, .. }
+            if is_qualified == Some(object.needs_long_form) =>
         {
-            let is_hidden = needs_self(name)
-                || !fact.is_callee && context.facts.local(fact.place, name).is_some();
-            if !is_hidden
-                && is_in_scope(program, fact, name)
-                && is_redundant(context, fact, object, name)
-            {
-                expression.kind = ExpressionKind::Name(name.clone());
-            }
+            expression.kind = ExpressionKind::Name(name.clone());
         }
         ExpressionKind::Super { method, .. } if fact.place.lambdas == 0 => {
             method.take_if(|method| {
                 fact.place.member.is_some_and(|own| program.member(own).name == *method)
             });
         }
-        ExpressionKind::Call { .. } => simplify_call(context, expression),
+        ExpressionKind::Call { .. } if !expression.needs_long_form => {
+            simplify_call(context, expression)
+        }
         _ if program.api.minor_version() < IS_NOT => enclose_negated_test(expression),
         _ => {}
     }

@@ -7,8 +7,8 @@ use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Role, Symbol, 
 use indexmap::IndexMap;
 
 use super::{
-    bare_patterns, is_in_scope, is_type_in_scope, is_virtual_static, self_differs, shorten_path,
-    skips_overrides,
+    bare_patterns, is_in_scope, is_type_in_scope, is_virtual_static, qualifiers, self_differs,
+    shorten_path, skips_overrides,
 };
 use crate::Context;
 
@@ -229,6 +229,11 @@ impl Lowering<'_, '_, '_> {
         let Ty::Script(class) = **class else { return false };
         let mut root = object;
         while let ExpressionKind::Member { object, .. } = &root.kind {
+            // A constant that holds the class is a name for it.
+            if matches!(facts.symbol(root), Symbol::Member(link) if program.member(link).role == Role::Constant)
+            {
+                return false;
+            }
             root = object;
         }
         let is_nameless = match facts.symbol(root) {
@@ -341,6 +346,7 @@ impl Visitor for Lowering<'_, '_, '_> {
                         .extend(line_break.take().into_iter().flat_map(|gap| gap.leading));
                     expression.kind = ExpressionKind::Name(name.clone());
                 } else {
+                    object.needs_long_form = qualifiers::is_marked(object);
                     self.expression(object);
                 }
             }

@@ -5,11 +5,12 @@
 
 mod imports;
 mod lower;
+pub mod qualifiers;
 mod raise;
 
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
-use gdts_sema::{Fact, Language, Place, Program, Role, Symbol};
+use gdts_sema::{ClassId, Fact, Language, Place, Program, Role, Symbol};
 
 use crate::{Context, walk};
 
@@ -26,13 +27,16 @@ pub fn self_differs(program: &Program, fact: &Fact) -> bool {
             fact.place.lambdas == 0 && program.is_in_accessor(fact.place, member)
         }
         Symbol::Engine(_, member) if member.kind == EngineKind::Property => {
-            ["_get", "_set"].iter().any(|hook| {
-                program.lineage(class).any(|owner| program.own_member(owner, hook).is_some())
-                    || !program.overrides(class, hook).is_empty()
-            })
+            ["_get", "_set"].iter().any(|hook| may_have(program, class, hook))
         }
         _ => false,
     }
+}
+
+/// Whether a script may give an instance of the class this function.
+fn may_have(program: &Program, class: ClassId, function: &str) -> bool {
+    program.lineage(class).any(|owner| program.own_member(owner, function).is_some())
+        || !program.overrides(class, function).is_empty()
 }
 
 /// Whether an instance reaches a subclass's static function of this name, where the class does not.

@@ -5,9 +5,11 @@ use gdts_godot_api::{ApiType, MemberKind as EngineKind};
 use gdts_rewrite::build::{self, this};
 use gdts_sema::{ClassId, Fact, Facts, Language, MemberId, Place, Program, Symbol, Ty};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::imports::{Imports, Usage};
-use super::{is_virtual_static, path_symbols, self_differs};
+use super::{is_virtual_static, path_symbols, qualifiers, self_differs};
+use crate::rules::style;
 use crate::{Context, walk};
 
 struct Raising<'p, 'a> {
@@ -16,6 +18,28 @@ struct Raising<'p, 'a> {
     imports: Imports<'p, 'a>,
     /// Each name that nothing declares, and where it first stands.
     unknown: IndexMap<Name, Span>,
+    marked: FxHashSet<NodeId>,
+}
+
+/// The uses of members whose spelling matters, and would not come back by itself.
+fn marked(context: &Context, module: &Module) -> FxHashSet<NodeId> {
+    let significant = qualifiers::significant(context, module);
+    let mut marked = FxHashSet::default();
+    each::members(module, |member| {
+        if significant.is_empty() || matches!(member.kind, MemberKind::Class(_)) {
+            return;
+        }
+        let locals = style::local_names(member);
+        each::expressions(member, |part| {
+            if significant.contains(&part.id)
+                && style::is_written_qualified(context, &locals, part)
+                    == Some(part.as_name().is_some())
+            {
+                marked.insert(part.id);
+            }
+        });
+    });
+    marked
 }
 
 pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
@@ -23,6 +47,7 @@ pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
     let mut raising = Raising {
         program,
         facts,
+        marked: marked(context, module),
         imports: Imports::new(context, module, usage),
         unknown: IndexMap::new(),
     };
@@ -157,11 +182,15 @@ impl Raising<'_, '_> {
 
     fn expression(&mut self, expression: &mut Expression) {
         let (fact, span) = (self.facts.get(expression.id), expression.span);
+        let is_marked = self.marked.contains(&expression.id);
         match &mut expression.kind {
             ExpressionKind::Name(name) => expression.kind = self.name(fact, name, span).kind,
             ExpressionKind::GetNode(path) => {
-                expression.kind = this(span)
-                    .member("get_node")
+                let name = "get_node";
+                let symbol = self.program.lookup(Language::GdScript, fact.place, name, true).symbol;
+                expression.kind = self
+                    .instance(&Fact { symbol, is_callee: true, ..fact.clone() }, span)
+                    .member(name)
                     .call(vec![Expression::string(path.as_str(), span)])
                     .kind
             }
@@ -178,11 +207,12 @@ impl Raising<'_, '_> {
                 let is_own =
                     object.is_this() || is_static && matches!(self.facts.ty(object), Ty::Meta(_));
                 if is_own && self_differs(self.program, fact)
-                    || object.is_this() && is_virtual_static(self.program, fact)
+                    || !is_marked && object.is_this() && is_virtual_static(self.program, fact)
                 {
                     build::loosen(object);
                 } else if object.is_this()
                     && is_static
+                    && !is_marked
                     && !super::binds_instance(self.program, fact)
                     && line_break.is_none()
                     && !object.trivia.has_comments()
@@ -198,19 +228,24 @@ impl Raising<'_, '_> {
             }
             _ => {}
         }
+        if let (true, ExpressionKind::Member { object, .. }) = (is_marked, &mut expression.kind) {
+            object.wrap(|inner| inner.asserted(None));
+        }
+    }
+
+    /// The `this` before a bare name.
+    fn instance(&self, fact: &Fact, span: Span) -> Expression {
+        match super::skips_overrides(self.program, fact) {
+            true => this(span).asserted(None),
+            false => this(span),
+        }
     }
 
     fn name(&mut self, fact: &Fact, name: &Name, span: Span) -> Expression {
         let (program, place) = (self.program, fact.place);
         let is_unchecked =
             is_virtual_static(program, fact) || name == "new" && fact.is_callee && !place.is_static;
-        let owner = || {
-            if super::skips_overrides(program, fact) {
-                this(span).asserted(None)
-            } else {
-                this(span)
-            }
-        };
+        let owner = || self.instance(fact, span);
         let path = match fact.symbol {
             _ if is_unchecked => {
                 return this(span)
