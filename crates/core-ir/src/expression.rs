@@ -8,8 +8,8 @@ pub struct Expression {
     pub trivia: Trivia,
     /// The author wrote parentheses around this operand, needed or not.
     pub parenthesized: bool,
-    /// TypeScript only: `tsc` would refuse the short form. A key is written in `gd.dict`, and a
-    /// constructor as `.new()`.
+    /// The usual form will not do. In TypeScript a key is written in `gd.dict`, and a constructor as
+    /// `.new()`. In the idiomatic style a call stays a call, and a member's object stays or goes.
     pub needs_long_form: bool,
 }
 

@@ -92,6 +92,7 @@ impl<'p, 'a> Translated<'p, 'a> {
             // Only a type that reaches the GDScript needs a `preload`, and `this!` still tells a bare call.
             references::lower(context, module, configuration);
             types::drop_assertions(module);
+            style::keep_inferred_types(context, module);
         });
         Erased { draft, shared }
     }
@@ -117,7 +118,7 @@ impl Restructured<'_, '_> {
         let (mut module, diagnostics) = self.0.finish();
         match wanted {
             Style::Explicit => style::spell_out(&mut module),
-            Style::Idiomatic => style::simplify(program, file, &mut module),
+            Style::Idiomatic => style::shorten(program, file, &mut module),
         }
         (module, diagnostics)
     }
