@@ -1,19 +1,32 @@
-//! The units in which edits move. Both languages' trees split into the same ones.
+//! The units of a script that are merged, checked and named one by one.
 
 use gdts_core_ir::*;
+use indexmap::IndexMap;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Key {
     /// The class's name, base and annotations, and the comments about it.
     Header,
-    /// A member, with the notes and the lone annotations above it.
-    Member(Name),
+    /// A member, with the notes and the lone annotations above it. The number counts its earlier
+    /// namesakes, which a script in the making can have.
+    Member(Name, usize),
     /// What follows the last member.
     End,
 }
 
+impl Key {
+    /// `path` is empty, or names the inner class and ends in a dot.
+    pub fn name(&self, path: &str) -> String {
+        let own = match self {
+            Self::Header => "(header)",
+            Self::Member(name, _) => name,
+            Self::End => "(end)",
+        };
+        [path, own].concat()
+    }
+}
+
 pub struct Unit<'a> {
-    pub key: Key,
     /// The one that has the name is last.
     pub members: Vec<&'a Member>,
     pub closing: &'a [Comment],
@@ -21,15 +34,11 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn named(&self) -> Option<&'a Member> {
-        self.members.last().copied().filter(|_| self.key != Key::End)
+        self.members.last().copied().filter(|last| last.name().is_some())
     }
 
     pub fn is_in_namespace(&self) -> bool {
         self.named().is_some_and(Member::is_in_namespace)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.members.is_empty() && self.closing.is_empty()
     }
 
     /// A module that holds nothing else, to compare or to print.
@@ -41,33 +50,26 @@ impl<'a> Unit<'a> {
     }
 }
 
-pub fn key(member: &Member) -> Option<Key> {
-    member.name().map(|name| Key::Member(names::unescape(name).into()))
-}
-
 /// All but the header, in order.
-pub fn of(class: &Class) -> Vec<Unit<'_>> {
-    let (mut units, mut above) = (Vec::new(), Vec::new());
+pub fn of(class: &Class) -> IndexMap<Key, Unit<'_>> {
+    let (mut units, mut above) = (IndexMap::new(), Vec::new());
     for member in &class.members.items {
-        match key(member) {
-            _ if matches!(member.kind, MemberKind::Place(_)) => {}
-            None => above.push(member),
-            // In TypeScript the notes above such a member stay in the class.
-            Some(key) if member.is_in_namespace() => {
-                units.push(Unit { key, members: vec![member], closing: &[] })
-            }
-            Some(key) => {
-                above.push(member);
-                units.push(Unit { key, members: std::mem::take(&mut above), closing: &[] });
-            }
-        }
+        let Some(name) = member.name().map(|name| Name::from(names::unescape(name))) else {
+            above.push(member);
+            continue;
+        };
+        // In TypeScript the notes above such a member stay in the class.
+        let mut members =
+            if member.is_in_namespace() { Vec::new() } else { std::mem::take(&mut above) };
+        members.push(member);
+        let mut keys = (0..).map(|earlier| Key::Member(name.clone(), earlier));
+        let key = keys.find(|key| !units.contains_key(key)).unwrap_or(Key::End);
+        units.insert(key, Unit { members, closing: &[] });
     }
-    units.push(Unit { key: Key::End, members: above, closing: &class.members.closing });
+    if !above.is_empty() || !class.members.closing.is_empty() {
+        units.insert(Key::End, Unit { members: above, closing: &class.members.closing });
+    }
     units
-}
-
-pub fn find<'a>(class: &'a Class, key: &Key) -> Option<Unit<'a>> {
-    of(class).into_iter().find(|unit| unit.key == *key)
 }
 
 /// A class, and what stands above its header.
@@ -94,13 +96,6 @@ impl<'a> Headed<'a> {
         })
     }
 
-    /// The inner class that a path of names leads to.
-    pub fn at(module: &'a Module, path: &[Name]) -> Option<Self> {
-        path.iter().try_fold(Self::file(module), |outer, name| {
-            Self::inner(find(outer.class, &Key::Member(name.clone()))?.named()?)
-        })
-    }
-
     /// A module that holds only the header, to compare or to print.
     pub fn alone(self) -> Module {
         let mut class = Class {
@@ -113,17 +108,4 @@ impl<'a> Headed<'a> {
         class.members.opening.clone_from(&self.class.members.opening);
         Module { preamble: self.preamble.into(), class, ..Module::default() }
     }
-}
-
-pub fn member_mut<'a>(class: &'a mut Class, wanted: &Key) -> Option<&'a mut Member> {
-    class.members.items.iter_mut().find(|member| key(member).as_ref() == Some(wanted))
-}
-
-pub fn class_mut<'a>(module: &'a mut Module, path: &[Name]) -> Option<&'a mut Class> {
-    path.iter().try_fold(&mut module.class, |outer, name| {
-        match &mut member_mut(outer, &Key::Member(name.clone()))?.kind {
-            MemberKind::Class(inner) => Some(inner),
-            _ => None,
-        }
-    })
 }

@@ -1,7 +1,9 @@
-//! Edits of a generated script, brought back to its TypeScript.
+//! Members that come, go and move.
 
-use gdts::{Project, Pulled, Style};
+use gdts::{Pulled, Style};
 use gdts_roundtrip::{Files, describe, repository, stacked};
+
+use crate::pulled;
 
 const HERO: &str = r#"// Written by hand.
 
@@ -31,27 +33,6 @@ export namespace _Hero {
     }
 }
 "#;
-
-fn project(typescript: &str, style: Style) -> Project {
-    let others = [
-        ("ts/hud.ts", "export class _Hud extends Node {}"),
-        ("ts/foe.ts", "export class Foe extends Node {}"),
-    ];
-    let mut project = Files::new(&[others[0], others[1], ("ts/hero.ts", typescript)]).project();
-    project.set_style(style);
-    project
-}
-
-fn pulled(typescript: &str, style: Style, edits: &[(&str, &str)]) -> Pulled {
-    let mut project = project(typescript, style);
-    let base = project.build_where(|path| path == "ts/hero.ts").remove(0).text.unwrap();
-    let edited = edits.iter().fold(base.clone(), |text, (old, new)| {
-        assert!(text.contains(old), "{old} is not in\n{text}");
-        text.replacen(old, new, 1)
-    });
-    project.add("hero.gd", &edited).unwrap();
-    project.pull("hero.gd", Some(&base))
-}
 
 fn shown(pulled: &Pulled) -> String {
     let parts = [
