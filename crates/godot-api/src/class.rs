@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 pub struct Class {
     pub name: &'static str,
     pub is_value: bool,
+    /// `new()` is refused.
+    pub is_abstract: bool,
     /// What indexing a value type gives.
     pub element: Option<ApiType>,
     /// Empty for a class without one.
@@ -111,6 +113,11 @@ impl Member {
         self.parameters.ends_with("...")
     }
 
+    /// Whether this is a property without a setter.
+    pub fn is_read_only(&self) -> bool {
+        self.parameters == crate::table::READ_ONLY
+    }
+
     /// Whether its types depend on what it is a member of.
     pub fn is_generic(&self) -> bool {
         self.parameters.contains('@')
@@ -159,6 +166,7 @@ impl Class {
         Self {
             name,
             is_value: kind == "value",
+            is_abstract: kind == "abstract",
             element,
             parent,
             parent_position: None,

@@ -4,6 +4,7 @@
 //! conversion pays only for the classes that it meets.
 
 mod class;
+mod conversions;
 pub mod since;
 mod table;
 
@@ -178,23 +179,6 @@ impl Api {
             .filter_map(|entry| entry.split_once('\t'))
             .map(|(key, text)| (key.to_owned(), text.to_owned()))
             .collect()
-    }
-
-    /// The other type that the engine's methods and properties commonly take in the place of this one.
-    pub fn also_takes(&self, declared: ApiType) -> Option<ApiType> {
-        let ApiType::Named(name) = declared else { return None };
-        let class = self.class(name)?;
-        match (name, class.element) {
-            ("NodePath", _) => Some(ApiType::Named("String")),
-            (_, Some(ApiType::Named(element))) if name.starts_with("Packed") => {
-                Some(ApiType::ArrayOf(element))
-            }
-            _ if name.starts_with("Vector") || name.starts_with("Rect2") => {
-                let twin = name.strip_suffix('i').map_or_else(|| format!("{name}i"), str::to_owned);
-                self.class(&twin).filter(|_| class.is_value).map(|twin| ApiType::Named(twin.name))
-            }
-            _ => None,
-        }
     }
 }
 

@@ -8,6 +8,9 @@ use serde_json::Value;
 
 pub const GLOBALS: &str = "@Global";
 
+/// In the place of the parameters, for a property without a setter.
+pub const READ_ONLY: &str = "read-only";
+
 /// What GDScript adds to the engine's globals, and the minor version that brought it.
 const LANGUAGE_GLOBALS: &[(&str, u8)] = &[
     ("static\tColor8\tColor\tr8 int|g8 int|b8 int|a8 int =", 0),
@@ -166,7 +169,10 @@ impl Table {
         named(api, "builtin_classes")
             .filter(|(name, _)| *name != "Nil")
             .for_each(|(name, class)| table.class(name, class, "value"));
-        named(api, "classes").for_each(|(name, class)| table.class(name, class, "object"));
+        for (name, class) in named(api, "classes") {
+            let is_abstract = class["is_instantiable"] == false;
+            table.class(name, class, if is_abstract { "abstract" } else { "object" });
+        }
         table
     }
 
@@ -219,13 +225,15 @@ impl Table {
         for (name, property) in named(class, "properties").chain(named(class, "members")) {
             // GDScript gives a property its getter's type.
             let getter = each(class, "methods").find(|method| method["name"] == property["getter"]);
+            let is_read_only =
+                !text(property, "getter").is_empty() && text(property, "setter").is_empty();
             self.member(
                 owner,
                 [
                     "property",
                     name,
                     &type_name(getter.map_or(text(property, "type"), return_type)),
-                    "",
+                    if is_read_only { READ_ONLY } else { "" },
                 ],
                 property,
             );

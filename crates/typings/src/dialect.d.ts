@@ -85,9 +85,11 @@ declare namespace gd {
   /** `value as Type`, which converts at run time, and gives `null` for an object of another class. */
   function as<Type = any>(value: any, type: { readonly prototype: Type }): Type;
   function as<Values extends object>(value: any, type: Values): Values[keyof Values];
+  function as<Type>(value: any, script: Resource): Type;
   /** `value is Type`, for the types that `instanceof` does not take. */
   function is<Type = any>(value: any, type: { readonly prototype: Type }): value is Type;
   function is<Values extends object>(value: any, type: Values): value is Values[keyof Values];
+  function is<Type>(value: any, script: Resource): value is Type;
   /** Marks a conversion that Godot makes by itself. It adds nothing to the GDScript. */
   function coerce<To extends boolean>(value: unknown): To;
   function coerce<To extends number>(value: number | boolean): To;
@@ -118,6 +120,10 @@ declare namespace gd {
   function named<Lambda extends Callable>(name: string, lambda: Lambda): Lambda;
   /** `super(...gd.no_init(Base))` satisfies the checker, and does not run the parent's `_init`. */
   function no_init<Taken extends any[]>(base: abstract new (...values: Taken) => any): Taken;
+  /** `extends gd.inner<Own.Inner>()`: a base that the class's own namespace declares. */
+  function inner<Base>(): new (...values: any[]) => Base;
+  /** `gd.Instance<typeof Kind>`: the class or the enum that a local constant holds, as a type. */
+  type Instance<Held> = Held extends { readonly prototype: infer Type } ? Type : Held[keyof Held];
 
   /** `match` with any patterns. `undefined` matches anything, and a spread leaves a pattern open. */
   function match(value: any, arms: (Arm | ((...bindings: any[]) => Arm))[]): void;
@@ -155,6 +161,10 @@ declare namespace gd {
   interface Resources {}
   interface Groups {}
   interface InputActions {}
+  /** The classes of the nodes that scenes put in each group. */
+  interface GroupMembers {}
+  /** The autoloads, by their paths. */
+  interface RootNodes {}
   /** Any string, with the keys of `Names` offered first. */
   type Suggested<Names> = keyof Names | (string & {});
   interface HasNodes<Nodes> {
@@ -162,6 +172,19 @@ declare namespace gd {
   }
   /** What a table has under a path. A path that is `any` could mean anything. */
   type At<Table, Path extends keyof Table, Otherwise> = 0 extends 1 & Path ? Otherwise : Table[Path];
+
+  /**
+   * A node that the scenes say is one of `Known`, though any other can take its place as the game runs.
+   * It has their members, unchecked, and goes where they all would.
+   */
+  type Likely<Known, Wanted = unknown> = Node & {
+    [Name in Exclude<Known extends any ? keyof Known : never, keyof Node>]?: any;
+  } & ([Known] extends [Wanted] ? Wanted : unknown);
+  /** Godot gives an `Array[Node]`, which no array of one other class takes. An array of a union has no type there. */
+  type AllLikely<Known, Wanted> = (Likely<Known> &
+    ([Known] extends [Wanted] ? (true extends IsUnion<Wanted & {}> ? Wanted : unknown) : unknown))[];
+  type IsUnion<Part, Whole = Part> = Part extends any ? ([Whole] extends [Part] ? false : true) : never;
+  type Children<Nodes> = Nodes[Exclude<keyof Nodes, ".." | `%${string}` | `${string}/${string}`>];
 
   /** An engine enum. It takes any plain number, as in GDScript, but no other enum's value. */
   type Enum<Name> = number & { readonly "gd.enum"?: Name };

@@ -4,6 +4,7 @@
 
 mod engine;
 mod project;
+mod scenes;
 mod scripts;
 
 use gdts_godot_api::Api;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gdts_core_ir::read::{self, Visitor};
-use gdts_core_ir::{Class, Expression, names};
+use gdts_core_ir::{Class, Expression, Name, TypeKind, each, names};
 use gdts_project::paths;
 use gdts_sema::{FileId, Program, Ty};
 
@@ -13,7 +13,7 @@ use crate::{engine::HEADER, quoted};
 
 /// `folder` is where the file goes.
 pub fn project(program: &Program, folder: &str) -> String {
-    let scripts = Scripts(program);
+    let scripts = Scripts { program, inner_types: &inner_types(program) };
     let files = || (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
     let (mut imports, mut declarations, mut globals) =
         (String::new(), String::new(), String::new());
@@ -45,14 +45,14 @@ pub fn project(program: &Program, folder: &str) -> String {
             .as_ref()
             .filter(|name| program.global_class(name) == Some(class))
         {
-            globals += &global(program, name, &format!("typeof {local}"), &Ty::Script(class));
+            globals += &global(scripts, name, &format!("typeof {local}"), &Ty::Script(class));
         }
     }
     for name in
         program.settings.autoloads.keys().filter(|name| program.global_class(name).is_none())
     {
         let instance = program.autoload_type(name);
-        globals += &global(program, name, &scripts.text(&instance), &instance);
+        globals += &global(scripts, name, &scripts.text(&instance), &instance);
     }
 
     let settings = program.settings;
@@ -74,20 +74,41 @@ pub fn project(program: &Program, folder: &str) -> String {
         keys(groups.chain(&settings.global_groups).collect()),
         keys(settings.input_actions.iter().collect()),
     );
+    let tables = tables + &crate::scenes::lookups(scripts);
+    globals += &crate::scenes::path_types(scripts);
     indented(&format!(
         "{HEADER}{imports}{declarations}declare global {{\n{globals}{}}}\nexport {{}};\n",
         namespace("gd", &tables)
     ))
 }
 
+/// The names after a dot in the types of the TypeScript, where they are also those of engine enums.
+fn inner_types(program: &Program) -> BTreeSet<Name> {
+    let mut found = BTreeSet::new();
+    let files = (0..program.file_count()).map(|file| program.file(file));
+    for file in files.filter(|file| file.typescript.is_some()) {
+        each::written_types(file.module, |written| {
+            if let TypeKind::Named { path, .. } = &written.kind
+                && let [.., owner, last] = path.as_slice()
+                && program.api.class(owner).is_none()
+                && program.api.classes_declaring(last).next().is_some()
+            {
+                found.insert(last.clone());
+            }
+        });
+    }
+    found
+}
+
 /// A name that every file can use without an import, as every script can.
-fn global(program: &Program, name: &str, value: &str, instance: &Ty) -> String {
+fn global(scripts: Scripts, name: &str, value: &str, instance: &Ty) -> String {
+    let program = scripts.program;
     let is_taken =
         program.api.class(name).is_some() || program.api.globals().member(name).is_some();
     if is_taken || !names::is_gdscript_identifier(name) || names::is_typescript_global(name) {
         return String::new();
     }
-    let (scripts, name) = (Scripts(program), names::typescript_member_name(&name.into()));
+    let name = names::typescript_member_name(&name.into());
     let types = if let Ty::Script(class) = instance {
         scripts.type_aliases(*class, false, 0)
     } else {

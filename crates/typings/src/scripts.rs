@@ -1,6 +1,8 @@
 //! Declarations about one script's classes.
 
-use gdts_core_ir::{MemberKind, names};
+use std::collections::BTreeSet;
+
+use gdts_core_ir::{MemberKind, Name};
 use gdts_godot_api::ApiType;
 use gdts_sema::{
     ClassId, EnumId, MemberId, MemberInfo, Parent, Program, Role, Signature, Symbol, Ty,
@@ -13,23 +15,30 @@ use crate::quoted;
 const DEEPEST_ALIAS: usize = 2;
 
 #[derive(Clone, Copy)]
-pub struct Scripts<'p, 'a>(pub &'p Program<'a>);
+pub struct Scripts<'p, 'a> {
+    pub program: &'p Program<'a>,
+    /// The names that follow a dot in some type. Of the engine's enums, a script gets only these.
+    pub inner_types: &'p BTreeSet<Name>,
+}
 
 impl<'p, 'a> Scripts<'p, 'a> {
     /// The name under which the declaration file imports or declares a class.
     pub fn class_path(self, class: ClassId) -> String {
-        let info = self.0.class(class);
-        match (info.outer, &info.name) {
-            (Some(outer), Some(name)) => {
-                format!("{}.{}", self.class_path(outer), names::typescript_member_name(name))
-            }
+        let info = self.program.class(class);
+        match info.outer.and_then(|outer| self.program.own_member(outer, info.name.as_ref()?)) {
+            Some(member) => self.member_path(member),
             // By the path's checksum, so that a new script changes no other name.
-            _ => format!(
+            None => format!(
                 "{}${:x}",
-                self.0.typescript_name(info.file),
-                crc32fast::hash(self.0.file(info.file).script.as_bytes())
+                self.program.typescript_name(info.file),
+                crc32fast::hash(self.program.file(info.file).script.as_bytes())
             ),
         }
+    }
+
+    fn member_path(self, member: MemberId) -> String {
+        let owner = self.class_path(self.program.member(member).class);
+        format!("{owner}.{}", self.program.typescript_member_name(member))
     }
 
     pub fn text(self, ty: &Ty) -> String {
@@ -39,16 +48,11 @@ impl<'p, 'a> Scripts<'p, 'a> {
         match ty {
             Ty::Void => "void".into(),
             Ty::Null => "null".into(),
-            Ty::Engine(class) => type_text(self.0.api, ApiType::Named(class.name)),
+            Ty::Engine(class) => type_text(self.program.api, ApiType::Named(class.name)),
             Ty::Script(class) => self.class_path(*class),
-            Ty::Enum(EnumId::Engine(name)) => type_text(self.0.api, ApiType::Enum(name)),
-            Ty::Enum(EnumId::Script(member)) if self.0.member(*member).role == Role::Enum => {
-                let member = self.0.member(*member);
-                format!(
-                    "{}.{}",
-                    self.class_path(member.class),
-                    names::typescript_member_name(&member.name)
-                )
+            Ty::Enum(EnumId::Engine(name)) => type_text(self.program.api, ApiType::Enum(name)),
+            Ty::Enum(EnumId::Script(member)) if self.program.member(*member).role == Role::Enum => {
+                self.member_path(*member)
             }
             Ty::Meta(class)
                 if matches!(
@@ -64,31 +68,36 @@ impl<'p, 'a> Scripts<'p, 'a> {
             Ty::Signal(parameters) => format!("Signal<[{}]>", list(parameters, ", ")),
             Ty::Promise(result) => format!("Promise<{}>", self.text(result)),
             Ty::Union(parts) => list(parts, " | "),
-            _ => ty
-                .built_in_name()
-                .map_or_else(|| "any".into(), |name| type_text(self.0.api, ApiType::Named(name))),
+            _ => ty.built_in_name().map_or_else(
+                || "any".into(),
+                |name| type_text(self.program.api, ApiType::Named(name)),
+            ),
         }
     }
 
     fn members(self, class: ClassId) -> impl Iterator<Item = (MemberId, &'p MemberInfo<'a>)> {
-        self.0.class(class).members.values().map(move |member| (*member, self.0.member(*member)))
+        self.program
+            .class(class)
+            .members
+            .values()
+            .map(move |member| (*member, self.program.member(*member)))
     }
 
     /// The types that GDScript finds in a class, for a namespace that stands for it. With
     /// `adds_only`, those that the class's own namespace has are left out.
     pub fn type_aliases(self, class: ClassId, adds_only: bool, depth: usize) -> String {
         let mut text = String::new();
-        for (id, member) in self.0.lineage(class).flat_map(|owner| self.members(owner)) {
+        for (id, member) in self.program.lineage(class).flat_map(|owner| self.members(owner)) {
             let is_own =
                 member.class == class && matches!(member.role, Role::Enum | Role::Class(_));
             if !member.role.is_constant() || adds_only && is_own {
                 continue;
             }
-            let Ty::Meta(target) = self.0.member_type(id) else { continue };
-            if self.0.class_member(class, &member.name, false) != Some(Symbol::Member(id)) {
+            let Ty::Meta(target) = self.program.member_type(id) else { continue };
+            if self.program.class_member(class, &member.name, false) != Some(Symbol::Member(id)) {
                 continue;
             }
-            let name = self.0.typescript_member_name(id);
+            let name = self.program.typescript_member_name(id);
             text += &format!("type {name} = {};\n", self.text(&target));
             if let (Ty::Script(inner), true) = (&*target, is_own || depth < DEEPEST_ALIAS) {
                 text += &namespace(
@@ -97,13 +106,32 @@ impl<'p, 'a> Scripts<'p, 'a> {
                 );
             }
         }
+        let engine = self
+            .program
+            .engine_base(class)
+            .into_iter()
+            .flat_map(|base| self.program.api.lineage(base));
+        for owner in engine {
+            for member in self.inner_types.iter().filter_map(|name| owner.member(name)) {
+                if member.kind == gdts_godot_api::MemberKind::Enum
+                    && self.program.class_member(class, member.name, false)
+                        == Some(Symbol::Engine(owner, member))
+                {
+                    text += &format!(
+                        "type {} = {};\n",
+                        member.name,
+                        type_text(self.program.api, member.result)
+                    );
+                }
+            }
+        }
         text
     }
 
     /// What a class gains beside its own declaration: its nodes, its class members on its instances,
     /// and the types that it inherits or holds in constants.
     pub fn additions(self, class: ClassId, name: &str) -> String {
-        let (program, path) = (self.0, self.class_path(class));
+        let (program, path) = (self.program, self.class_path(class));
         let mut instance = String::new();
         let mut types = self.type_aliases(class, true, 0);
         for (id, member) in self.members(class).filter(|(_, member)| !member.role.needs_instance())
@@ -121,7 +149,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
         let is_node =
             program.inherits(&Ty::Script(class), &program.engine_type(ApiType::Named("Node")));
         if is_node && program.own_node_paths(class).next().is_some() {
-            let paths: std::collections::BTreeSet<_> =
+            let paths: BTreeSet<_> =
                 program.lineage(class).flat_map(|owner| program.own_node_paths(owner)).collect();
             let entry = |path: &String| {
                 Some(format!(
@@ -145,14 +173,14 @@ impl<'p, 'a> Scripts<'p, 'a> {
 
     /// The inherited member that has this one's name.
     fn hidden(self, member: MemberId) -> Option<Symbol> {
-        let is_renamed = self.0.typescript_member_name(member).ends_with('$');
-        let member = self.0.member(member);
-        let parent = match self.0.parent(member.class) {
+        let is_renamed = self.program.typescript_member_name(member).ends_with('$');
+        let member = self.program.member(member);
+        let parent = match self.program.parent(member.class) {
             Parent::Engine(class) => Ty::Engine(class),
             Parent::Script(class) => Ty::Script(class),
             Parent::Unknown => return None,
         };
-        Some(self.0.access(&parent, &member.name, false).0).filter(|symbol| {
+        Some(self.program.access(&parent, &member.name, false).0).filter(|symbol| {
             matches!(symbol, Symbol::Member(_)) || *symbol != Symbol::Unresolved && !is_renamed
         })
     }
@@ -178,13 +206,33 @@ impl<'p, 'a> Scripts<'p, 'a> {
             .join(", ")
     }
 
+    /// The type of a stand-in for the base, where `tsc` would refuse the class its real one.
+    fn base_stand_in(self, class: ClassId, base: &str) -> Option<String> {
+        let program = self.program;
+        let constructor = format!("new (...values: any[]) => {base}");
+        let parent = program.lineage(class).nth(1);
+        if parent.is_some_and(|parent| program.nesting(parent).any(|outer| outer == class)) {
+            return Some(constructor);
+        }
+        let hiding = self.members(class).filter(|(id, member)| {
+            member.role.is_constant() && matches!(self.hidden(*id), Some(Symbol::Engine(..)))
+        });
+        let hiding: Vec<_> = hiding.map(|(_, member)| quoted(&member.name)).collect();
+        (!hiding.is_empty())
+            .then(|| format!("Omit<typeof {base}, {}> & ({constructor})", hiding.join(" | ")))
+    }
+
     /// A class that stays GDScript.
     pub fn declaration(self, class: ClassId, name: &str, keyword: &str) -> String {
-        let program = self.0;
+        let program = self.program;
         let base = match program.parent(class) {
             Parent::Engine(parent) => class_name(program.api, parent),
             Parent::Script(parent) => self.class_path(parent),
             Parent::Unknown => "gd.Unknown".into(),
+        };
+        let (base, above) = match self.base_stand_in(class, &base) {
+            Some(ty) => (format!("{name}$Base"), format!("{keyword}const {name}$Base: {ty};\n")),
+            None => (base, String::new()),
         };
         let (mut body, mut constants) = (String::new(), String::new());
         for (id, member) in self.members(class) {
@@ -227,7 +275,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
         }
         let constants = namespace(name, &constants);
         format!(
-            "{keyword}class {name} extends {base} {{\n{body}}}\n{}{constants}",
+            "{above}{keyword}class {name} extends {base} {{\n{body}}}\n{}{constants}",
             if constants.is_empty() { "" } else { keyword }
         )
     }

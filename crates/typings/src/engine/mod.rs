@@ -4,6 +4,8 @@ mod documentation;
 mod operators;
 mod spelling;
 
+use std::collections::BTreeMap;
+
 use gdts_core_ir::names;
 use gdts_godot_api::{Api, ApiType, Class, Member, MemberKind};
 use rustc_hash::FxHashMap;
@@ -35,6 +37,7 @@ const SPECIAL: &[(&str, &str, &[&str])] = &[
         "get_node",
         &[
             "<Nodes, Path extends keyof Nodes>(this: gd.HasNodes<Nodes>, path: Path): gd.At<Nodes, Path, Node>",
+            "<Path extends keyof gd.RootNodes, Wanted>(path: Path): gd.Likely<gd.At<gd.RootNodes, Path, Node>, Wanted>",
             "+",
         ],
     ),
@@ -43,6 +46,39 @@ const SPECIAL: &[(&str, &str, &[&str])] = &[
         "get_node_or_null",
         &[
             "<Nodes, Path extends keyof Nodes>(this: gd.HasNodes<Nodes>, path: Path): gd.At<Nodes, Path, Node> | null",
+            "<Path extends keyof gd.RootNodes, Wanted>(path: Path): gd.Likely<gd.At<gd.RootNodes, Path, Node>, Wanted> | null",
+            "+",
+        ],
+    ),
+    (
+        "Node",
+        "get_parent",
+        &[
+            "<Parent, Wanted>(this: gd.HasNodes<{ \"..\": Parent }>): gd.Likely<Parent, Wanted>",
+            "+",
+        ],
+    ),
+    (
+        "Node",
+        "get_child",
+        &[
+            "<Nodes, Wanted>(this: gd.HasNodes<Nodes>, idx: int): [gd.Children<Nodes>] extends [never] ? Node : gd.Likely<gd.Children<Nodes>, Wanted>",
+            "+",
+        ],
+    ),
+    (
+        "SceneTree",
+        "get_nodes_in_group",
+        &[
+            "<Group extends keyof gd.GroupMembers, Wanted>(group: Group): gd.AllLikely<gd.At<gd.GroupMembers, Group, Node>, Wanted>",
+            "+",
+        ],
+    ),
+    (
+        "SceneTree",
+        "get_first_node_in_group",
+        &[
+            "<Group extends keyof gd.GroupMembers, Wanted>(group: Group): gd.Likely<gd.At<gd.GroupMembers, Group, Node>, Wanted>",
             "+",
         ],
     ),
@@ -104,10 +140,22 @@ pub fn type_text(api: &Api, written: ApiType) -> String {
 impl Writer {
     fn accepted(&self, declared: ApiType) -> String {
         let is_object = matches!(declared, ApiType::Named(name) if self.api.class(name).is_some_and(|class| !class.is_value));
-        let other = self.api.also_takes(declared).map(|other| type_text(self.api, other));
+        let other = |other| match other {
+            // Godot asks the object for it.
+            ApiType::Named("Resource") => "{ get_rid(): RID }".into(),
+            ApiType::Named("int") if declared == ApiType::Named("bool") => "number".into(),
+            _ => type_text(self.api, other),
+        };
+        let packed = (declared == ApiType::Named("Array")).then(|| "gd.Sequence".into());
         [type_text(self.api, declared)]
             .into_iter()
-            .chain(other)
+            .chain(
+                self.api
+                    .also_takes(declared)
+                    .chain(self.api.also_takes_scalar(declared))
+                    .map(other),
+            )
+            .chain(packed)
             .chain(is_object.then(|| "null".into()))
             .collect::<Vec<_>>()
             .join(" | ")
@@ -180,12 +228,20 @@ impl Writer {
 
     /// A number that takes any plain number, as GDScript's enums do, but no other enum's value.
     fn enum_types(&mut self, class: &Class, namespace: &str) {
-        for enumeration in class.members().iter().filter(|member| member.kind == MemberKind::Enum) {
-            let name = enumeration.name;
-            self.text += &format!(
-                "declare namespace {namespace} {{ type {name} = gd.Enum<\"{}.{name}\">; }}\n",
-                class.name
-            );
+        // GDScript finds an enum through every class that inherits it.
+        let mut types = BTreeMap::new();
+        for owner in self.api.lineage(class) {
+            for Member { name, .. } in
+                owner.members().iter().filter(|one| one.kind == MemberKind::Enum)
+            {
+                types.entry(name).or_insert_with(|| {
+                    format!("type {name} = gd.Enum<\"{}.{name}\">; ", owner.name)
+                });
+            }
+        }
+        if !types.is_empty() {
+            let types: String = types.into_values().collect();
+            self.text += &format!("declare namespace {namespace} {{ {types}}}\n");
         }
     }
 
@@ -203,7 +259,11 @@ impl Writer {
                         format!("const {own}: {};", self.enum_object(globals, member)),
                     ];
                     self.text += &match namespace {
-                        "" => format!("declare {}\n", declarations.join("\ndeclare ")),
+                        // The second name is for where a script's own member hides the first.
+                        "" => format!(
+                            "declare {}\ntype {own}$ = {own};\ndeclare const {own}$: typeof {own};\n",
+                            declarations.join("\ndeclare ")
+                        ),
                         _ => format!(
                             "declare namespace {namespace} {{ {} }}\n",
                             declarations.join(" ")
@@ -256,10 +316,22 @@ impl Writer {
                     vec![format!("get {name}(): any;"), format!("set {name}(value: any);")]
                 }
                 _ if hidden.is_some() => vec![format!("readonly {name}: any;")],
-                MemberKind::Property => vec![
-                    format!("get {name}(): {ty};"),
-                    format!("set {name}(value: {});", self.accepted(member.result)),
-                ],
+                MemberKind::Property if member.is_read_only() => {
+                    vec![format!("get {name}(): {ty};")]
+                }
+                MemberKind::Property => {
+                    let taken = match class.is_value {
+                        // Godot converts nothing here, but `tsc` takes a `Vector2i` times a `float` for a `Vector2i`.
+                        true => [member.result]
+                            .into_iter()
+                            .chain(self.api.twin(member.result))
+                            .map(|one| type_text(self.api, one))
+                            .collect::<Vec<_>>()
+                            .join(" | "),
+                        false => self.accepted(member.result),
+                    };
+                    vec![format!("get {name}(): {ty};"), format!("set {name}(value: {taken});")]
+                }
                 MemberKind::Signal => {
                     vec![format!("readonly {name}: Signal<[{}]>;", self.parameters(member))]
                 }
@@ -285,11 +357,17 @@ impl Writer {
             .api
             .class(class.parent)
             .map(|parent| format!(" extends {}", class_name(self.api, parent)));
+        let is_singleton = self.api.is_singleton(class);
+        let keyword = if class.is_abstract || is_singleton { "abstract class" } else { "class" };
         self.line(
             class.name,
             "",
-            &format!("declare class {name}{generic}{} {{", base.unwrap_or_default()),
+            &format!("declare {keyword} {name}{generic}{} {{", base.unwrap_or_default()),
         );
+        // Siblings differ in this, however alike they are. A parent lacks it, and Godot takes that too.
+        if !class.parent.is_empty() {
+            self.text += &format!("  readonly \"gd.{}\"?: \"{}\";\n", class.parent, class.name);
+        }
         if name == "Node" {
             self.text += "  readonly \"gd.nodes\": {};\n";
         }
@@ -297,11 +375,11 @@ impl Writer {
         self.members(class, "", |_| true);
         self.members(class, "static ", is_static);
         self.text += "}\n";
-        if self.api.is_singleton(class) {
+        if is_singleton {
             self.line(
                 class.name,
                 "",
-                &format!("declare const {}: {name} & (new () => {name});", class.name),
+                &format!("declare const {}: {name} & (abstract new () => {name});", class.name),
             );
             self.text += &format!("type {} = {name};\n", class.name);
         }
