@@ -229,6 +229,13 @@ impl Arm {
         self.guard.is_none() && matches!(self.patterns.as_slice(), [Pattern::Wildcard])
     }
 
+    /// Whether every value that gets to this arm takes it.
+    pub fn catches_all(&self) -> bool {
+        let is_open =
+            |pattern: &Pattern| matches!(pattern, Pattern::Wildcard | Pattern::Binding(_));
+        self.guard.is_none() && self.patterns.iter().any(is_open)
+    }
+
     /// Whether `case` labels can say all that the arm tests.
     pub fn is_plain(&self) -> bool {
         self.guard.is_none()

@@ -164,7 +164,14 @@ impl Program<'_> {
     pub fn typescript_member_name(&self, member: MemberId) -> Name {
         let info = self.member(member);
         if info.role.is_constant() {
-            return names::typescript_member_name(&info.name);
+            let file = self.file_of(info.class);
+            let hidden = || self.engine_member(self.engine_base(info.class)?, &info.name, false);
+            return match (file.language, info.node.and_then(Member::name)) {
+                _ if info.role == Role::EnumValue => names::typescript_member_name(&info.name),
+                (Language::TypeScript, Some(declared)) => declared.clone(),
+                _ if file.typescript.is_some() && hidden().is_some() => names::escape(&info.name),
+                _ => names::typescript_member_name(&info.name),
+            };
         }
         let top = self
             .lineage(info.class)
@@ -174,6 +181,13 @@ impl Program<'_> {
         let top_info = self.member(top);
         if self.file_of(top_info.class).language == Language::TypeScript {
             return top_info.node.and_then(|node| node.name()).unwrap_or(&info.name).clone();
+        }
+        // A class is a function to `tsc`, and has these already.
+        if matches!(&*info.name, "name" | "length" | "caller" | "arguments" | "prototype")
+            && !top_info.role.needs_instance()
+            && self.file_of(top_info.class).typescript.is_some()
+        {
+            return names::escape(&info.name);
         }
         let hidden = self
             .engine_base(info.class)

@@ -61,7 +61,7 @@ impl Reader<'_> {
                     arm.patterns.push(Pattern::Value(self.expression(label)));
                 }
             }
-            if stack.iter().any(|case| case.test.is_none()) {
+            if stack.iter().any(|case| case.test.is_none()) && !arm.catches_all() {
                 arm.patterns.clear();
             }
             let statements = match last.cons.as_slice() {

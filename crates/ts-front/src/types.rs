@@ -226,6 +226,9 @@ impl Reader<'_> {
 fn reference_type(path: Vec<Name>, mut arguments: Vec<Type>) -> TypeKind {
     let name = if path.len() == 1 { path[0].as_str() } else { "" };
     match (name, arguments.pop()) {
+        (_, Some(Type { kind: TypeKind::Query(value), .. })) if path == ["gd", "Instance"] => {
+            TypeKind::Named { path: value, arguments }
+        }
         ("GodotObject", None) => named("Object"),
         ("Object", None) => TypeKind::Structure { properties: Vec::new(), rest: None },
         ("Promise", Some(inner)) => TypeKind::Promise(Box::new(inner)),
