@@ -1,7 +1,7 @@
 //! Writes an inferred type as an annotation.
 
 use gdts_core_ir::*;
-use gdts_sema::{ClassId, EnumId, Role, Ty};
+use gdts_sema::{ClassId, EnumId, MemberId, Role, Ty};
 
 use crate::Context;
 
@@ -11,10 +11,7 @@ pub fn class_path(context: &Context, class: ClassId) -> Option<Vec<Name>> {
     let program = context.program;
     let info = program.class(class);
     if let Some(outer) = info.outer {
-        return Some(
-            [class_path(context, outer)?, vec![names::typescript_member_name(info.name.as_ref()?)]]
-                .concat(),
-        );
+        return member_path(context, program.own_member(outer, info.name.as_ref()?)?);
     }
     let own = program.typescript_name(info.file);
     let mut imports = program.file(context.file).module.imports.iter();
@@ -28,6 +25,12 @@ pub fn class_path(context: &Context, class: ClassId) -> Option<Vec<Name>> {
             .map(|import| import.local_name().clone())
             .or((is_global || info.file == context.file).then_some(own))?,
     ])
+}
+
+fn member_path(context: &Context, member: MemberId) -> Option<Vec<Name>> {
+    let mut path = class_path(context, context.program.member(member).class)?;
+    path.push(context.program.typescript_member_name(member));
+    Some(path)
 }
 
 pub fn spell(context: &Context, ty: &Ty) -> Option<Type> {
@@ -49,15 +52,7 @@ pub fn spell(context: &Context, ty: &Ty) -> Option<Type> {
             named(name.split('.').map(Name::from).collect(), Vec::new())
         }
         Ty::Enum(EnumId::Script(member)) if context.program.member(*member).role == Role::Enum => {
-            let member = context.program.member(*member);
-            named(
-                [
-                    class_path(context, member.class)?,
-                    vec![names::typescript_member_name(&member.name)],
-                ]
-                .concat(),
-                Vec::new(),
-            )
+            named(member_path(context, *member)?, Vec::new())
         }
         Ty::Array(element) => generic("Array", std::slice::from_ref(element)),
         Ty::Dictionary(types) => generic("Dictionary", &**types),

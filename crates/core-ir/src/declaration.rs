@@ -89,11 +89,23 @@ pub struct Class {
 }
 
 /// `extends "path"`, `extends A.B` or `extends "path".A.B`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Base {
     pub path: Option<String>,
     pub names: Vec<Name>,
     pub span: Span,
+    pub position: BasePosition,
+}
+
+/// Where TypeScript declares a base. `tsc` takes a plain name only for one above the class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BasePosition {
+    #[default]
+    Above,
+    /// `extends Outer["Later"]`.
+    Below,
+    /// `extends gd.inner<Own.Inner>()`.
+    Inside,
 }
 
 #[derive(Clone, Debug)]

@@ -193,6 +193,6 @@ pub fn has_errors(problems: &Problems) -> bool {
 /// A class whose base is unknown, so that nothing is assumed about its members.
 pub static UNREADABLE: LazyLock<Module> = LazyLock::new(|| {
     let mut module = Module::default();
-    module.class.base = Some(Base { path: None, names: Vec::new(), span: Span::default() });
+    module.class.base = Some(Base::default());
     module
 });

@@ -83,7 +83,13 @@ impl Program<'_> {
                 .or_else(inherited)
                 .or(global.filter(is_enum))
         };
-        let found = (language == Language::GdScript).then(outside).flatten();
+        let found = match language {
+            Language::GdScript => outside(),
+            // `Error$` is the global enum, whatever else has its name.
+            Language::TypeScript => {
+                name.strip_suffix('$').and_then(|plain| self.global(plain)).filter(is_enum)
+            }
+        };
         found.unwrap_or_else(|| self.lookup(language, place, name, false).symbol)
     }
 

@@ -38,13 +38,29 @@ impl Reader<'_> {
 
     fn base(&mut self, written: Option<&ast::Expr>, name: Span) -> Base {
         let Some(written) = written else {
-            return Base { path: None, names: vec!["RefCounted".into()], span: name };
+            return Base { names: vec!["RefCounted".into()], span: name, ..Base::default() };
         };
-        let mut base = Base { path: None, names: Vec::new(), span: span(written) };
+        let mut base = Base { span: span(written), ..Base::default() };
+        if let Some(("inner", call)) = helper_call(written) {
+            match self.type_arguments(call.type_args.as_deref()).pop().map(|stated| stated.kind) {
+                Some(TypeKind::Named { path, .. }) => base.names = path,
+                _ => self.invalid_helper(call, "`gd.inner<Outer.Inner>()`"),
+            }
+            return Base { position: BasePosition::Inside, ..base };
+        }
         let mut part = self.expression(written);
-        while let ExpressionKind::Member { object, name, .. } = part.kind {
+        loop {
+            let (object, name) = match &mut part.kind {
+                ExpressionKind::Member { object, name, .. } => (object, name.clone()),
+                ExpressionKind::Index { object, index } => {
+                    let Some(name) = index.as_string() else { break };
+                    base.position = BasePosition::Below;
+                    (object, name.into())
+                }
+                _ => break,
+            };
             base.names.insert(0, name);
-            part = *object;
+            part = std::mem::take(object);
         }
         match (
             part.as_name().map(Name::as_str),

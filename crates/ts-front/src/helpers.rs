@@ -87,7 +87,7 @@ impl Reader<'_> {
             "eval" => self.evaluated(call),
             "by_value" | "named" => self.marked_lambda(call, name == "named"),
             "signal" | "getset" | "infer" | "untyped" | "const" | "match" | "each" | "pattern"
-            | "bind" | "any_of" | "no_init" | "abstract" => {
+            | "bind" | "any_of" | "no_init" | "inner" | "abstract" => {
                 let hint = "the dialect's reference shows where each helper goes";
                 self.report(
                     Code::InvalidHelper,

@@ -1,15 +1,18 @@
 //! The typings, judged by real `tsc`.
 
-use gdts_roundtrip::{Files, describe, tsc};
+use gdts::Style;
+use gdts_roundtrip::{Files, describe, godot, tsc};
 
 const LEVEL: &str = r#"[gd_scene format=3 uid="uid://level"]
 [ext_resource type="Script" path="res://level.gd" id="1"]
 [ext_resource type="PackedScene" path="res://fancy_door.tscn" id="2"]
+[ext_resource type="Script" path="res://hud.gd" id="3"]
 [node name="Level" type="Node2D" groups=["levels"]]
 script = ExtResource("1")
-[node name="Hud" type="Control" parent="."]
+[node name="Hud" type="Control" parent="." groups=["shown"]]
+script = ExtResource("3")
 [node name="Odd \"name\" */" type="Label" parent="Hud"]
-[node name="Score" type="Label" parent="Hud"]
+[node name="Score" type="Label" parent="Hud" groups=["shown"]]
 unique_name_in_owner = true
 [node name="Door" parent="." instance=ExtResource("2")]
 "#;
@@ -91,6 +94,37 @@ const CHECKED: &str = r#"export class _Level extends Node2D {
     let action: keyof gd.InputActions = "jump";
     let group: keyof gd.Groups = "level"; // wrong
   }
+
+  scenes(other: Node) {
+    let hud = this.get_node("Hud");
+    hud.get_parent().heal(1, true);
+    hud.get_parent().hael(1, true); // wrong
+    let level: _Level = hud.get_parent();
+    let sprite: Sprite2D = hud.get_parent(); // wrong
+    this.get_parent().heal(1, true); // wrong
+    hud.get_child(0).text = "1";
+    this.get_child(0).text = "1"; // wrong
+    this.get_tree().get_first_node_in_group("levels").heal(1, true);
+    for (let shown of this.get_tree().get_nodes_in_group("shown")) shown.text = "";
+    let mixed: (Label | Control)[] = this.get_tree().get_nodes_in_group("shown");
+    let typed: _Level[] = this.get_tree().get_nodes_in_group("levels"); // wrong
+    let bank: Ledger = this.get_node("/root/Bank");
+
+    // All that took a plain `Node` still does.
+    let walker = hud.get_parent();
+    walker = other;
+    (walker as Sprite2D).flip_h = walker === hud;
+    (hud.get_child(0) as Timer).start();
+    let found = this.get_tree().get_nodes_in_group("levels");
+    found.append(other);
+
+    let scene: GodotSceneName = "res://door.tscn";
+    let image: GodotSceneName = "res://icon.png"; // wrong
+    let file: GodotResourceName = "res://icon.png";
+    let group: GodotGroupName = "levels";
+    let script: GodotScripts["res://level.gd"] = _Level;
+    let member: GodotGroups["levels"]["res://level.tscn"] = this;
+  }
 }
 "#;
 
@@ -109,6 +143,7 @@ fn project() -> Files {
         ("slope.tres", "[gd_resource type=\"Curve\" format=3]\n[resource]\n"),
         ("addons/ledger.gd", ADDON),
         ("ts/level.ts", CHECKED),
+        ("ts/hud.ts", "export class _Hud extends Control {}"),
     ])
 }
 
@@ -123,6 +158,70 @@ fn mistakes_are_caught_and_nothing_else_is() {
         found.dedup();
         assert_eq!(found, expected, "TypeScript {version}: {errors:#?}");
     }
+}
+
+/// Godot must refuse the same lines as `tsc`, and run the others without an error.
+const ENGINE_RULES: &str = r#"let row: HBoxContainer = new VBoxContainer(); // wrong
+let bar: HSlider = new VSlider(); // wrong
+let shape: AnimatableBody2D = new RigidBody2D(); // wrong
+let box: BoxContainer = new HBoxContainer(); let row: HBoxContainer = box; row.free();
+new CanvasItem(); // wrong
+new FileAccess(); // wrong
+new Input(); // wrong
+new Time(); // wrong
+assert(node instanceof CanvasItem && gd.as(node, CanvasItem) === node && new Texture2D() !== null);
+new Timer().time_left = 1; // wrong
+node.multiplayer = null; // wrong
+let mode: Sprite2D.ProcessMode = Sprite2D.PROCESS_MODE_ALWAYS; node.process_mode = mode;
+let flags: Sprite2D.ConnectFlags = Sprite2D.CONNECT_DEFERRED;
+node.modulate = "red"; node.set_modulate(0xff0000ff);
+node.modulate = Vector2.ONE; // wrong
+node.visible = 1; node.rotate(true); node.set_z_index(false);
+node.rotate("1"); // wrong
+node.editor_description = NodePath("a");
+node.position = Vector2i.ONE; node.transform = Transform3D.IDENTITY;
+let solid = new Node3D(); solid.basis = Quaternion.IDENTITY; solid.quaternion = Basis.IDENTITY; solid.transform = Basis.IDENTITY; solid.free();
+RenderingServer.canvas_item_set_material(node.get_canvas_item(), new ShaderMaterial());
+RenderingServer.canvas_item_set_material(node.get_canvas_item(), "a"); // wrong
+let list: any[] = []; list.append_array(PackedInt32Array([1])); node.callv("rotate", PackedFloat32Array([1]));"#;
+
+#[test]
+fn tsc_and_godot_agree_on_the_engines_rules() {
+    let lines: Vec<_> = ENGINE_RULES.lines().collect();
+    let mut files = Files::default();
+    for (number, line) in lines.iter().enumerate() {
+        let class = format!(
+            "export class _Rule extends RefCounted {{\n  run(node: Node2D) {{\n    {line}\n  }}\n}}"
+        );
+        files.0.insert(format!("ts/rule{number}.ts"), class);
+    }
+    let driver = format!(
+        "extends SceneTree\nfunc _initialize():\n\tvar node := Node2D.new()\n\tfor number in {}:\n\t\t\
+         print(\"@@\")\n\t\tvar script = load(\"res://rule%d.gd\" % number)\n\t\t\
+         if script.can_instantiate(): script.new().run(node)\n\tprint(\"@@\")\n\tquit()\n",
+        lines.len()
+    );
+    let mut built = files.built(Style::Idiomatic);
+    built.0.insert("driver.gd".into(), driver);
+    let printed = godot::run(built.write().path(), &["--script", "res://driver.gd"]);
+    let sections: Vec<_> = printed.split("@@").skip(1).collect();
+    let errors = tsc::VERSIONS.map(|version| tsc::errors(version, &files));
+    for (number, line) in lines.iter().enumerate() {
+        let (is_wrong, file) = (line.ends_with("// wrong"), format!("ts/rule{number}.ts"));
+        assert_eq!(sections[number].contains("ERROR"), is_wrong, "{line}{}", sections[number]);
+        for errors in &errors {
+            let is_refused = errors.iter().any(|error| error.starts_with(&file));
+            assert_eq!(is_refused, is_wrong, "{line}\n{errors:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_script_may_assign_what_an_unknown_base_declares() {
+    let script = "extends \"res://game/settings.gd\"\nfunc apply():\n\tfog = false\n\tdepth += 1\n\t\
+                  sun.energy = depth\n\tself.rain = redraw(fog)\n";
+    let migrated = Files::new(&[("a.gd", script)]).migrated();
+    assert_eq!(tsc::errors("7", &migrated), [""; 0]);
 }
 
 #[test]

@@ -176,7 +176,7 @@ impl Reader<'_> {
     fn base(&mut self, node: Node) -> Result<Base> {
         let written = named_children(node).pop().ok_or_else(|| self.unexpected(node))?;
         self.read(written, |reader, run| {
-            let mut base = Base { path: None, names: Vec::new(), span: run.span() };
+            let mut base = Base { span: run.span(), ..Base::default() };
             if run.kind() == TokenKind::Text {
                 base.path = Some(literal::text(run.take().1, reader.source)?.value);
             } else {

@@ -62,7 +62,16 @@ impl Context<'_> {
             base.path.as_deref().map(|path| format!("preload({})", quoting::single_line(path)));
         let parts: Vec<_> =
             path.as_deref().into_iter().chain(base.names.iter().map(Name::as_str)).collect();
-        if parts == ["Object"] { "GodotObject".into() } else { parts.join(".") }
+        match (base.position, parts.as_slice()) {
+            (_, ["Object"]) => "GodotObject".into(),
+            (BasePosition::Below, [first, rest @ ..]) => {
+                rest.iter().fold((*first).into(), |outer, name| {
+                    format!("{outer}[{}]", quoting::single_line(name))
+                })
+            }
+            (BasePosition::Inside, _) => format!("gd.inner<{}>()", parts.join(".")),
+            _ => parts.join("."),
+        }
     }
 
     pub fn annotations(self, annotations: &[Annotation]) -> Document {
@@ -80,6 +89,7 @@ impl Context<'_> {
     }
 
     pub fn member(self, member: &Member, anonymous_enums: &mut usize) -> Document {
+        let member = &*types::with_local_types(member);
         let declaration = match &member.kind {
             MemberKind::Field(field) => self.field(field),
             MemberKind::Constant(variable) => {

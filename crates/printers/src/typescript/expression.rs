@@ -233,7 +233,9 @@ impl Context<'_> {
                 ];
                 document![self.operand(condition, Level::Or), branches.indent()].group()
             }
-            ExpressionKind::Cast { value, target } => self.type_helper("gd.as", value, target),
+            ExpressionKind::Cast { value, target } => {
+                self.type_helper("gd.as", value, target, expression.needs_long_form)
+            }
             ExpressionKind::Test { value, target, spelling: Spelling::Operator } => {
                 document![
                     self.operand(value, Level::Unary),
@@ -241,7 +243,9 @@ impl Context<'_> {
                     types::as_value(target).1
                 ]
             }
-            ExpressionKind::Test { value, target, .. } => self.type_helper("gd.is", value, target),
+            ExpressionKind::Test { value, target, .. } => {
+                self.type_helper("gd.is", value, target, expression.needs_long_form)
+            }
             ExpressionKind::Await(awaited) => {
                 document!["await ", self.operand(awaited, Level::Unary)]
             }
@@ -475,8 +479,15 @@ impl Context<'_> {
         ]
     }
 
-    fn type_helper(self, name: &str, value: &Expression, target: &Type) -> Document {
-        let (type_argument, constructor) = types::as_value(target);
+    fn type_helper(
+        self,
+        name: &str,
+        value: &Expression,
+        target: &Type,
+        is_stated: bool,
+    ) -> Document {
+        let (needed, constructor) = types::as_value(target);
+        let type_argument = needed.or(is_stated.then(|| format!("<{}>", types::text(target))));
         document![
             name,
             type_argument,

@@ -18,10 +18,17 @@ impl Context<'_> {
         }
         let inside = Self { in_switch: true, ..self };
         let last = arms.items.last();
+        // Without a `default`, `tsc` would think that a value can pass every case.
+        let catches_all = arms.items.iter().rfind(|arm| arm.catches_all());
         let cases = comments::block(arms, |arm| {
             let is_default = arm.is_default() && last.is_some_and(|last| std::ptr::eq(last, arm));
-            let labels =
-                if is_default { "default:".into() } else { self.labels(arm, choice.is_helper) };
+            let labels = match catches_all.filter(|all| std::ptr::eq(*all, arm)) {
+                _ if is_default => "default:".into(),
+                Some(_) if choice.is_helper => {
+                    document![self.labels(arm, true), Document::hard_line(), "default:"]
+                }
+                _ => self.labels(arm, choice.is_helper),
+            };
             document![
                 Document::mark(arm.span),
                 self.annotations(&arm.annotations),

@@ -14,7 +14,7 @@ mod types;
 
 use std::collections::BTreeSet;
 
-use gdts_core_ir::{Habits, Import, Module, Name, TypeKind};
+use gdts_core_ir::{Habits, Import, Module, Name, StatementKind, TypeKind};
 
 use crate::document::{Document, document};
 use crate::{Printed, quoting};
@@ -58,9 +58,15 @@ fn externals(names: &[Name], module: &Module) -> Document {
             ));
         }
     });
-    let declare = |name| {
+    let mut assigned = BTreeSet::new();
+    gdts_core_ir::each::statements(module, |statement| {
+        if let StatementKind::Assign { target, .. } = &statement.kind {
+            assigned.extend(target.unasserted().as_name().cloned());
+        }
+    });
+    let declare = |name: &Name| {
         document![
-            "declare const ",
+            if assigned.contains(name) { "declare let " } else { "declare const " },
             name,
             ": any;",
             Document::hard_line(),

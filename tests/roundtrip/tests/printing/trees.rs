@@ -271,7 +271,7 @@ impl Generator {
         let members =
             [MemberKind::Field(field), MemberKind::Function(self.function(Some(name), 5))]
                 .map(|kind| Member::new(kind, NOWHERE));
-        let base = Base { path: None, names: vec!["Node".into()], span: NOWHERE };
+        let base = Base { names: vec!["Node".into()], span: NOWHERE, ..Base::default() };
         let class = Class {
             name: Some("Made".into()),
             base: Some(base),

@@ -107,7 +107,7 @@ impl<'p, 'a> Imports<'p, 'a> {
             && constant.declared.is_none()
             && constant.is_inferred == habits.constants
             && !usage.0.contains(&id)
-            && !names::is_typescript_reserved_type(&constant.name)
+            && self.program.typescript_member_name(id) == constant.name
             && ![&import.name, &self.program.typescript_name(self.file)].contains(&&constant.name);
         is_plain.then(|| (id, Import { alias: Some(constant.name.clone()), ..import }))
     }

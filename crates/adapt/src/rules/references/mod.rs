@@ -105,7 +105,7 @@ fn is_type_in_scope(context: &Context, place: Place, meant: Symbol, name: &str) 
 }
 
 /// What each name of a type's path refers to, given what the first one does.
-fn path_symbols(program: &Program, root: Symbol, path: &[Name]) -> Vec<Symbol> {
+pub fn path_symbols(program: &Program, root: Symbol, path: &[Name]) -> Vec<Symbol> {
     let mut owner = program.symbol_as_class(root);
     let rest = path.iter().skip(1).map(|name| {
         let symbol;

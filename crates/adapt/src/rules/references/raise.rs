@@ -120,7 +120,7 @@ impl Raising<'_, '_> {
         } else {
             self.class_path(place, through)?
         };
-        path.push(names::typescript_member_name(name));
+        path.push(program.typescript_member_name(member));
         Some(path)
     }
 
@@ -128,9 +128,9 @@ impl Raising<'_, '_> {
         let program = self.program;
         let place = program.header_place(id);
         let base = class.base.get_or_insert_with(|| Base {
-            path: None,
             names: vec!["RefCounted".into()],
             span: class.span,
+            ..Base::default()
         });
         if let Some(path) = &base.path {
             let is_anonymous =
@@ -146,7 +146,21 @@ impl Raising<'_, '_> {
             }
         } else if let Some(first) = base.names.first() {
             let root = program.lookup(Language::GdScript, place, first, false).symbol;
-            self.type_path(place, root, &mut base.names, base.span);
+            let declared_below = |parent: &ClassId| {
+                let [own, parent] = [id, *parent].map(|class| program.class(class));
+                own.file == parent.file && own.node.span.start < parent.node.span.start
+            };
+            let Some(parent) = program.lineage(id).nth(1).filter(declared_below) else {
+                return self.type_path(place, root, &mut base.names, base.span);
+            };
+            if program.nesting(parent).any(|outer| outer == id) {
+                base.position = BasePosition::Inside;
+                return self.type_path(place, root, &mut base.names, base.span);
+            }
+            // Only a member can be written as a key, so the path starts from the file's class.
+            base.position = BasePosition::Below;
+            let from_file = Place::of(program.file_class(program.class(id).file));
+            self.type_path(from_file, root, &mut base.names, base.span);
         }
     }
 
@@ -155,8 +169,10 @@ impl Raising<'_, '_> {
         for (symbol, name) in
             path_symbols(self.program, root, path).into_iter().zip(path.iter_mut())
         {
-            if !matches!(symbol, Symbol::Local(_)) {
-                *name = names::typescript_member_name(name);
+            match symbol {
+                Symbol::Local(_) => {}
+                Symbol::Member(member) => *name = self.program.typescript_member_name(member),
+                _ => *name = names::typescript_member_name(name),
             }
         }
         let start = match root {
@@ -169,6 +185,11 @@ impl Raising<'_, '_> {
             }
             Symbol::Class(class) => self.class_path(place, class),
             Symbol::Engine(owner, _) => Some(vec![owner.name.into(), first]),
+            // In a type, a global enum comes before a script's member of its name.
+            Symbol::Global(_) => {
+                let own = self.program.lookup(Language::GdScript, place, &first, false).symbol;
+                (own != root).then(|| vec![names::escape(&first)])
+            }
             Symbol::Unresolved => {
                 self.unknown.entry(first).or_insert(span);
                 None
@@ -274,8 +295,12 @@ impl Raising<'_, '_> {
             Symbol::Member(_) | Symbol::Engine(..) => {
                 let through =
                     program.lookup(Language::GdScript, place, name, fact.is_callee).through;
+                let name = match fact.symbol {
+                    Symbol::Member(member) => program.typescript_member_name(member),
+                    _ => name.clone(),
+                };
                 self.class_path(place, through.unwrap_or(place.class))
-                    .map(|path| [path, vec![name.clone()]].concat())
+                    .map(|path| [path, vec![name]].concat())
             }
             Symbol::Class(class) => self.class_path(place, class),
             Symbol::Global(global) => {

@@ -3,6 +3,7 @@
 //! GDScript leaves much unchecked that TypeScript checks. Each such place gets the narrowest escape
 //! that does no harm where it was not needed, and lowering drops them all.
 
+mod enum_values;
 mod forward_references;
 mod slots;
 mod uses;
@@ -14,8 +15,6 @@ use gdts_sema::{Symbol, Ty};
 
 use crate::rules::constructors;
 use crate::{Context, spelling};
-
-pub use forward_references::lower;
 
 struct Escapes<'c, 'p, 'a> {
     context: &'c Context<'p, 'a>,
@@ -31,6 +30,12 @@ pub fn protect(context: &Context, member: &mut Member, may_downcast: bool) -> bo
     let mut escapes = Escapes { context, returns: Ty::Variant, changes: 0, may_downcast };
     escapes.member(member);
     escapes.changes > 0
+}
+
+/// Takes out the escapes that are more than an assertion.
+pub fn lower(context: &Context, module: &mut Module) {
+    forward_references::lower(context, module);
+    enum_values::lower(module);
 }
 
 impl<'p> Escapes<'_, 'p, '_> {
@@ -75,13 +80,23 @@ impl<'p> Escapes<'_, 'p, '_> {
     ) {
         let (program, facts) = (self.context.program, self.context.facts);
         let slot = match facts.symbol(target) {
+            Symbol::Engine(owner, property) if owner.is_value => {
+                let types = [property.result].into_iter().chain(program.api.twin(property.result));
+                Ty::union(types.map(|one| program.engine_type(one)))
+            }
             Symbol::Engine(_, property) => program.accepted(&Ty::Variant, property.result),
+            Symbol::External => Ty::Variant,
             _ => self.ty(target).clone(),
         };
         let has_no_setter = matches!(facts.symbol(target), Symbol::Member(member) if matches!(
             program.member(member).node.map(|node| &node.kind),
             Some(MemberKind::Field(field)) if field.has_native_accessors() && !field.accessors.items.iter().any(|accessor| accessor.is_setter)
         ));
+        let is_read_only =
+            matches!(facts.symbol(target), Symbol::Engine(_, property) if property.is_read_only());
+        if let (true, ExpressionKind::Member { object, .. }) = (is_read_only, &mut target.kind) {
+            return self.loosen(object);
+        }
         match operator {
             _ if has_no_setter => self.loosen(target),
             None => self.fit(value, &slot),
@@ -110,7 +125,9 @@ impl<'p> Escapes<'_, 'p, '_> {
 impl Visitor for Escapes<'_, '_, '_> {
     fn member(&mut self, member: &mut Member) {
         let MemberKind::Field(field) = &mut member.kind else {
-            return rewrite::walk_member(self, member);
+            rewrite::walk_member(self, member);
+            self.changes += enum_values::protect(member);
+            return;
         };
         member.annotations.iter_mut().for_each(|annotation| self.annotation(annotation));
         self.variable(&mut field.variable);

@@ -86,6 +86,11 @@ impl Escapes<'_, '_, '_> {
 
             _ => downcast.flatten().map_or(TypeKind::Any, |written| written.kind),
         };
+        // `tsc` does not cast the type of `this` to a subclass, as it does the class.
+        if value.is_this() && !matches!(kind, TypeKind::Any) {
+            let own = spelling::spell(self.context, ty);
+            own.into_iter().for_each(|own| self.assert(value, own.kind));
+        }
         self.assert(value, kind);
     }
 

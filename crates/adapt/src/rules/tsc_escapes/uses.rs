@@ -4,6 +4,7 @@ use gdts_core_ir::*;
 use gdts_sema::{Fact, Role, Symbol, Ty};
 
 use super::Escapes;
+use crate::rules::references::path_symbols;
 use crate::spelling;
 
 impl Escapes<'_, '_, '_> {
@@ -59,6 +60,20 @@ impl Escapes<'_, '_, '_> {
         let (fact, parent) = (facts.get(expression.id), facts.parent_function(expression));
         let is_logical = expression.is_logical();
         match &mut expression.kind {
+            ExpressionKind::Member { object, name, .. }
+                if name == "new" && self.hides_class(object) =>
+            {
+                if !self.script_type(facts.symbol(object)).is_some_and(|ty| ty.is_named("GDScript"))
+                {
+                    self.assert(object, Type::named("GDScript", object.span).kind);
+                }
+            }
+            ExpressionKind::Cast { target, .. } => {
+                expression.needs_long_form = self.is_only_a_script(target)
+            }
+            ExpressionKind::Test { target, spelling, .. } if self.is_only_a_script(target) => {
+                (*spelling, expression.needs_long_form) = (Spelling::Helper, true)
+            }
             ExpressionKind::Member { object, name, .. } => {
                 if self.lacks(object, name, fact) {
                     let subclass = self.downcast(object, name, fact);
@@ -113,16 +128,27 @@ impl Escapes<'_, '_, '_> {
         }
     }
 
-    /// `const Tool: GDScript = preload(…)` names a class to Godot, and only a script to `tsc`.
+    /// `const Tool: Script = preload(…)` names a class to Godot. To `tsc` it has only this type.
+    fn script_type(&self, constant: Symbol) -> Option<&Type> {
+        let (program, Symbol::Member(constant)) = (self.context.program, constant) else {
+            return None;
+        };
+        let declared = program.member(constant).variable()?.declared.as_ref()?;
+        let is_class = matches!(program.member_type(constant), Ty::Meta(_));
+        (is_class && matches!(declared.kind, TypeKind::Named { .. })).then_some(declared)
+    }
+
     fn hides_class(&self, object: &Expression) -> bool {
-        let Symbol::Member(constant) = self.context.facts.symbol(object) else { return false };
-        matches!(
-            self.context.program.member(constant).node.map(|node| &node.kind),
-            Some(MemberKind::Constant(Variable {
-                declared: Some(Type { kind: TypeKind::Named { .. }, .. }),
-                ..
-            }))
-        )
+        self.script_type(self.context.facts.symbol(object)).is_some()
+    }
+
+    /// Whether the target of a cast or a test is such a constant, so that the type must be stated.
+    fn is_only_a_script(&self, target: &Type) -> bool {
+        let TypeKind::Named { path, .. } = &target.kind else { return false };
+        let root = self.context.facts.get(target.id).symbol;
+        path_symbols(self.context.program, root, path)
+            .pop()
+            .is_some_and(|last| self.script_type(last).is_some())
     }
 
     /// The subclasses that an object must be of, for it to have a member that its own class lacks.
@@ -171,6 +197,11 @@ impl Escapes<'_, '_, '_> {
                     && !(member.is_callee && member.ty.is_dynamic())
             }
             (_, Symbol::Unresolved) => true,
+            (_, Symbol::Member(own))
+                if program.member(own).function().is_some_and(Function::is_static_block) =>
+            {
+                true
+            }
             (Ty::Meta(class), Symbol::Engine(owner, _)) if class.is_object() => {
                 let script = program.engine_type(gdts_godot_api::ApiType::Named("GDScript"));
                 program.needs_instance(member.symbol)
