@@ -246,12 +246,22 @@ impl Program<'_> {
                 self.follow(script.unwrap_or(Ty::Foreign), &base.names)
             }
             (None, Some((first, rest))) => {
-                let found =
-                    self.lookup(self.file(file).language, self.header_place(class), first, false);
-                self.follow(self.symbol_as_class(found.symbol), rest)
+                let root = self.lookup_base(self.file(file).language, class, first);
+                self.follow(self.symbol_as_class(root), rest)
             }
             (None, None) => Ty::Foreign,
         }
+    }
+
+    /// What the first name after a class's `extends` refers to. Godot looks inside the class too.
+    pub fn lookup_base(&self, language: Language, class: ClassId, name: &str) -> Symbol {
+        let inside = self.own_member(class, name).filter(|own| {
+            language == Language::GdScript
+                && matches!(self.member(*own).role, Role::Class(_))
+                && self.global(name).is_none()
+        });
+        let outside = || self.lookup(language, self.header_place(class), name, false).symbol;
+        inside.map_or_else(outside, Symbol::Member)
     }
 
     /// The place from which a class's header looks names up.

@@ -165,7 +165,10 @@ impl Program<'_> {
         let info = self.member(member);
         if info.role.is_constant() {
             let file = self.file_of(info.class);
-            let hidden = || self.engine_member(self.engine_base(info.class)?, &info.name, false);
+            let hidden = || {
+                self.engine_member(self.engine_base(info.class)?, &info.name, false)
+                    .filter(|hidden| !self.needs_instance(*hidden))
+            };
             return match (file.language, info.node.and_then(Member::name)) {
                 _ if info.role == Role::EnumValue => names::typescript_member_name(&info.name),
                 (Language::TypeScript, Some(declared)) => declared.clone(),

@@ -215,7 +215,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
             return Some(constructor);
         }
         let hiding = self.members(class).filter(|(id, member)| {
-            member.role.is_constant() && matches!(self.hidden(*id), Some(Symbol::Engine(..)))
+            member.role.is_constant() && matches!(self.hidden(*id), Some(hidden @ Symbol::Engine(..)) if !program.needs_instance(hidden))
         });
         let hiding: Vec<_> = hiding.map(|(_, member)| quoted(&member.name)).collect();
         (!hiding.is_empty())

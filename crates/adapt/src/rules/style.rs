@@ -123,9 +123,8 @@ fn respell(context: &Context, module: &mut Module, kept: &FxHashSet<NodeId>) {
         let is_inner = program.class(id).outer.is_some();
         class.base.take_if(|base| is_inner && base.path.is_none() && base.names == ["RefCounted"]);
         if let Some(Base { path: None, names, .. }) = class.base.as_mut().filter(|_| is_inner) {
-            let root = names
-                .first()
-                .map(|first| program.lookup(Language::GdScript, place, first, false).symbol);
+            let root =
+                names.first().map(|first| program.lookup_base(Language::GdScript, id, first));
             shorten_path(context, place, root.unwrap_or_default(), names);
         }
     });

@@ -19,9 +19,10 @@ class Holder:
 			pass
 
 
-class Own:
-	func greet() -> String:
-		return "own"
+class Own extends Deep:
+	class Deep:
+		func greet() -> String:
+			return "deep"
 
 
 func test():

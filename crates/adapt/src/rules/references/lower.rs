@@ -99,7 +99,11 @@ fn lower_base(context: &mut Context, is_library: bool, id: ClassId, class: &mut 
     let program = context.program;
     let Some(base) = &mut class.base else { return };
     let place = program.header_place(id);
-    if let Some(first) = base.names.first().filter(|_| base.path.is_none()) {
+    let outers = base.names.split_last().map_or(&[][..], |(_, outers)| outers);
+    let own = outers.iter().position(|name| Some(name) == class.name.as_ref());
+    if let (BasePosition::Inside, Some(own)) = (base.position, own) {
+        base.names.drain(..=own);
+    } else if let Some(first) = base.names.first().filter(|_| base.path.is_none()) {
         let root = program.lookup(Language::TypeScript, place, first, false).symbol;
         let script = match root {
             Symbol::Class(script) => Some(script),

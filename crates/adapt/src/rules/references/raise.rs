@@ -145,7 +145,7 @@ impl Raising<'_, '_> {
                 base.path = None;
             }
         } else if let Some(first) = base.names.first() {
-            let root = program.lookup(Language::GdScript, place, first, false).symbol;
+            let root = program.lookup_base(Language::GdScript, id, first);
             let declared_below = |parent: &ClassId| {
                 let [own, parent] = [id, *parent].map(|class| program.class(class));
                 own.file == parent.file && own.node.span.start < parent.node.span.start
