@@ -170,6 +170,7 @@ declare namespace gd {
   interface HasNodes<Nodes> {
     readonly "gd.nodes": Nodes;
   }
+  type Preload<Own> = (<Path extends keyof Own>(path: Path) => At<Own, Path, Resource>) & typeof preload;
   /** What a table has under a path. A path that is `any` could mean anything. */
   type At<Table, Path extends keyof Table, Otherwise> = 0 extends 1 & Path ? Otherwise : Table[Path];
 

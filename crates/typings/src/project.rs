@@ -17,6 +17,8 @@ pub fn project(program: &Program, folder: &str) -> String {
     let files = || (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
     let (mut imports, mut declarations, mut globals) =
         (String::new(), String::new(), String::new());
+    let resources = resources(program, files());
+    let is_any_ambiguous = resources.values().any(Ty::is_dynamic);
     for id in files() {
         let (file, class) = (program.file(id), program.file_class(id));
         let local = scripts.class_path(class);
@@ -26,7 +28,10 @@ pub fn project(program: &Program, folder: &str) -> String {
                 quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
             );
             imports += &format!("import {{ {name} as {local} }} from {specifier};\n");
-            let additions = scripts.additions(class, &name);
+            let mut additions = scripts.additions(class, &name);
+            if is_any_ambiguous {
+                additions += &own_preload(scripts, id, &resources);
+            }
             if !additions.is_empty() {
                 declarations += &format!("declare module {specifier} {{\n{additions}}}\n");
             }
@@ -65,7 +70,7 @@ pub fn project(program: &Program, folder: &str) -> String {
     let keys = |names: BTreeSet<&String>| {
         names.into_iter().map(|name| format!("{}: true;\n", quoted(name))).collect::<String>()
     };
-    let resources: String = resources(program, files())
+    let resources: String = resources
         .iter()
         .map(|(written, ty)| format!("{}: {};\n", quoted(written), scripts.text(ty)))
         .collect();
@@ -80,6 +85,25 @@ pub fn project(program: &Program, folder: &str) -> String {
         "{HEADER}{imports}{declarations}declare global {{\n{globals}{}}}\nexport {{}};\n",
         namespace("gd", &tables)
     ))
+}
+
+/// A `preload` for one file alone, where its relative paths mean something else in another folder.
+fn own_preload(scripts: Scripts, file: FileId, resources: &BTreeMap<String, Ty>) -> String {
+    let program = scripts.program;
+    let bases = program.classes_in(file).map(|class| program.class(class).node.base.as_ref());
+    let mut paths: BTreeSet<_> = bases.filter_map(|base| base?.path.clone()).collect();
+    each::expressions(program.file(file).module, |part| {
+        paths.extend(part.argument_of("preload").and_then(Expression::as_string).map(str::to_owned))
+    });
+    let row = |written: &String| {
+        resources.get(written).filter(|shared| shared.is_dynamic())?;
+        let path = program.settings.resolve(program.file(file).script, written)?;
+        Some(format!("{}: {};\n", quoted(written), scripts.text(&program.resource_type(&path)?)))
+    };
+    match paths.iter().filter_map(row).collect::<String>() {
+        rows if rows.is_empty() => rows,
+        rows => format!("const preload: gd.Preload<{{\n{rows}}}>;\n"),
+    }
 }
 
 /// The names after a dot in the types of the TypeScript, where they are also those of engine enums.

@@ -225,6 +225,25 @@ fn a_script_may_assign_what_an_unknown_base_declares() {
 }
 
 #[test]
+fn a_relative_path_means_its_own_folders_file() {
+    let heir = "extends \"base.gd\"\nconst Base = preload(\"base.gd\")\nconst Far = preload(\"res://a/base.gd\")\n\
+                static func make() -> Base:\n\tprint(SIZE, Far.SIZE)\n\treturn new()\n";
+    let mut migrated = Files::new(&[
+        ("a/base.gd", "const SIZE = 1\nvar wide := true\n"),
+        ("b/base.gd", "const SIZE = 2\nvar tall := true\n"),
+        ("a/heir.gd", heir),
+        ("b/heir.gd", heir),
+    ])
+    .migrated();
+    let wrong = "export class _Wrong extends preload(\"base.gd\") { f() { return this.wide; } }";
+    migrated.0.insert("ts/b/wrong.ts".into(), wrong.into());
+    for version in tsc::VERSIONS {
+        let errors = tsc::errors(version, &migrated);
+        assert!(matches!(&errors[..], [only] if only.contains("'wide'")), "{errors:#?}");
+    }
+}
+
+#[test]
 fn an_unreadable_scene_draws_a_warning() {
     let warnings: String =
         project().project().typings().iter().map(|output| describe(&output.diagnostics)).collect();
