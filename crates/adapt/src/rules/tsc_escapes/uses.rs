@@ -61,12 +61,12 @@ impl Escapes<'_, '_, '_> {
         let is_logical = expression.is_logical();
         match &mut expression.kind {
             ExpressionKind::Member { object, name, .. }
-                if name == "new" && self.hides_class(object) =>
+                if name == "new"
+                    && self
+                        .script_type(facts.symbol(object))
+                        .is_some_and(|ty| !ty.is_named("GDScript")) =>
             {
-                if !self.script_type(facts.symbol(object)).is_some_and(|ty| ty.is_named("GDScript"))
-                {
-                    self.assert(object, Type::named("GDScript", object.span).kind);
-                }
+                self.assert(object, Type::named("GDScript", object.span).kind)
             }
             ExpressionKind::Cast { target, .. } => {
                 expression.needs_long_form = self.is_only_a_script(target)
