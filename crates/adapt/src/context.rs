@@ -3,8 +3,10 @@
 use std::cell::{OnceCell, RefCell};
 
 use gdts_core_ir::*;
+use gdts_godot_api::since::TYPED_DICTIONARIES;
 use gdts_rewrite::Names;
-use gdts_sema::{Facts, FileId, Program, Symbol};
+use gdts_sema::{Facts, FileId, Program, Symbol, Ty};
+use rustc_hash::FxHashSet;
 
 pub struct Context<'p, 'a> {
     pub program: &'p Program<'a>,
@@ -20,6 +22,7 @@ pub struct Notes {
     /// Worked out from the program's own tree when first asked for, unless a stage has set it.
     pub godot_view: OnceCell<Facts>,
     names: RefCell<Option<Names>>,
+    added: RefCell<FxHashSet<Name>>,
 }
 
 impl<'p, 'a> Context<'p, 'a> {
@@ -35,10 +38,29 @@ impl<'p, 'a> Context<'p, 'a> {
         })
     }
 
+    /// Whether the project has turned on one of the warnings that Godot has off.
+    pub fn warns_of(&self, warning: &str) -> bool {
+        self.program.settings.warning_levels.get(warning).is_some_and(|level| *level > 0)
+    }
+
+    /// Whether the project's Godot can hold a container to this type's elements.
+    pub fn types_elements(&self, ty: &Ty) -> bool {
+        ty.has_element_type()
+            && (matches!(ty, Ty::Array(_))
+                || self.program.api.minor_version() >= TYPED_DICTIONARIES)
+    }
+
     /// A name for a new local, which nothing else in the file has.
     pub fn fresh_name(&self, wanted: &str) -> Name {
         let in_file = || Names::for_file(self.program.file(self.file).module);
-        self.notes.names.borrow_mut().get_or_insert_with(in_file).fresh(wanted)
+        let name = self.notes.names.borrow_mut().get_or_insert_with(in_file).fresh(wanted);
+        self.notes.added.borrow_mut().insert(name.clone());
+        name
+    }
+
+    /// Whether [`Self::fresh_name`] gave this name.
+    pub fn is_fresh(&self, name: &Name) -> bool {
+        self.notes.added.borrow().contains(name)
     }
 
     /// The declaration of the local, or of the field of this file, that an expression names.

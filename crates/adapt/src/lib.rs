@@ -5,6 +5,7 @@
 
 mod context;
 mod equivalence;
+mod excuses;
 mod rules;
 mod spelling;
 mod stages;

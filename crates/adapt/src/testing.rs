@@ -1,6 +1,6 @@
 //! Takes a few members through the stages, for the tests that stand beside each rule.
 
-use gdts_core_ir::{Diagnostic, Module};
+use gdts_core_ir::{Diagnostic, GdTree, Module, TsTree};
 use gdts_godot_api::Api;
 use gdts_printers::{Layout, Whitespace};
 use gdts_project::{Configuration, Settings, Style};
@@ -35,7 +35,11 @@ pub fn lowered(members: &str) -> String {
     let (module, diagnostics) = with_program(Language::TypeScript, &module, |program| {
         crate::lower(program, 0, &program.facts(0), &Configuration::new("ts", Style::Idiomatic))
     });
-    let printed = gdts_printers::gdscript(&module, Layout::StyleGuide, Whitespace::default());
+    let printed = gdts_printers::gdscript(
+        GdTree::new(&module).unwrap(),
+        Layout::StyleGuide,
+        Whitespace::default(),
+    );
     shown(&printed.text, &source, &diagnostics)
 }
 
@@ -48,6 +52,6 @@ pub fn raised(members: &str) -> String {
         crate::raise(program, 0, &program.facts(0), &crate::Usage::default())
     });
     let module = with_program(Language::TypeScript, &module, |program| crate::protect(program, 0));
-    let text = gdts_printers::typescript(&module).text;
+    let text = gdts_printers::typescript(TsTree::new(&module).unwrap()).text;
     shown(&text.replace("\n}\n", "\n").replace("\n  ", "\n"), &source, &diagnostics)
 }

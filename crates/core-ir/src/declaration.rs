@@ -1,6 +1,8 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::{Block, Comments, Expression, List, Name, NodeId, Span, Trivia, Type};
 
-/// One source file. Its habits, imports, externals, aliases and re-exports are TypeScript only.
+/// One source file. Its habits, imports and tables of types are TypeScript only.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// Comments above the class header, such as a licence.
@@ -14,6 +16,12 @@ pub struct Module {
     pub externals: Vec<Name>,
     /// Interfaces and type aliases, from anywhere in the file.
     pub aliases: Vec<Alias>,
+    /// Those of the classes that have any.
+    pub class_types: Vec<ClassTypes>,
+    /// The type arguments of calls, by where their callee ends.
+    pub type_arguments: BTreeMap<u32, Vec<Type>>,
+    /// Where the left operand of each `==` and `!=` ends.
+    pub loose_equalities: BTreeSet<u32>,
     /// `export { name as alias } from`, with the name `*` for `export * from`.
     pub reexports: Vec<Import>,
     /// GDScript only: some type has a `?`.
@@ -33,6 +41,18 @@ pub struct Alias {
     pub name: Name,
     pub parameters: Vec<Name>,
     pub meaning: Type,
+}
+
+/// What a class declares for `tsc` alone.
+#[derive(Clone, Debug)]
+pub struct ClassTypes {
+    /// The span of the class.
+    pub class: Span,
+    pub parameters: Vec<Name>,
+    /// The type arguments of its base.
+    pub base_arguments: Vec<Type>,
+    /// The fields that are `abstract` or `declare`.
+    pub properties: Vec<(Name, Type)>,
 }
 
 /// What a TypeScript declaration without a type means, as set by `// @gd.typed`.
@@ -254,6 +274,8 @@ pub struct Function {
     /// Absent for an abstract method.
     pub body: Option<Block>,
     pub is_static: bool,
+    /// TypeScript only.
+    pub type_parameters: Vec<Name>,
     /// TypeScript only.
     pub is_async: bool,
     /// TypeScript only: `gd.by_value(…)`. The lambda copies what it captures, as GDScript's do.

@@ -349,6 +349,27 @@ impl Expression {
         }
     }
 
+    /// The text of a chain of names, such as `this.target.position`.
+    pub fn as_path(&self) -> Option<String> {
+        match &self.unasserted().kind {
+            ExpressionKind::Name(name) => Some(name.to_string()),
+            ExpressionKind::This => Some("this".into()),
+            ExpressionKind::Member { object, name, .. } => Some(object.as_path()? + "." + name),
+            _ => None,
+        }
+    }
+
+    /// The value of a decimal literal, which may be negative.
+    pub fn as_integer(&self) -> Option<i64> {
+        match &self.kind {
+            ExpressionKind::Number { digits, is_float: false } => digits.parse().ok(),
+            ExpressionKind::Unary { operator: UnaryOperator::Negate, operand, .. } => {
+                operand.as_integer()?.checked_neg()
+            }
+            _ => None,
+        }
+    }
+
     /// The value of a plain string literal.
     pub fn as_string(&self) -> Option<&str> {
         match &self.kind {

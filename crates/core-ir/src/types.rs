@@ -20,6 +20,8 @@ pub enum TypeKind {
     /// `T?`, which only the Redot fork has.
     Nullable(Box<Type>),
     Any,
+    /// `unknown`: any value, on which operators have TypeScript's meaning.
+    Unknown,
     Null,
     /// `number`, which does not say whether it is an `int` or a `float`.
     Number,
@@ -31,6 +33,7 @@ pub enum TypeKind {
     Structure {
         properties: Vec<(Name, Type)>,
         rest: Option<Box<Type>>,
+        tags: Vec<Tag>,
     },
     /// Object types joined by `&` or by `extends`.
     Intersection(Vec<Type>),
@@ -42,6 +45,10 @@ pub enum TypeKind {
     Promise(Box<Type>),
     /// `TSOnly<T>`: a type that stays out of the GDScript.
     Erased(Box<Type>),
+    /// A type that the values here do not have in Godot, so that the GDScript must say less.
+    Loosened(Box<Type>),
+    /// `parameter is T`, as a function's result.
+    Predicate(Name, Box<Type>),
     /// `gd.untyped(value)`: the value's own type, which stays out of the GDScript.
     OfValue,
     /// `gd.coerce<T>(value)`: a type to which Godot converts the value by itself.
@@ -54,6 +61,18 @@ pub enum TypeKind {
     Parameter(Name, Option<Box<Type>>),
     /// A type that inference does not model.
     Opaque,
+}
+
+/// A property that tells the members of a union apart, and the literals that it can be.
+///
+/// A string is spelled with a `'` before it, and the value of an enum by its last name.
+pub type Tag = (Name, Vec<Name>);
+
+impl TypeKind {
+    /// An object type that names no property.
+    pub fn record(values: Option<Type>) -> Self {
+        Self::Structure { properties: Vec::new(), rest: values.map(Box::new), tags: Vec::new() }
+    }
 }
 
 impl Type {

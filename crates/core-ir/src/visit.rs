@@ -328,7 +328,7 @@ macro_rules! visitor {
                         visitor.written_type(part);
                     }
                 }
-                TypeKind::Promise(inner) | TypeKind::Nullable(inner) => visitor.written_type(inner),
+                TypeKind::Promise(inner) | TypeKind::Nullable(inner) | TypeKind::Loosened(inner) => visitor.written_type(inner),
                 _ => {}
             }
         }

@@ -77,9 +77,18 @@ pub mod each {
 
     /// Whether any expression in the tree passes a test.
     pub fn any(tree: &impl Tree, test: impl Fn(&Expression) -> bool) -> bool {
-        let mut found = false;
-        expressions(tree, |expression| found = found || test(expression));
-        found
+        struct Search<Test>(Test, bool);
+        impl<Test: Fn(&Expression) -> bool> Visitor for Search<Test> {
+            fn expression(&mut self, expression: &Expression) {
+                self.1 = self.1 || self.0(expression);
+                if !self.1 {
+                    visitors::walk_expression(self, expression);
+                }
+            }
+        }
+        let mut search = Search(test, false);
+        tree.accept(&mut search);
+        search.1
     }
 }
 

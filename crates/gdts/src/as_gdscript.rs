@@ -144,9 +144,9 @@ impl<'a> Scripts<'a> {
         let mut configuration = self.project.configuration.clone();
         let Some(built) = &self.built[file] else {
             configuration.style = gdts_project::Style::Idiomatic;
-            return (Some(build::print(&module, &configuration)), problems);
+            return (Some(build::print(&module, &configuration, &mut problems)), problems);
         };
-        let mut printed = build::print(&module, &configuration);
+        let mut printed = build::print(&module, &configuration, &mut problems);
         printed.marks.iter_mut().for_each(|mark| {
             *mark = Mark { source: built.printed.source_of(mark.source.start), ..*mark }
         });

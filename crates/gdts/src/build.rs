@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gdts_core_ir::Module;
+use gdts_core_ir::{GdTree, Module};
 use gdts_printers::{Layout, Printed, Whitespace};
 use gdts_project::{Configuration, LineEnds, Style, Target, header};
 use gdts_sema::{FileId, Language, Program};
@@ -44,7 +44,7 @@ pub fn lower(project: &Project, program: &Program, file: FileId) -> Lowered {
         gdts_adapt::lower(program, file, &facts, &project.configuration);
     problems.extend(gdts_targets::versions::newer_names(program, file, &facts));
     problems.extend(gdts_targets::versions::lower(program, file, &mut module));
-    (print(&module, &project.configuration), problems)
+    (print(&module, &project.configuration, &mut problems), problems)
 }
 
 fn finish(
@@ -61,14 +61,22 @@ fn finish(
     source.output(printed, problems)
 }
 
-pub fn print(module: &Module, configuration: &Configuration) -> Printed {
+/// A node that has no GDScript is a problem, unless an error already stands in for it.
+pub fn print(module: &Module, configuration: &Configuration, problems: &mut Problems) -> Printed {
+    let tree = match GdTree::new(module) {
+        Ok(tree) => tree,
+        Err(leftover) => {
+            problems.extend((!sources::has_errors(problems)).then_some(leftover));
+            return Printed::default();
+        }
+    };
     let layout =
         if configuration.style == Style::Explicit { Layout::Uniform } else { Layout::StyleGuide };
     let whitespace = Whitespace {
         spaces: configuration.indent_spaces.map(u8::from),
         is_crlf: configuration.line_ends == LineEnds::Crlf,
     };
-    gdts_printers::gdscript(module, layout, whitespace)
+    gdts_printers::gdscript(tree, layout, whitespace)
 }
 
 pub fn are_equivalent(project: &Project, outputs: &[&Output]) -> Vec<bool> {

@@ -19,9 +19,10 @@ pub fn check(analysis: &Analysis, checks: Checks) -> Vec<Diagnostic> {
         }
         let mut problems = Vec::new();
         if scripts.is_sound(file) {
-            problems = gdts_targets::check(&scripts.program, file, checks == Checks::Style);
+            let facts = scripts.program.analyze_as_godot(file, scripts.program.file(file).module);
+            problems = gdts_targets::check(&scripts.program, file, &facts, checks == Checks::Style);
             if is_script {
-                problems.extend(gdts_targets::versions::lacking(&scripts.program, file));
+                problems.extend(gdts_targets::versions::lacking(&scripts.program, file, &facts));
             } else if let Some(compilation) = &compilation {
                 problems.extend_from_slice(&scripts.for_gdcc(compilation, file).1);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gdts_adapt::Usage;
-use gdts_core_ir::{Code, Diagnostic, Module, Span};
+use gdts_core_ir::{Code, Diagnostic, Module, Span, TsTree};
 use gdts_printers::Printed;
 use gdts_project::Style;
 use gdts_sema::{FileId, Language, Program};
@@ -77,8 +77,16 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
 
     let program = with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)));
     let step = project.progress.stage("Converting", moving.len());
-    let print = |file: &FileId| gdts_printers::typescript(&gdts_adapt::protect(&program, *file));
+    let print = |file: &FileId| {
+        TsTree::new(&gdts_adapt::protect(&program, *file)).map(gdts_printers::typescript)
+    };
     let printed: Vec<_> = moving.par_iter().map(print).inspect(|_| step()).collect();
+    let or_report = |(file, printed): (&FileId, Result<Printed, _>)| {
+        printed
+            .map_err(|leftover| problems.entry(*file).or_default().push(leftover))
+            .unwrap_or_default()
+    };
+    let printed: Vec<_> = moving.iter().zip(printed).map(or_report).collect();
 
     // Each raised tree makes way for the one that is read from its text, which halves their memory.
     let raised: Vec<_> = moving.iter().map(|file| trees.remove(file)).collect();
@@ -141,12 +149,12 @@ fn convert_back(
 ) -> (Option<String>, Option<Diagnostic>) {
     let mut configuration = project.configuration.clone();
     (configuration.style, configuration.is_library) = (Style::Idiomatic, false);
-    let (lowered, problems) =
+    let (lowered, mut problems) =
         gdts_adapt::lower(migrated, file, &migrated.facts(file), &configuration);
+    let back = build::print(&lowered, &configuration, &mut problems);
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
         return (None, Some(unconvertible(problem, typescript)));
     }
-    let back = build::print(&lowered, &configuration);
     drop(lowered);
     let failure = match sources::parse(Language::GdScript, &back.text) {
         (Some(after), _) => gdts_adapt::difference(original, file, after)

@@ -33,6 +33,12 @@ pub fn joined(
     operands.into_iter().reduce(|left, right| binary(left, operator, right))
 }
 
+pub fn conditional(condition: Expression, then: Expression, otherwise: Expression) -> Expression {
+    let span = condition.span.to(otherwise.span);
+    let [condition, then, otherwise] = [condition, then, otherwise].map(Box::new);
+    Expression::new(ExpressionKind::Conditional { condition, then, otherwise }, span)
+}
+
 pub fn cast(value: Expression, target: Type) -> Expression {
     let span = value.span;
     Expression::new(ExpressionKind::Cast { value: Box::new(value), target: Box::new(target) }, span)
@@ -129,6 +135,10 @@ pub fn remove_where<T: Commented>(list: &mut List<T>, is_removed: impl Fn(&T) ->
                 .for_each(|next| next.trivia_mut().set_apart(true));
         }
     }
+}
+
+pub fn parameter(variable: Variable) -> Parameter {
+    Parameter { span: variable.span, variable, is_rest: false, trivia: Trivia::default() }
 }
 
 pub fn null(span: Span) -> Expression {

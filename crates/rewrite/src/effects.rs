@@ -5,7 +5,7 @@
 
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
-use gdts_sema::{Facts, MemberId, Program, Role, Symbol, Ty};
+use gdts_sema::{Facts, Program, Role, Symbol, Ty};
 
 /// Whether Godot reads the operand only when its operator runs.
 pub fn is_read_late(program: &Program, facts: &Facts, operand: &Expression) -> bool {
@@ -86,16 +86,27 @@ pub fn is_repeatable(target: &Expression) -> bool {
         }
 }
 
-/// Whether a method's own statements assign to this field of its instance.
-pub fn assigns(program: &Program, method: MemberId, field: &Name) -> bool {
-    let is_assignment = |statement: &Statement| {
-        let StatementKind::Assign { target, .. } = &statement.kind else { return false };
-        matches!(&target.kind, ExpressionKind::Member { object, name, .. } if object.is_this() && name == field)
-            || target.as_name() == Some(field)
-    };
-    program
-        .member(method)
-        .function()
-        .and_then(|function| function.body.as_ref())
-        .is_some_and(|body| body.any_statement(true, &is_assignment))
+/// Whether a method of an array, a dictionary or a packed array changes it.
+pub fn changes_container(method: &str) -> bool {
+    const PREFIXES: [&str; 7] =
+        ["append", "push", "pop", "sort", "remove", "get_or_add", "encode_"];
+    const NAMES: [&str; 16] = [
+        "assign",
+        "clear",
+        "erase",
+        "fill",
+        "insert",
+        "merge",
+        "resize",
+        "reverse",
+        "set",
+        "shuffle",
+        "make_read_only",
+        "shift",
+        "unshift",
+        "splice",
+        "add",
+        "delete",
+    ];
+    NAMES.contains(&method) || PREFIXES.iter().any(|prefix| method.starts_with(prefix))
 }

@@ -2,7 +2,9 @@
 
 pub mod build;
 pub mod effects;
+mod footprint;
 pub mod hoist;
 mod names;
 
+pub use footprint::{Footprint, Lambdas};
 pub use names::Names;

@@ -29,14 +29,20 @@ impl<'a> Analyzer<'_, 'a> {
             TypeKind::Number => Ty::Number,
             TypeKind::NumberLiteral => Ty::INT,
             TypeKind::Union(parts) => Ty::union(self.resolve_all(parts)),
-            TypeKind::Tuple(parts) => Ty::array(Ty::union(self.resolve_all(parts))),
-            TypeKind::Structure { properties, rest } => {
+            TypeKind::Tuple(parts) => Ty::Tuple(self.resolve_all(parts).into()),
+            TypeKind::Predicate(..) => Ty::BOOL,
+            TypeKind::Structure { properties, rest, tags } => {
                 let properties = properties
                     .iter()
                     .map(|(name, written)| (name.clone(), self.resolve(written)))
                     .collect();
                 let rest = rest.as_ref().map(|rest| self.resolve(rest));
-                Ty::Structure(Arc::new(Structure { properties, rest }))
+                Ty::Structure(Arc::new(Structure {
+                    properties,
+                    rest,
+                    tags: tags.clone(),
+                    class: None,
+                }))
             }
             TypeKind::Intersection(parts) => intersection(self.resolve_all(parts)),
             TypeKind::Function { parameters: None, returns } => Ty::function(self.resolve(returns)),
@@ -46,7 +52,9 @@ impl<'a> Analyzer<'_, 'a> {
                 Ty::Function(Arc::new(Signature { is_callback: true, ..signature }))
             }
             TypeKind::Promise(inner) => Ty::Promise(Arc::new(self.resolve(inner))),
-            TypeKind::Erased(inner) | TypeKind::Coerced(inner) => self.resolve(inner),
+            TypeKind::Erased(inner) | TypeKind::Coerced(inner) | TypeKind::Loosened(inner) => {
+                self.resolve(inner)
+            }
             TypeKind::Query(path) => match path.split_first() {
                 Some((first, rest)) if first == "this" => {
                     let this = self.infer(&Expression::new(ExpressionKind::This, written.span));
@@ -56,20 +64,21 @@ impl<'a> Analyzer<'_, 'a> {
             },
             TypeKind::Indexed(parts) => match (self.resolve(&parts.0), &parts.1) {
                 (owner, Some(key)) => self.program.access(&owner, key, false).1,
-                (Ty::Array(element), None) => (*element).clone(),
+                (owner @ (Ty::Array(_) | Ty::Tuple(_)), None) => {
+                    self.program.element(&owner.erased())
+                }
+                (Ty::Structure(structure), None) => structure.values(),
                 _ => Ty::Unknown,
             },
             TypeKind::Parameter(name, bound) => {
-                match self.type_arguments.iter().find(|(own, _)| own == name) {
-                    Some((_, given)) => given.clone(),
-                    None => bound.as_ref().map_or(Ty::Unknown, |bound| self.resolve(bound)),
-                }
+                let bound = bound.as_ref().map_or(Ty::Unknown, |bound| self.resolve(bound));
+                Ty::Parameter(name.clone(), Arc::new(bound))
             }
-            TypeKind::Opaque => Ty::Unknown,
+            TypeKind::Unknown | TypeKind::Opaque => Ty::Unknown,
         };
         self.facts.record(
             written.id,
-            Fact { ty: ty.clone(), symbol, place: self.place, is_callee: false },
+            Fact { ty: ty.clone(), symbol, place: self.place, ..Fact::default() },
         );
         ty
     }
@@ -108,7 +117,9 @@ impl<'a> Analyzer<'_, 'a> {
             Symbol::EngineClass(class) if rest.is_empty() && arguments.is_empty() => {
                 return (symbol, self.program.instance(class));
             }
-            Symbol::Class(class) if rest.is_empty() => return (symbol, Ty::Script(class)),
+            Symbol::Class(class) if rest.is_empty() => {
+                return (symbol, Ty::applied(class, arguments));
+            }
             _ => self.program.symbol_as_class(symbol),
         };
         let ty = match (self.program.follow(root, rest), arguments.as_slice()) {
@@ -118,7 +129,12 @@ impl<'a> Analyzer<'_, 'a> {
             (Ty::Meta(instance), [key, value]) if matches!(*instance, Ty::Dictionary(_)) => {
                 Ty::Dictionary(Arc::new([key.clone(), value.clone()]))
             }
-            (Ty::Meta(instance), _) => (*instance).clone(),
+            (Ty::Meta(instance), _) => match *instance {
+                Ty::Script(class) => Ty::applied(class, arguments),
+                _ => (*instance).clone(),
+            },
+            // One value of an enum, as a type.
+            (value @ Ty::Enum(_), _) if is_typescript && !rest.is_empty() => value,
             _ if is_typescript && symbol == Symbol::Unresolved => Ty::Unknown,
             _ => Ty::Foreign,
         };
@@ -165,9 +181,20 @@ impl<'a> Analyzer<'_, 'a> {
 fn intersection(parts: Vec<Ty>) -> Ty {
     let mut merged = Structure::default();
     for part in parts {
-        let Ty::Structure(structure) = part else { return part };
-        merged.properties.extend(structure.properties.iter().cloned());
-        merged.rest = merged.rest.or(structure.rest.clone());
+        match part {
+            Ty::Structure(structure) => {
+                merged.properties.extend(structure.properties.iter().cloned());
+                merged.tags.extend(structure.tags.iter().cloned());
+                merged.rest = merged.rest.or(structure.rest.clone());
+                merged.class = merged.class.or(structure.class.clone());
+            }
+            class if class.erased().is_class() => merged.class = Some(class),
+            // A number or a string with a brand.
+            other => return other,
+        }
     }
-    Ty::Structure(Arc::new(merged))
+    match merged.class {
+        Some(class) if merged.properties.is_empty() => class,
+        _ => Ty::Structure(Arc::new(merged)),
+    }
 }

@@ -6,9 +6,12 @@ use gdts_core_ir::*;
 
 use rustc_hash::FxHashSet;
 
+use crate::evolving::Evolving;
 use crate::flow::Flow;
 use crate::statements::is_untyped;
-use crate::{ClassId, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty};
+use crate::{
+    ClassId, Details, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty,
+};
 
 /// Whose knowledge an analysis has.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +38,11 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub unfolding: Vec<(&'a Alias, Vec<Ty>)>,
     /// How many have been, for the outermost of them.
     pub unfoldings: usize,
-    /// What a call passes for the type parameters of the function whose result is being resolved.
-    pub type_arguments: Vec<(Name, Ty)>,
+    /// What the current function says that it returns.
+    pub returns: Ty,
+    /// What the lambda that is entered next is given is unchecked.
+    pub passes_unchecked: bool,
+    pub evolving: Evolving,
     /// The values of the enum being read.
     pub enumerators: FxHashSet<Name>,
 }
@@ -95,7 +101,9 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             constants,
             unfolding,
             unfoldings: 0,
-            type_arguments: Vec::new(),
+            returns: Ty::Variant,
+            passes_unchecked: false,
+            evolving: Evolving::default(),
             enumerators,
         }
     }
@@ -123,7 +131,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                     && self.language == Language::TypeScript
                     && function.returns.is_none()
                     && function.body.as_ref().is_some_and(Block::returns_value);
-                self.signature(function, &[], needs_body)
+                self.until_settled(|analyzer| analyzer.signature(function, &[], needs_body))
             }
             MemberKind::Signal { parameters, .. } => self.signal(parameters.as_ref()),
             _ => Ty::Variant,
@@ -136,7 +144,8 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     }
 
     pub fn record(&mut self, id: NodeId, symbol: Symbol, ty: Ty, is_callee: bool) {
-        self.facts.record(id, Fact { ty, symbol, place: self.place, is_callee });
+        self.facts
+            .record(id, Fact { ty, symbol, place: self.place, is_callee, is_unchecked: false });
     }
 
     fn signal(&mut self, parameters: Option<&List<Parameter>>) -> Ty {
@@ -174,12 +183,16 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                 self.place.in_accessor = true;
                 for accessor in &field.accessors.items {
                     if let AccessorBody::Inline(function) = &accessor.body {
-                        self.function(function, std::slice::from_ref(&ty));
+                        self.until_settled(|analyzer| {
+                            analyzer.function(function, std::slice::from_ref(&ty))
+                        });
                     }
                 }
             }
             MemberKind::Constant(variable) => drop(self.variable(variable, Ty::Variant)),
-            MemberKind::Function(function) => drop(self.function(function, &[])),
+            MemberKind::Function(function) => {
+                drop(self.until_settled(|analyzer| analyzer.function(function, &[])))
+            }
             MemberKind::Signal { parameters, .. } => drop(self.signal(parameters.as_ref())),
             MemberKind::Enum { enumerators, .. } => {
                 for enumerator in &enumerators.items {
@@ -224,7 +237,10 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             std::mem::take(&mut self.returned),
             std::mem::replace(&mut self.flow, inside),
         );
+        let is_given_unchecked = std::mem::take(&mut self.passes_unchecked);
         let mut signature = Signature::default();
+        let mut details =
+            Details { type_parameters: function.type_parameters.clone(), ..Details::default() };
         for (position, Parameter { variable, is_rest, .. }) in
             function.parameters.items.iter().enumerate()
         {
@@ -236,12 +252,38 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                     .cloned()
                     .unwrap_or_default(),
             );
+            if is_given_unchecked && variable.declared.is_none() {
+                self.facts.mark_unchecked(variable.id);
+            }
+            if let Ty::Array(element) = &ty
+                && *is_rest
+                && ty.has_element_type() | matches!(**element, Ty::Parameter(..))
+            {
+                details.rest = Some((**element).clone());
+                self.facts.mark_unchecked(variable.id);
+            }
             signature.is_variadic = *is_rest;
             signature.required += usize::from(!is_rest && variable.value.is_none());
             signature.parameters.extend((!is_rest).then_some(ty));
         }
         let stated = function.returns.as_ref().map(|returns| self.annotation(returns));
+        if let Some(TypeKind::Predicate(name, tested)) =
+            function.returns.as_ref().map(|returns| &returns.kind)
+        {
+            let position = function
+                .parameters
+                .items
+                .iter()
+                .position(|parameter| parameter.variable.name == *name);
+            details.predicate = position.map(|position| (position, self.resolve(tested)));
+        }
+        signature.details = (details != Details::default()).then(|| Arc::new(details));
+        let outer = std::mem::replace(
+            &mut self.returns,
+            stated.as_ref().map(Ty::awaited).unwrap_or_default(),
+        );
         function.body.iter().filter(|_| enters_body).for_each(|body| self.block(body));
+        self.returns = outer;
         (self.place.scope, self.flow) = (scope, flow);
         let returned = std::mem::replace(&mut self.returned, returned);
         signature.returns = stated.unwrap_or_else(|| {
@@ -257,12 +299,16 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     }
 
     pub fn variable(&mut self, variable: &Variable, unstated: Ty) -> Ty {
-        let value = variable.value.as_ref().map(|value| self.infer(value));
-        let declared = variable.declared.as_ref().filter(|declared| {
+        let written = variable.declared.as_ref().filter(|declared| {
             !(matches!(declared.kind, TypeKind::OfValue)
                 || self.sees_as_godot() && variable.is_inferred)
         });
-        let ty = match (declared.map(|declared| self.annotation(declared)), value) {
+        let declared = written.map(|written| self.annotation(written));
+        let value = variable
+            .value
+            .as_ref()
+            .map(|value| self.infer_for(value, declared.as_ref().unwrap_or(&Ty::Variant)));
+        let ty = match (declared.or_else(|| self.evolving.ty(variable)), value) {
             // `const Tool: GDScript = preload(…)` still names a class.
             (Some(Ty::Engine(_)), Some(class @ Ty::Meta(_))) if self.place.in_namespace => class,
             (Some(declared), _) => declared,
@@ -270,11 +316,16 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             (None, Some(_)) if self.sees_as_godot() && !self.keeps_type(variable) => Ty::Variant,
             (None, value) => value.unwrap_or(unstated),
         };
-        if ty == Ty::FLOAT && is_untyped(variable, self.program.file_of(self.place.class).module) {
-            self.facts.loose_floats.insert(variable.id);
+        if [Ty::FLOAT, Ty::INT].contains(&ty)
+            && is_untyped(variable, self.program.file_of(self.place.class).module)
+        {
+            self.facts.loose_numbers.insert(variable.id);
         }
         self.facts
             .record(variable.id, Fact { ty: ty.clone(), place: self.place, ..Fact::default() });
+        if self.holds_unchecked(variable) {
+            self.facts.mark_unchecked(variable.id);
+        }
         ty
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gdts_core_ir::{Expression, ExpressionKind};
 
 use crate::body::Analyzer;
+use crate::generics::Bindings;
 use crate::{Parent, Signature, Symbol, Ty};
 
 /// The typings check this many arguments of `bind`.
@@ -24,7 +25,14 @@ impl Analyzer<'_, '_> {
             function = Ty::Function(Arc::new(signature));
             self.record(callee.id, symbol, function.clone(), true);
         }
-        self.arguments(&function, arguments);
+        let mut bindings = self.stated_type_arguments(callee, &function);
+        let is_unchecked = self.passes_on_unchecked(callee);
+        self.arguments(&function, arguments, &mut bindings, is_unchecked);
+        if function.signature().is_some_and(|signature| signature.details.is_some()) {
+            function = bindings.apply(&function);
+            self.record(callee.id, symbol, function.clone(), true);
+            self.note_unchecked(callee);
+        }
         let program = self.program;
         let known = match (symbol, arguments.first().and_then(Expression::as_string), &object) {
             (Symbol::Global(global), Some(written), _)
@@ -46,9 +54,6 @@ impl Analyzer<'_, '_> {
             (Symbol::Engine(_, method), _, Ty::Scene(root)) if method.name == "instantiate" => {
                 Some((**root).clone())
             }
-            (Symbol::Member(method), ..) if !self.sees_as_godot() => {
-                self.generic_result(method, arguments)
-            }
             _ => None,
         };
         known.unwrap_or_else(|| result(&function))
@@ -63,6 +68,7 @@ impl Analyzer<'_, '_> {
         let program = self.program;
         let parent = match program.parent(self.place.class) {
             Parent::Engine(class) => Ty::Engine(class),
+            Parent::Script(class) if self.place.is_static => Ty::Script(class).meta(),
             Parent::Script(class) => Ty::Script(class),
             Parent::Unknown => Ty::Foreign,
         };
@@ -72,25 +78,59 @@ impl Analyzer<'_, '_> {
             (Some("_init"), _) => Ty::function(Ty::Void),
             _ => method.or(own).map_or(Ty::Variant, |name| program.access(&parent, name, true).1),
         };
-        self.arguments(&function, arguments);
+        self.arguments(&function, arguments, &mut Bindings::default(), false);
         let returns = result(&function);
         self.facts.parents.insert(call.id, function);
         returns
     }
 
-    /// A lambda's parameters take their types from the slot that it goes into.
-    fn arguments(&mut self, function: &Ty, arguments: &[Expression]) {
-        for (position, argument) in arguments.iter().enumerate() {
-            let slot = function
-                .signature()
-                .and_then(|signature| signature.parameters.get(position)?.signature());
-            if let (ExpressionKind::Lambda(lambda), Some(slot)) = (&argument.kind, slot) {
-                let ty = self.lambda(lambda, &slot.parameters);
-                self.record(argument.id, Symbol::Unresolved, ty, false);
-            } else {
-                self.infer(argument);
+    fn stated_type_arguments(&mut self, callee: &Expression, function: &Ty) -> Bindings {
+        let Some(details) = function.signature().and_then(|signature| signature.details.as_ref())
+        else {
+            return Bindings::default();
+        };
+        let stated =
+            self.program.file_of(self.place.class).module.type_arguments.get(&callee.span.end);
+        Bindings::new(
+            &details.type_parameters,
+            stated.into_iter().flatten().map(|written| self.resolve(written)),
+        )
+    }
+
+    /// With `is_unchecked`, so is what the function passes to a lambda.
+    fn arguments(
+        &mut self,
+        function: &Ty,
+        arguments: &[Expression],
+        bindings: &mut Bindings,
+        is_unchecked: bool,
+    ) {
+        let slot = |position| function.signature().and_then(|signature| signature.slot(position));
+        let is_inferred = bindings.is_open();
+        // A lambda's parameters take their types from the other arguments.
+        let waits = |argument: &Expression| {
+            is_inferred && matches!(argument.kind, ExpressionKind::Lambda(_))
+        };
+        for is_late in [false, true] {
+            for (position, argument) in
+                arguments.iter().enumerate().filter(|(_, one)| waits(one) == is_late)
+            {
+                let Some(slot) = slot(position) else {
+                    self.infer(argument);
+                    continue;
+                };
+                self.passes_unchecked = is_unchecked;
+                let given = if is_late {
+                    self.infer_for(argument, &bindings.apply(slot))
+                } else {
+                    self.infer_for(argument, slot)
+                };
+                if is_inferred {
+                    bindings.unify(slot, &given);
+                }
             }
         }
+        self.passes_unchecked = false;
     }
 }
 
@@ -116,6 +156,7 @@ fn result(callee: &Ty) -> Ty {
         Ty::Function(signature) => signature.returns.clone(),
         Ty::Meta(instance) => (**instance).clone(),
         Ty::Foreign | Ty::Unknown => part.clone(),
+        Ty::Parameter(_, bound) => result(bound),
         _ => Ty::Variant,
     }))
 }

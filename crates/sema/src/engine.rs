@@ -68,6 +68,7 @@ impl Program<'_> {
             required: member.parameters().filter(|parameter| !parameter.is_optional).count(),
             is_variadic: member.is_variadic(),
             is_callback: false,
+            details: None,
             returns: Ty::union(
                 [self.type_within(owner, member.result)]
                     .into_iter()

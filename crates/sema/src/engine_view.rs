@@ -29,6 +29,20 @@ impl<'a> Program<'a> {
 
     pub fn static_member_type(&self, member: MemberId) -> Ty {
         let info = self.member(member);
+        // A field that TypeScript declares again is one variable in Godot.
+        if matches!(info.role, Role::Field { is_static: false }) {
+            match self.inherited(member) {
+                Some(Symbol::Member(first)) if self.member(first).field().is_some() => {
+                    return self.static_member_type(first);
+                }
+                Some(Symbol::Engine(_, property))
+                    if property.kind == gdts_godot_api::MemberKind::Property =>
+                {
+                    return self.engine_type(property.result);
+                }
+                _ => {}
+            }
+        }
         let Some(node) = info.node.filter(|_| {
             matches!(info.role, Role::Field { .. } | Role::Method { .. } | Role::Constant)
         }) else {
@@ -40,12 +54,20 @@ impl<'a> Program<'a> {
     }
 }
 
+fn bare(container: &Ty) -> Ty {
+    if matches!(container, Ty::Array(_) | Ty::Tuple(_)) {
+        Ty::array(Ty::Variant)
+    } else {
+        Ty::dictionary()
+    }
+}
+
 /// What is left of a type once it is written in GDScript.
 fn plain(ty: Ty) -> Ty {
-    let bare = |container: &Ty| {
-        if matches!(container, Ty::Array(_)) { Ty::array(Ty::Variant) } else { Ty::dictionary() }
-    };
     match ty {
+        Ty::Tuple(_) => Ty::array(Ty::Variant),
+        Ty::Parameter(..) => Ty::Variant,
+        Ty::Applied(class, _) => Ty::Script(class),
         Ty::Number => Ty::FLOAT,
         Ty::Structure(_) => Ty::dictionary(),
         // GDScript does not nest typed containers.
@@ -70,6 +92,17 @@ impl Analyzer<'_, '_> {
             TypeKind::Named { .. } if is_alias && self.language == Language::TypeScript => {
                 Ty::Variant
             }
+            TypeKind::Named { arguments, .. } if ty.is_container() && !arguments.is_empty() => {
+                let mut parts = arguments
+                    .iter()
+                    .map(|part| self.static_annotation(part, self.facts.exact(part.id).clone()));
+                let mut next = || parts.next().unwrap_or_default();
+                plain(match ty {
+                    Ty::Array(_) => Ty::array(next()),
+                    _ => Ty::Dictionary(Arc::new([next(), next()])),
+                })
+            }
+            TypeKind::Loosened(_) if ty.is_container() => bare(&ty),
             TypeKind::Union(parts)
                 if parts.iter().any(|part| {
                     let own = self.facts.get(part.id).ty.clone();
@@ -80,6 +113,7 @@ impl Analyzer<'_, '_> {
             }
             TypeKind::Parameter(..)
             | TypeKind::Erased(_)
+            | TypeKind::Loosened(_)
             | TypeKind::Query(_)
             | TypeKind::Indexed(_)
             | TypeKind::NumberLiteral
@@ -87,6 +121,9 @@ impl Analyzer<'_, '_> {
             | TypeKind::Intersection(_) => Ty::Variant,
             TypeKind::Tuple(_) => Ty::array(Ty::Variant),
             TypeKind::Nullable(_) => ty.without_null(),
+            TypeKind::Promise(result) => {
+                Ty::Promise(Arc::new(self.static_annotation(result, ty.awaited())))
+            }
             _ => plain(ty),
         }
     }

@@ -40,6 +40,9 @@ pub struct Fact {
     pub symbol: Symbol,
     pub place: Place,
     pub is_callee: bool,
+    /// Only `tsc` vouches for the type. In Godot a `float` may be an `int`, and a container may
+    /// have no element type.
+    pub is_unchecked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,10 +70,14 @@ pub struct Facts {
     blank: Fact,
     pub(crate) locals: Locals,
     pub(crate) settled: FxHashSet<NodeId>,
-    /// The locals that no annotation or `:=` holds to the type `float` of their first value.
-    pub(crate) loose_floats: FxHashSet<NodeId>,
-    /// Those of them, and the fields of that kind, that the tree assigns an integer to.
+    /// The locals that no annotation or `:=` holds to the kind of number that they start as.
+    pub(crate) loose_numbers: FxHashSet<NodeId>,
+    /// The `float`s among them and among such fields that the tree assigns an integer to.
     pub(crate) given_integers: FxHashSet<Storage>,
+    /// The `int`s that it assigns a fraction to.
+    pub(crate) given_fractions: FxHashSet<Storage>,
+    /// The types that `nodes` has erased.
+    exact: FxHashMap<NodeId, Ty>,
     pub(crate) parents: FxHashMap<NodeId, Ty>,
 }
 
@@ -81,6 +88,20 @@ impl Facts {
 
     pub fn ty(&self, expression: &Expression) -> &Ty {
         &self.get(expression.id).ty
+    }
+
+    /// The type before [`Ty::erased`].
+    pub fn exact(&self, id: NodeId) -> &Ty {
+        self.exact.get(&id).unwrap_or_else(|| &self.get(id).ty)
+    }
+
+    pub fn is_unchecked(&self, expression: &Expression) -> bool {
+        self.get(expression.id).is_unchecked
+    }
+
+    pub(crate) fn mark_unchecked(&mut self, id: NodeId) {
+        let fact = self.nodes.get_mut(id.number().wrapping_sub(self.first));
+        fact.into_iter().filter(|_| id != NodeId::NONE).for_each(|fact| fact.is_unchecked = true);
     }
 
     pub fn symbol(&self, expression: &Expression) -> Symbol {
@@ -102,6 +123,12 @@ impl Facts {
             .is_some_and(|storage| self.given_integers.contains(&storage))
     }
 
+    /// Whether this names a variable that counts as an `int`, and may hold a `float` at run time.
+    pub fn is_given_fraction(&self, expression: &Expression) -> bool {
+        Storage::of(self.symbol(expression))
+            .is_some_and(|storage| self.given_fractions.contains(&storage))
+    }
+
     /// The function that a `super` call goes to.
     pub fn parent_function(&self, call: &Expression) -> &Ty {
         self.parents.get(&call.id).unwrap_or(&self.blank.ty)
@@ -113,9 +140,15 @@ impl Facts {
         self.nodes.push_back(Fact::default());
     }
 
-    pub(crate) fn record(&mut self, id: NodeId, fact: Fact) {
+    pub(crate) fn record(&mut self, id: NodeId, mut fact: Fact) {
         if id == NodeId::NONE {
             return;
+        }
+        if fact.ty.is_exact() {
+            let erased = fact.ty.erased();
+            self.exact.insert(id, std::mem::replace(&mut fact.ty, erased));
+        } else if !self.exact.is_empty() {
+            self.exact.remove(&id);
         }
         if self.nodes.is_empty() {
             self.first = id.number();

@@ -9,7 +9,7 @@ use gdts_core_ir::*;
 use smol_str::SmolStrBuilder;
 
 use crate::body::Analyzer;
-use crate::{Language, Role, Symbol, Ty};
+use crate::{EnumId, Language, Role, Symbol, Ty};
 
 /// To `tsc` each case runs on into the next, so a long `switch` would take quadratic time.
 const MOST_LITERALS: usize = 100;
@@ -225,7 +225,14 @@ impl Analyzer<'_, '_> {
         other: &Expression,
     ) -> [Flow; 2] {
         let [mut equal, mut unequal] = [self.flow.clone(), self.flow.clone()];
-        let ty = self.facts.ty(subject).clone();
+        let ty = self.facts.exact(subject.id).clone();
+        if let Some((object, types)) =
+            self.literal(other).and_then(|literal| self.split_by_tag(subject, &literal))
+        {
+            for (outcome, ty) in [&mut equal, &mut unequal].into_iter().zip(types) {
+                outcome.learn(path(object), |known| known.ty = Some(ty));
+            }
+        }
         if ty.is_dynamic() {
             return [equal, unequal];
         }
@@ -315,6 +322,11 @@ impl Analyzer<'_, '_> {
     /// The outcomes of a type test, or of a value that stands as a condition.
     fn test(&mut self, condition: &Expression) -> [Flow; 2] {
         let mut outcomes = [self.flow.clone(), self.flow.clone()];
+        if let Some((value, types)) = self.split_by_test(condition) {
+            for (outcome, ty) in outcomes.iter_mut().zip(types) {
+                outcome.learn(path(value), |known| known.ty = Some(ty));
+            }
+        }
         let (subject, types) = match &condition.kind {
             ExpressionKind::Bool(value) => {
                 return if *value {
@@ -324,8 +336,8 @@ impl Analyzer<'_, '_> {
                 };
             }
             ExpressionKind::Test { value, target, .. } => {
-                let (ty, target) = (self.facts.ty(value), &self.facts.get(target.id).ty);
-                let passes = |part: &Ty| self.program.fits(part, target);
+                let (ty, target) = (self.facts.exact(value.id), &self.facts.get(target.id).ty);
+                let passes = |part: &Ty| !part.is_dynamic() && self.program.fits(part, target);
                 match ty {
                     _ if target.is_dynamic() || *ty == Ty::Never => return outcomes,
                     _ if ty.is_dynamic() => (&**value, [Some(target.clone()), None]),
@@ -343,7 +355,12 @@ impl Analyzer<'_, '_> {
                 }
             }
             _ => {
-                let ty = self.facts.ty(condition);
+                let ty = self.facts.exact(condition.id);
+                // To `tsc`, an enum that is false is its value 0, and one that is true any other.
+                if let Some(zero) = self.zero_of(ty) {
+                    outcomes[0].learn(path(condition), |known| known.excluded.push(zero.clone()));
+                    outcomes[1].learn(path(condition), |known| known.only = Some(vec![zero]));
+                }
                 if *ty == Ty::BOOL {
                     for (outcome, literal) in outcomes.iter_mut().zip(["true", "false"]) {
                         outcome.learn(path(condition), |known| {
@@ -352,7 +369,10 @@ impl Analyzer<'_, '_> {
                     }
                 }
                 let can_be_falsy = |part: &Ty| {
-                    part.is_numeric() || part.is_text() || [Ty::BOOL, Ty::Null].contains(part)
+                    part.is_numeric()
+                        || part.is_text()
+                        || part.is_dynamic()
+                        || [Ty::BOOL, Ty::Null].contains(part)
                 };
                 if ty.is_dynamic()
                     || ty.parts().iter().all(|part| can_be_falsy(part) && *part != Ty::Null)
@@ -371,10 +391,26 @@ impl Analyzer<'_, '_> {
         outcomes
     }
 
+    /// The name of a script enum's value 0, as far as its literals tell.
+    fn zero_of(&self, ty: &Ty) -> Option<Name> {
+        let Ty::Enum(EnumId::Script(member)) = ty else { return None };
+        let MemberKind::Enum { enumerators, .. } = &self.program.member(*member).node?.kind else {
+            return None;
+        };
+        let mut next = Some(0_i64);
+        let zero = enumerators.items.iter().find(|enumerator| {
+            let own = enumerator.value.as_ref().map_or(next, Expression::as_integer);
+            next = own.and_then(|own| own.checked_add(1));
+            own == Some(0)
+        });
+        // Where none is, nothing can equal the value.
+        Some(zero.map(|zero| zero.name.clone()).unwrap_or_default())
+    }
+
     pub fn assign(&mut self, target: &Expression, value: Option<&Expression>) {
         if let Some(path) = (self.language == Language::TypeScript).then(|| path(target)).flatten()
         {
-            self.assign_path(path, &self.facts.ty(target).clone(), value);
+            self.assign_path(path, &self.facts.exact(target.id).clone(), value);
         }
     }
 
@@ -396,6 +432,16 @@ impl Analyzer<'_, '_> {
                     .iter()
                     .any(|given| *given != Ty::Null && *part != Ty::Null || given == part)
             });
+            let takes = |part: &Ty| {
+                *part == Ty::Null
+                    || given.parts().iter().any(|given| {
+                        self.program.fits(given, part)
+                            || given.is_container() && part.is_container()
+                    })
+            };
+            let ty = Some(ty.filtered(takes))
+                .filter(|narrow| !matches!(narrow, Ty::Never | Ty::Null))
+                .unwrap_or(ty);
             self.flow.learn(Some(path), |known| known.ty = Some(ty));
         } else if declared.is_script_enum() || *declared == Ty::BOOL {
             let only = self.literals(value);

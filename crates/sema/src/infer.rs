@@ -6,7 +6,7 @@ use gdts_core_ir::*;
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{Language, Program, Structure, Symbol, Ty};
+use crate::{Language, Program, Signature, Structure, Symbol, Ty};
 
 impl Analyzer<'_, '_> {
     pub fn infer(&mut self, expression: &Expression) -> Ty {
@@ -14,20 +14,59 @@ impl Analyzer<'_, '_> {
     }
 
     pub fn infer_as(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
-        let (symbol, mut ty) = self.declared(expression, is_callee);
+        let (symbol, ty) = self.declared(expression, is_callee);
+        (symbol, self.conclude(expression, symbol, ty, is_callee))
+    }
+
+    /// The type of a value that goes into a slot, which tells a lambda's parameters and a tuple.
+    pub fn infer_for(&mut self, value: &Expression, slot: &Ty) -> Ty {
+        let part = |test: fn(&Ty) -> bool| slot.parts().iter().find(|part| test(part));
+        let ty = match &value.kind {
+            ExpressionKind::Lambda(lambda) => {
+                self.lambda(lambda, part(|part| part.signature().is_some()).and_then(Ty::signature))
+            }
+            _ if slot.is_dynamic()
+                || self.language == Language::GdScript
+                || self.sees_as_godot() =>
+            {
+                return self.infer(value);
+            }
+            ExpressionKind::Array(items) => {
+                self.array(&items.items, part(|part| matches!(part, Ty::Array(_) | Ty::Tuple(_))))
+            }
+            ExpressionKind::Dictionary { entries, lua_style } => {
+                self.dictionary(&entries.items, *lua_style, slot)
+            }
+            ExpressionKind::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, [then, otherwise], slot)
+            }
+            _ => return self.infer(value),
+        };
+        self.conclude(value, Symbol::Unresolved, ty, false)
+    }
+
+    fn conclude(
+        &mut self,
+        expression: &Expression,
+        symbol: Symbol,
+        mut ty: Ty,
+        is_callee: bool,
+    ) -> Ty {
         if self.sees_as_godot() {
             ty = self.as_godot_sees(expression, symbol, ty);
         } else if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
             ty = self.narrowed(expression, ty);
         }
         self.record(expression.id, symbol, ty.clone(), is_callee);
-        (symbol, ty)
+        self.note_unchecked(expression);
+        ty
     }
 
     /// What is assigned to has its declared type, whatever is known of its present value.
     pub fn infer_target(&mut self, target: &Expression) {
         let (symbol, ty) = self.declared(target, false);
         self.record(target.id, symbol, ty, false);
+        self.note_unchecked(target);
     }
 
     fn declared(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
@@ -46,7 +85,7 @@ impl Analyzer<'_, '_> {
         // A GDScript call never goes to a local.
         let sees_locals = !is_callee || self.language == Language::TypeScript;
         if let Some(local) = self.facts.local(self.place, name).filter(|_| sees_locals) {
-            return (Symbol::Local(local), self.facts.get(local).ty.clone());
+            return (Symbol::Local(local), self.facts.exact(local).clone());
         }
         if self.enumerators.contains(name) {
             return (Symbol::Enumerator, Ty::INT);
@@ -60,11 +99,30 @@ impl Analyzer<'_, '_> {
 
     fn index(&mut self, object: &Expression, index: &Expression, is_callee: bool) -> (Symbol, Ty) {
         let (owner, key) = (self.infer(object).without_null(), self.infer(index));
+        if let (Some(parts), ExpressionKind::Number { digits, .. }) = (tuples(&owner), &index.kind)
+        {
+            let at = |tuple: &[Ty]| tuple.get(digits.parse::<usize>().ok()?).cloned();
+            if let Some(found) = parts.into_iter().map(at).collect::<Option<Vec<_>>>() {
+                return (Symbol::Unresolved, Ty::union(found));
+            }
+        }
+        let owner = owner.erased();
+        let is_typescript = self.language == Language::TypeScript;
         let ty = match (&owner, index.as_string()) {
+            (Ty::Union(parts), Some(name))
+                if parts.iter().all(|part| matches!(part, Ty::Structure(_))) =>
+            {
+                return self.program.access(&owner, name, false);
+            }
+            (Ty::Meta(class), _)
+                if is_typescript && class.is_script_enum() && !key.is_dynamic() =>
+            {
+                if key.is_numeric() { Ty::STRING } else { (**class).clone() }
+            }
             (Ty::Structure(_), Some(name)) => return self.program.access(&owner, name, false),
             // TypeScript's way to name a member above its declaration.
             (Ty::Script(_) | Ty::Meta(_), Some(name))
-                if self.language == Language::TypeScript
+                if is_typescript
                     && matches!(
                         self.program.access(&owner, name, is_callee).0,
                         Symbol::Member(_)
@@ -75,10 +133,7 @@ impl Analyzer<'_, '_> {
             (Ty::Union(parts), _) if parts.iter().all(|part| matches!(part, Ty::Array(_))) => {
                 self.program.element(&owner)
             }
-            (Ty::Structure(structure), None) => {
-                let values = structure.properties.iter().map(|(_, ty)| ty).chain(&structure.rest);
-                return (Symbol::Key, Ty::union(values.cloned()));
-            }
+            (Ty::Structure(structure), None) => return (Symbol::Key, structure.values()),
             (Ty::Array(element), _) => (**element).clone(),
             (Ty::Dictionary(types), _) => types[1].clone(),
             (Ty::Value(name), _) if key.is_numeric() || key.is_dynamic() => {
@@ -126,27 +181,21 @@ impl Analyzer<'_, '_> {
                 Ty::BOOL
             }
             ExpressionKind::Unary { operator, operand, .. } => {
-                Program::unary_result(*operator, self.infer(operand))
+                Program::unary_result(*operator, self.infer(operand).erased())
             }
-            ExpressionKind::Binary { operator, left, right, .. } => {
-                program.binary_result(*operator, &self.infer(left), &self.infer(right))
-            }
+            ExpressionKind::Binary { operator, left, right, .. } => program.binary_result(
+                *operator,
+                &self.infer(left).erased(),
+                &self.infer(right).erased(),
+            ),
             ExpressionKind::Conditional { condition, then, otherwise } => {
-                let before = self.flow.clone();
-                let outcomes = self.branch(condition).into_iter().zip([then, otherwise]).map(
-                    |(flow, value)| {
-                        self.flow = flow;
-                        self.infer(value)
-                    },
-                );
-                let ty = Ty::union(outcomes.collect::<Vec<_>>());
-                self.flow = before;
-                ty
+                self.conditional(condition, [then, otherwise], &Ty::Variant)
             }
             ExpressionKind::Cast { value, target }
             | ExpressionKind::Assertion { value, target: Some(target) } => {
-                self.infer(value);
-                self.resolve(target)
+                let target = self.resolve(target);
+                self.infer_for(value, &target);
+                target
             }
             ExpressionKind::Assertion { value, target: None } => {
                 self.infer(value).filtered(|part| *part != Ty::Null)
@@ -158,43 +207,59 @@ impl Analyzer<'_, '_> {
             }
             ExpressionKind::ReadOnly(literal) => self.infer(literal),
             ExpressionKind::Await(awaited) => self.infer(awaited).awaited(),
-            ExpressionKind::Array(elements) => {
-                let elements = self.infer_all(&elements.items);
-                Ty::array(if self.language == Language::TypeScript {
-                    Ty::union(elements)
-                } else {
-                    Ty::Variant
-                })
-            }
+            ExpressionKind::Array(items) => self.array(&items.items, None),
             ExpressionKind::Dictionary { entries, lua_style } => {
-                self.dictionary(&entries.items, *lua_style)
+                self.dictionary(&entries.items, *lua_style, &Ty::Variant)
             }
-            ExpressionKind::Lambda(function) => self.lambda(function, &[]),
+            ExpressionKind::Lambda(function) => self.lambda(function, None),
             ExpressionKind::Template(parts) => {
-                self.infer_all(parts);
+                parts.iter().for_each(|part| drop(self.infer(part)));
                 Ty::STRING
             }
             _ => Ty::Variant,
         }
     }
 
-    fn infer_all(&mut self, expressions: &[Expression]) -> Vec<Ty> {
-        expressions.iter().map(|expression| self.infer(expression)).collect()
+    fn conditional(&mut self, condition: &Expression, values: [&Expression; 2], slot: &Ty) -> Ty {
+        let before = self.flow.clone();
+        let outcomes = self.branch(condition).into_iter().zip(values).map(|(flow, value)| {
+            self.flow = flow;
+            self.infer_for(value, slot)
+        });
+        let ty = Ty::union(outcomes.collect::<Vec<_>>());
+        self.flow = before;
+        ty
     }
 
-    pub fn lambda(&mut self, function: &Function, unstated: &[Ty]) -> Ty {
+    fn array(&mut self, items: &[Expression], slot: Option<&Ty>) -> Ty {
+        let infer = |(position, item)| match slot {
+            Some(Ty::Array(element)) => self.infer_for(item, element),
+            Some(Ty::Tuple(parts)) if position < parts.len() => {
+                self.infer_for(item, &parts[position])
+            }
+            _ => self.infer(item),
+        };
+        let types: Vec<_> = items.iter().enumerate().map(infer).collect();
+        match slot {
+            _ if self.language == Language::GdScript => Ty::array(Ty::Variant),
+            Some(Ty::Tuple(_)) => Ty::Tuple(types.into()),
+            _ => Ty::array(Ty::union(types)),
+        }
+    }
+
+    fn lambda(&mut self, function: &Function, slot: Option<&Signature>) -> Ty {
         self.place.lambdas += 1;
-        let ty = self.function(function, unstated);
+        let ty = self.function(function, slot.map_or(&[], |slot| &slot.parameters));
         self.place.lambdas -= 1;
         ty
     }
 
-    fn dictionary(&mut self, entries: &[Entry], lua_style: bool) -> Ty {
+    fn dictionary(&mut self, entries: &[Entry], lua_style: bool, slot: &Ty) -> Ty {
         let properties: Vec<_> = entries
             .iter()
             .map(|entry| {
                 self.infer(&entry.key);
-                let value = self.infer(&entry.value);
+                let value = self.infer_for(&entry.value, &slot.under(entry.key.as_string()));
                 Some((
                     entry.key.as_string()?.into(),
                     if value == Ty::Null { Ty::Variant } else { value },
@@ -203,9 +268,17 @@ impl Analyzer<'_, '_> {
             .collect();
         match properties.into_iter().collect() {
             Some(properties) if self.language == Language::TypeScript && !lua_style => {
-                Ty::Structure(Arc::new(Structure { properties, rest: None }))
+                Ty::Structure(Arc::new(Structure { properties, ..Structure::default() }))
             }
             _ => Ty::dictionary(),
         }
     }
+}
+
+/// The elements of each member, if all are tuples.
+fn tuples(ty: &Ty) -> Option<Vec<&[Ty]>> {
+    ty.parts()
+        .iter()
+        .map(|part| if let Ty::Tuple(parts) = part { Some(&**parts) } else { None })
+        .collect()
 }

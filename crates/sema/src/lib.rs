@@ -10,6 +10,7 @@ mod calls;
 mod cycles;
 mod engine;
 mod engine_view;
+mod evolving;
 mod facts;
 mod flow;
 mod generics;
@@ -24,10 +25,12 @@ mod relations;
 mod scenes;
 mod statements;
 mod ty;
+mod unchecked;
+mod unions;
 
 pub use facts::{Fact, Facts, Place};
 pub use index::{
     ClassId, ClassInfo, File, FileId, Language, MemberId, MemberInfo, Parent, Program, Role,
 };
 pub use lookup::{Found, Symbol};
-pub use ty::{EnumId, Signature, Structure, Ty};
+pub use ty::{Details, EnumId, Signature, Structure, Ty};

@@ -8,7 +8,9 @@ use gdts_core_ir::{
 use gdts_godot_api::ApiType;
 
 use crate::body::Analyzer;
-use crate::{ClassId, EnumId, Language, MemberId, Place, Program, Role, Signature, Symbol, Ty};
+use crate::{
+    ClassId, EnumId, Language, MemberId, Parent, Place, Program, Role, Signature, Symbol, Ty,
+};
 
 impl Program<'_> {
     pub fn member_type(&self, member: MemberId) -> Ty {
@@ -37,6 +39,16 @@ impl Program<'_> {
             .or_else(|| self.engine_member(self.engine_base(class)?, name, is_call))
     }
 
+    /// The member of the same name that a member's class inherits.
+    pub fn inherited(&self, member: MemberId) -> Option<Symbol> {
+        let info = self.member(member);
+        match self.parent(info.class) {
+            Parent::Script(parent) => self.class_member(parent, &info.name, false),
+            Parent::Engine(base) => self.engine_member(base, &info.name, false),
+            Parent::Unknown => None,
+        }
+    }
+
     /// The engine's virtual method that a class's function of this name overrides.
     pub fn callback(&self, class: ClassId, name: &str) -> Option<&'static gdts_godot_api::Member> {
         match self.engine_member(self.engine_base(class)?, name, true)? {
@@ -62,31 +74,22 @@ impl Program<'_> {
         let symbol = match owner {
             Ty::Variant | Ty::Foreign | Ty::Unknown => return (Symbol::Unresolved, owner.clone()),
             Ty::Scene(_) => engine("PackedScene"),
-            Ty::Union(_) => {
-                let present = owner.without_null();
-                let found: Vec<_> =
-                    present.parts().iter().map(|part| self.access(part, name, is_call)).collect();
-                return (
-                    found
-                        .iter()
-                        .map(|one| one.0)
-                        .reduce(
-                            |first, other| if other == Symbol::Unresolved { other } else { first },
-                        )
-                        .unwrap_or_default(),
-                    Ty::union(found.into_iter().map(|one| one.1)),
-                );
+            Ty::Tuple(_) | Ty::Parameter(..) => return self.access(&owner.erased(), name, is_call),
+            Ty::Applied(class, arguments) => {
+                return self.instance_member(*class, arguments, name, is_call);
             }
+            Ty::Union(_) => return self.union_member(owner, name, is_call),
             Ty::Structure(structure) => {
-                let own =
-                    structure.properties.iter().find(|(key, _)| key == name).map(|(_, ty)| ty);
-                match (own, engine("Dictionary").filter(|_| is_call)) {
-                    (None, Some(method)) => Some(method),
-                    _ => {
-                        return (
-                            Symbol::Key,
-                            own.or(structure.rest.as_ref()).cloned().unwrap_or_default(),
-                        );
+                match (
+                    structure.property(name),
+                    &structure.class,
+                    engine("Dictionary").filter(|_| is_call),
+                ) {
+                    (None, Some(class), _) => return self.access(class, name, is_call),
+                    (None, _, Some(method)) => Some(method),
+                    (own, ..) => {
+                        let ty = own.or(structure.rest.as_ref());
+                        return (Symbol::Key, ty.cloned().unwrap_or(Ty::Unknown));
                     }
                 }
             }
@@ -110,16 +113,55 @@ impl Program<'_> {
                 }
                 other => return self.access(other, name, is_call),
             },
-            Ty::Script(class) => match self.class_member(*class, name, is_call) {
-                None if self.engine_base(*class).is_none() => {
-                    return (Symbol::Unresolved, Ty::Foreign);
-                }
-                found => found,
-            },
+            Ty::Script(class) => return self.instance_member(*class, &[], name, is_call),
             Ty::Engine(class) => self.engine_member(class, name, is_call),
             Ty::Value("StringName") => engine("String"),
             _ => owner.built_in_name().and_then(engine),
         };
+        self.found_in(owner, name, symbol)
+    }
+
+    fn instance_member(
+        &self,
+        class: ClassId,
+        arguments: &[Ty],
+        name: &str,
+        is_call: bool,
+    ) -> (Symbol, Ty) {
+        let symbol = self.class_member(class, name, is_call);
+        if let Some((owner, ty)) = self.ambient_field(class, name) {
+            return (symbol.unwrap_or_default(), self.as_inherited(ty, owner, class, arguments));
+        }
+        match symbol {
+            None if self.engine_base(class).is_none() => (Symbol::Unresolved, Ty::Foreign),
+            Some(symbol @ Symbol::Member(member)) => (
+                symbol,
+                self.as_inherited(
+                    self.member_type(member),
+                    self.member(member).class,
+                    class,
+                    arguments,
+                ),
+            ),
+            _ => self.found_in(&Ty::Script(class), name, symbol),
+        }
+    }
+
+    fn union_member(&self, union: &Ty, name: &str, is_call: bool) -> (Symbol, Ty) {
+        let present = union.without_null();
+        // `tsc` has let the code read the key, so it is of a member that has one.
+        let lacks = |part: &&Ty| matches!(part, Ty::Structure(structure) if structure.property(name).is_none() && structure.rest.is_none());
+        let has_key = !present.parts().iter().all(|part| lacks(&part));
+        let parts = present.parts().iter().filter(|part| !(has_key && lacks(part)));
+        let (symbols, types): (Vec<_>, Vec<_>) =
+            parts.map(|part| self.access(part, name, is_call)).unzip();
+        let symbol = symbols
+            .into_iter()
+            .reduce(|first, other| if other == Symbol::Unresolved { other } else { first });
+        (symbol.unwrap_or_default(), Ty::union(types))
+    }
+
+    fn found_in(&self, owner: &Ty, name: &str, symbol: Option<Symbol>) -> (Symbol, Ty) {
         match symbol {
             Some(symbol @ Symbol::Engine(_, member)) => (
                 symbol,
@@ -139,19 +181,26 @@ impl Program<'_> {
             Ty::Script(class) => {
                 let inits =
                     self.lineage(*class).filter_map(|owner| self.own_member(owner, "_init"));
-                inits
-                    .into_iter()
-                    .find(|init| self.is_constructor(*init))
-                    .map(|init| self.member_type(init))
+                inits.into_iter().find(|init| self.is_constructor(*init)).map(|init| {
+                    self.as_inherited(self.member_type(init), self.member(init).class, *class, &[])
+                })
             }
             Ty::Engine(_) => None,
             _ => return Ty::function(instance.clone()),
         };
         let init = init.as_ref().and_then(Ty::signature);
-        Ty::Function(Arc::new(Signature {
-            returns: instance.clone(),
-            ..init.cloned().unwrap_or_default()
-        }))
+        let mut signature =
+            Signature { returns: instance.clone(), ..init.cloned().unwrap_or_default() };
+        if let Ty::Script(class) = instance
+            && let Some(types) = self.class_types(*class)
+        {
+            let open = |name: &Name| Ty::Parameter(name.clone(), Arc::new(Ty::Unknown));
+            signature.returns = Ty::applied(*class, types.parameters.iter().map(open).collect());
+            Arc::make_mut(signature.details.get_or_insert_default())
+                .type_parameters
+                .clone_from(&types.parameters);
+        }
+        Ty::Function(Arc::new(signature))
     }
 
     /// An `_init` that TypeScript has as a plain method does not count.

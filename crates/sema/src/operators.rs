@@ -36,7 +36,8 @@ impl Program<'_> {
         match operator {
             UnaryOperator::Not => Ty::BOOL,
             UnaryOperator::Complement => Ty::INT,
-            _ if operand.is_integer() => Ty::INT,
+            _ if operand.is_integer() || operand == Ty::BOOL => Ty::INT,
+            _ if operand.is_text() => Ty::Number,
             UnaryOperator::Negate | UnaryOperator::Plus => operand,
         }
     }

@@ -40,6 +40,7 @@ impl Program<'_> {
         match (value, slot) {
             (_, Ty::Never) => false,
             _ if value == slot || value.is_dynamic() || slot.is_dynamic() => true,
+            _ if value.is_exact() || slot.is_exact() => self.fits(&value.erased(), &slot.erased()),
             (Ty::Script(class), _)
                 if self.engine_base(*class).is_none() && !matches!(slot, Ty::Null) =>
             {

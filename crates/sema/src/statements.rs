@@ -59,22 +59,22 @@ impl Analyzer<'_, '_> {
             StatementKind::Assign { operator, .. }
                 if *operator != Some(BinaryOperator::Divide) && self.skips(statement) => {}
             StatementKind::Expression(_) | StatementKind::Return(_) if self.skips(statement) => {}
-            StatementKind::Expression(value) => drop(self.infer(value)),
+            StatementKind::Expression(value) => {
+                self.infer(value);
+                self.evolve(statement);
+            }
             StatementKind::Assign { target, operator, value } => {
                 self.infer_target(target);
-                self.infer(value);
+                self.infer_for(value, &self.facts.exact(target.id).clone());
                 self.assign(target, operator.is_none().then_some(value));
-                if operator.is_none()
-                    && *self.facts.ty(target) == Ty::FLOAT
-                    && self.facts.ty(value).is_integer()
-                {
-                    self.note_integer_in(target);
-                }
+                self.note_other_number(target, *operator, value);
+                self.evolve(statement);
             }
             StatementKind::Variable(variable) | StatementKind::Constant(variable) => {
                 self.constants.extend(
                     matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
                 );
+                self.watch_local(variable);
                 let ty = self.variable(variable, Ty::Variant);
                 self.assign_path(variable.name.clone(), &ty, variable.value.as_ref());
                 if self.language == Language::GdScript {
@@ -87,7 +87,7 @@ impl Analyzer<'_, '_> {
             }
             StatementKind::Match(choice) => self.choice(choice),
             StatementKind::Return(value) => {
-                let ty = value.as_ref().map(|value| self.infer(value));
+                let ty = value.as_ref().map(|value| self.infer_for(value, &self.returns.clone()));
                 self.returned.extend(ty);
                 self.flow = Flow::dead();
             }
@@ -100,9 +100,21 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    fn note_integer_in(&mut self, target: &Expression) {
+    /// An untyped variable counts as the type of its first value, and can be given the other number.
+    fn note_other_number(
+        &mut self,
+        target: &Expression,
+        operator: Option<BinaryOperator>,
+        value: &Expression,
+    ) {
+        let (slot, value) = (self.facts.ty(target), self.facts.ty(value));
+        let is_integer = operator.is_none() && *slot == Ty::FLOAT && value.is_integer();
+        let is_fraction = *slot == Ty::INT && value.is_numeric() && !value.is_integer();
+        if !is_integer && !is_fraction {
+            return;
+        }
         let is_loose = |storage: &Storage| match *storage {
-            Storage::Local(local) => self.facts.loose_floats.contains(&local),
+            Storage::Local(local) => self.facts.loose_numbers.contains(&local),
             Storage::Field(field) => {
                 let field = self.program.member(field);
                 field.variable().is_some_and(|variable| {
@@ -111,7 +123,8 @@ impl Analyzer<'_, '_> {
             }
         };
         let storage = Storage::of(self.facts.symbol(target)).filter(is_loose);
-        self.facts.given_integers.extend(storage);
+        if is_integer { &mut self.facts.given_integers } else { &mut self.facts.given_fractions }
+            .extend(storage);
     }
 
     fn branches(&mut self, branches: &[Branch]) {
@@ -136,7 +149,13 @@ impl Analyzer<'_, '_> {
                 let ty = self.infer(iterable);
                 let counts =
                     self.language == Language::GdScript && iterable.arguments_of("range").is_some();
-                self.bind(variable, if counts { Ty::INT } else { self.program.element(&ty) });
+                self.bind(
+                    variable,
+                    if counts { Ty::INT } else { self.program.element(&ty.erased()) },
+                );
+                if variable.declared.is_none() && self.has_unchecked_elements(iterable) {
+                    self.facts.mark_unchecked(variable.id);
+                }
                 (None, body, [].as_slice())
             }
             StatementKind::Loop(repeat) => {

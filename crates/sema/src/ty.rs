@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gdts_core_ir::Name;
+use gdts_core_ir::{Name, Tag};
 use gdts_godot_api as api;
 
 use smallvec::SmallVec;
@@ -47,6 +47,13 @@ pub enum Ty {
     /// A TypeScript object type, which is a dictionary in GDScript.
     Structure(Arc<Structure>),
     Union(Arc<[Ty]>),
+    /// This and the next two are for inference itself. A [`crate::Fact`] has them only inside
+    /// another type; see [`Ty::erased`].
+    Tuple(Arc<[Ty]>),
+    /// A type parameter, and what it `extends`.
+    Parameter(Name, Arc<Ty>),
+    /// An instance of a generic class.
+    Applied(ClassId, Arc<[Ty]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +63,25 @@ pub enum EnumId {
     Script(MemberId),
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Structure {
     pub properties: Vec<(Name, Ty)>,
     /// The type under any other key.
     pub rest: Option<Ty>,
+    pub tags: Vec<Tag>,
+    /// The class that an interface extends.
+    pub class: Option<Ty>,
+}
+
+impl Structure {
+    /// The type under a key that is not known.
+    pub fn values(&self) -> Ty {
+        Ty::union(self.properties.iter().map(|(_, ty)| ty).chain(&self.rest).cloned())
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Ty> {
+        self.properties.iter().find(|(key, _)| key == name).map(|(_, ty)| ty)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -73,6 +94,18 @@ pub struct Signature {
     /// A function that goes here may ask for more than it is sure to get, as GDScript lets it.
     pub is_callback: bool,
     pub returns: Ty,
+    /// Absent for most functions.
+    pub details: Option<Arc<Details>>,
+}
+
+/// What only hand-written TypeScript says about a function.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Details {
+    pub type_parameters: Vec<Name>,
+    /// The type of each further argument.
+    pub rest: Option<Ty>,
+    /// The position of the argument that the function tests, and the type that it tests for.
+    pub predicate: Option<(usize, Ty)>,
 }
 
 impl Signature {
@@ -82,6 +115,11 @@ impl Signature {
 
     pub fn callback(parameters: Vec<Ty>) -> Ty {
         Ty::Function(Arc::new(Self { is_callback: true, ..Self::fixed(parameters, Ty::Variant) }))
+    }
+
+    /// What the argument at a position goes into.
+    pub fn slot(&self, position: usize) -> Option<&Ty> {
+        self.parameters.get(position).or_else(|| self.details.as_ref()?.rest.as_ref())
     }
 
     pub fn takes(&self, count: usize) -> bool {
@@ -119,6 +157,44 @@ impl Ty {
         }
     }
 
+    /// A tuple as an array, a type parameter as its bound, and a class without its type arguments.
+    pub fn erased(&self) -> Self {
+        match self {
+            Self::Tuple(parts) => Self::array(Self::union(parts.iter().cloned())),
+            Self::Parameter(_, bound) => bound.erased(),
+            Self::Applied(class, _) => Self::Script(*class),
+            Self::Union(parts) if self.is_exact() => Self::union(parts.iter().map(Self::erased)),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether [`Self::erased`] loses anything.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.parts()
+            .iter()
+            .any(|part| matches!(part, Self::Tuple(_) | Self::Parameter(..) | Self::Applied(..)))
+    }
+
+    /// What an object type or a dictionary holds under a key.
+    pub fn under(&self, key: Option<&str>) -> Self {
+        Self::union(self.parts().iter().filter_map(|part| match part {
+            Self::Structure(structure) => {
+                key.and_then(|key| structure.property(key)).or(structure.rest.as_ref()).cloned()
+            }
+            Self::Dictionary(types) => Some(types[1].clone()),
+            _ => None,
+        }))
+    }
+
+    /// An array or a dictionary that says what it holds.
+    pub fn has_element_type(&self) -> bool {
+        match self {
+            Self::Array(element) => !element.is_dynamic(),
+            Self::Dictionary(types) => !types.iter().all(Self::is_dynamic),
+            _ => false,
+        }
+    }
+
     /// What `await` gives.
     pub fn awaited(&self) -> Self {
         match self {
@@ -149,7 +225,7 @@ impl Ty {
                 empty = part;
                 continue;
             }
-            if part.is_dynamic() {
+            if part.is_dynamic() && !matches!(part, Self::Parameter(..)) {
                 return part;
             }
             for one in part.parts() {
@@ -190,7 +266,10 @@ impl Ty {
     }
 
     pub fn is_dynamic(&self) -> bool {
-        matches!(self, Self::Variant | Self::Foreign | Self::Unknown | Self::Never)
+        matches!(
+            self,
+            Self::Variant | Self::Foreign | Self::Unknown | Self::Never | Self::Parameter(..)
+        )
     }
 
     pub fn is_integer(&self) -> bool {
@@ -225,7 +304,7 @@ impl Ty {
     }
 
     pub fn is_container(&self) -> bool {
-        matches!(self, Self::Array(_) | Self::Dictionary(_) | Self::Structure(_))
+        matches!(self, Self::Array(_) | Self::Tuple(_) | Self::Dictionary(_) | Self::Structure(_))
     }
 
     /// A built-in type that TypeScript has no operators for, such as `Vector2` or `NodePath`.
@@ -240,7 +319,7 @@ impl Ty {
             Self::Value(name) => Some(name),
             Self::Number => Some("float"),
             Self::Enum(_) => Some("int"),
-            Self::Array(_) => Some("Array"),
+            Self::Array(_) | Self::Tuple(_) => Some("Array"),
             Self::Dictionary(_) | Self::Structure(_) => Some("Dictionary"),
             Self::Function(_) => Some("Callable"),
             Self::Signal(_) => Some("Signal"),

@@ -42,11 +42,11 @@ impl<'a> Checker<'_, 'a> {
 }
 
 /// What Godot would reject, the target's own warnings, and with `has_style` the idioms.
-pub fn check(program: &Program, file: FileId, has_style: bool) -> Vec<Diagnostic> {
+/// `facts` are those that Godot has.
+pub fn check(program: &Program, file: FileId, facts: &Facts, has_style: bool) -> Vec<Diagnostic> {
     let module = program.file(file).module;
-    let facts = program.analyze_as_godot(file, module);
     let mut checker =
-        Checker { program, module, file, facts: &facts, diagnostics: program.cycles(file, &facts) };
+        Checker { program, module, file, facts, diagnostics: program.cycles(file, facts) };
     errors::check(&mut checker);
     if program.settings.has_nullable_types {
         nullable::check(&mut checker);

@@ -66,9 +66,9 @@ pub fn lower(program: &Program, file: FileId, module: &mut Module) -> Vec<Diagno
 }
 
 /// All that the version lacks, in a script that nothing will lower.
-pub fn lacking(program: &Program, file: FileId) -> Vec<Diagnostic> {
+pub fn lacking(program: &Program, file: FileId, facts: &Facts) -> Vec<Diagnostic> {
     let (module, minor) = (program.file(file).module, program.api.minor_version());
-    let mut diagnostics = newer_names(program, file, &program.analyze_as_godot(file, module));
+    let mut diagnostics = newer_names(program, file, facts);
     let mut lacks = |since, span, what: &str| {
         diagnostics
             .extend((minor < since).then(|| too_new(Code::NewerGodot, span, what, [minor, since])))

@@ -69,6 +69,7 @@ impl Reader<'_> {
             Expr::Call(call) => return self.helper(call).or_else(|| self.call(call)),
             Expr::New(construction) => {
                 let callee = self.expression(&construction.callee).member("new");
+                self.instantiate(callee.span, construction.type_args.as_deref());
                 let range = Span { start: callee.span.end, ..span(construction) };
                 let arguments =
                     self.arguments(construction.args.as_deref().unwrap_or_default(), range);
@@ -255,6 +256,7 @@ impl Reader<'_> {
 
     fn call(&mut self, call: &ast::CallExpr) -> Option<ExpressionKind> {
         let range = Span { start: span(&call.callee).end, ..span(call) };
+        self.instantiate(span(&call.callee), call.type_args.as_deref());
         let method = match &call.callee {
             ast::Callee::Super(_) => None,
             ast::Callee::Expr(callee) => {
@@ -338,6 +340,9 @@ impl Reader<'_> {
                 || [inner, operator].map(BinaryOperator::precedence) != [Precedence::Product; 2];
         }
         self.comments.between(&mut left, &mut right);
+        if matches!(binary.op, ast::BinaryOp::EqEq | ast::BinaryOp::NotEq) {
+            self.module.loose_equalities.insert(left.span.end);
+        }
         Some(Expression::binary(operator, left, right, Spelling::Operator).kind)
     }
 }

@@ -176,6 +176,7 @@ impl Reader<'_> {
                 self.comments.take(whole);
             }
             ast::Decl::Class(class) => {
+                self.class_types(class);
                 let annotations = self.decorators(&class.class.decorators);
                 let class = Class { declarations: vec![whole], ..self.class(class, is_file) };
                 found.push(Member { annotations, ..Member::new(MemberKind::Class(class), whole) });

@@ -4,6 +4,7 @@ use gdts_core_ir::*;
 use swc_ecma_ast as ast;
 
 use crate::helpers::helper_call;
+use crate::types::parameter_names;
 use crate::{Reader, span};
 
 impl Reader<'_> {
@@ -31,6 +32,7 @@ impl Reader<'_> {
                 .filter(|body| !is_abstract(body))
                 .map(|body| self.function_body(&body.stmts, span(body))),
             is_async: function.is_async,
+            type_parameters: parameter_names(function.type_params.as_deref()),
             span: name,
             ..Function::default()
         }
@@ -81,6 +83,7 @@ impl Reader<'_> {
             returns: arrow.return_type.as_ref().map(|returns| self.written_type(&returns.type_ann)),
             body: Some(body),
             is_async: arrow.is_async,
+            type_parameters: parameter_names(arrow.type_params.as_deref()),
             span: head,
             ..Function::default()
         }

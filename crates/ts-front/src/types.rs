@@ -22,15 +22,14 @@ impl Reader<'_> {
     pub fn written_type(&mut self, written: &TsType) -> Type {
         let kind = match written {
             TsType::TsKeywordType(keyword) => match keyword.kind {
-                Keyword::TsAnyKeyword | Keyword::TsUnknownKeyword => TypeKind::Any,
+                Keyword::TsAnyKeyword => TypeKind::Any,
+                Keyword::TsUnknownKeyword => TypeKind::Unknown,
                 Keyword::TsNumberKeyword => TypeKind::Number,
                 Keyword::TsBooleanKeyword => named("bool"),
                 Keyword::TsStringKeyword => named("String"),
                 Keyword::TsVoidKeyword => TypeKind::Void,
                 Keyword::TsNullKeyword => TypeKind::Null,
-                Keyword::TsObjectKeyword => {
-                    TypeKind::Structure { properties: Vec::new(), rest: None }
-                }
+                Keyword::TsObjectKeyword => TypeKind::record(None),
                 Keyword::TsUndefinedKeyword => {
                     self.undefined(span(written));
                     TypeKind::Null
@@ -46,9 +45,16 @@ impl Reader<'_> {
                 }
             }
             TsType::TsArrayType(array) => Type::array_of(self.written_type(&array.elem_type)).kind,
-            TsType::TsTupleType(tuple) => TypeKind::Tuple(
-                tuple.elem_types.iter().map(|element| self.written_type(&element.ty)).collect(),
-            ),
+            TsType::TsTupleType(tuple) => {
+                let mut parts: Vec<_> =
+                    tuple.elem_types.iter().map(|element| self.written_type(&element.ty)).collect();
+                // After a rest element, a position does not tell the type.
+                if tuple.elem_types.iter().any(|element| element.ty.is_ts_rest_type()) {
+                    let any = Type::new(TypeKind::Union(parts.clone()), span(tuple));
+                    parts.fill(any);
+                }
+                TypeKind::Tuple(parts)
+            }
             TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsUnionType(
                 union,
             )) => TypeKind::Union(self.types(&union.types)),
@@ -75,8 +81,7 @@ impl Reader<'_> {
             }
             TsType::TsTypeLit(literal) => self.structure(&literal.members),
             TsType::TsMappedType(mapped) => {
-                let rest = mapped.type_ann.as_ref().map(|rest| Box::new(self.written_type(rest)));
-                TypeKind::Structure { properties: Vec::new(), rest }
+                TypeKind::record(mapped.type_ann.as_ref().map(|values| self.written_type(values)))
             }
             TsType::TsParenthesizedType(inner) => self.written_type(&inner.type_ann).kind,
             TsType::TsOptionalType(inner) => self.optional_type(&inner.type_ann, true).kind,
@@ -85,7 +90,19 @@ impl Reader<'_> {
             }
             TsType::TsTypeOperator(operator) => self.written_type(&operator.type_ann).kind,
             TsType::TsTypePredicate(predicate) if predicate.asserts => TypeKind::Void,
-            TsType::TsTypePredicate(_) => named("bool"),
+            TsType::TsTypePredicate(predicate) => {
+                match (&predicate.param_name, &predicate.type_ann) {
+                    (ast::TsThisTypeOrIdent::Ident(name), Some(tested)) => TypeKind::Predicate(
+                        name.sym.as_str().into(),
+                        Box::new(self.written_type(&tested.type_ann)),
+                    ),
+                    _ => named("bool"),
+                }
+            }
+            TsType::TsThisType(_) => TypeKind::Query(vec!["this".into()]),
+            TsType::TsRestType(rest) => {
+                TypeKind::Indexed(Box::new((self.written_type(&rest.type_ann), None)))
+            }
             TsType::TsLitType(literal) => match literal.lit {
                 ast::TsLit::Str(_) | ast::TsLit::Tpl(_) => named("String"),
                 ast::TsLit::Bool(_) => named("bool"),
@@ -145,7 +162,7 @@ impl Reader<'_> {
     }
 
     fn structure(&mut self, members: &[ast::TsTypeElement]) -> TypeKind {
-        let (mut properties, mut rest) = (Vec::new(), None);
+        let (mut properties, mut rest, mut tags) = (Vec::new(), None, Vec::new());
         for member in members {
             let mut read = |written: &Option<Box<ast::TsTypeAnn>>, is_optional| match written {
                 Some(written) => self.optional_type(&written.type_ann, is_optional),
@@ -157,9 +174,10 @@ impl Reader<'_> {
                 }
                 ast::TsTypeElement::TsMethodSignature(method) => {
                     let returns = Box::new(read(&method.type_ann, false));
+                    let parameters = self.fixed_parameters(&method.params);
                     (
                         &method.key,
-                        Type::new(TypeKind::Function { parameters: None, returns }, span(method)),
+                        Type::new(TypeKind::Function { parameters, returns }, span(method)),
                     )
                 }
                 ast::TsTypeElement::TsIndexSignature(index) => {
@@ -174,15 +192,52 @@ impl Reader<'_> {
                 }
                 _ => continue,
             };
-            match &**key {
-                ast::Expr::Ident(name) => properties.push((name.sym.as_str().into(), written)),
-                ast::Expr::Lit(ast::Lit::Str(name)) => {
-                    properties.push((self.string(name).into(), written))
-                }
-                _ => {}
-            }
+            let name: Name = match &**key {
+                ast::Expr::Ident(name) => name.sym.as_str().into(),
+                ast::Expr::Lit(ast::Lit::Str(name)) => self.string(name).into(),
+                _ => continue,
+            };
+            let property = member.as_ts_property_signature().filter(|property| !property.optional);
+            let tag = property.and_then(|property| literals(&property.type_ann.as_ref()?.type_ann));
+            tags.extend(tag.map(|literals| (name.clone(), literals)));
+            properties.push((name, written));
         }
-        TypeKind::Structure { properties, rest }
+        TypeKind::Structure { properties, rest, tags }
+    }
+
+    /// Keeps the type arguments of a call for inference.
+    pub fn instantiate(&mut self, callee: Span, arguments: Option<&ast::TsTypeParamInstantiation>) {
+        if arguments.is_some() {
+            let arguments = self.type_arguments(arguments);
+            self.module.type_arguments.insert(callee.end, arguments);
+        }
+    }
+
+    pub fn class_types(&mut self, declaration: &ast::ClassDecl) {
+        let class = &declaration.class;
+        let types = self.generic(class.type_params.as_deref(), |reader| {
+            let ambient = class.body.iter().filter_map(ast::ClassMember::as_class_prop);
+            let read = |property: &ast::ClassProp| {
+                let written = reader
+                    .optional_type(&property.type_ann.as_ref()?.type_ann, property.is_optional);
+                Some((property.key.as_ident()?.sym.as_str().into(), written))
+            };
+            ClassTypes {
+                class: span(&declaration.ident),
+                parameters: parameter_names(class.type_params.as_deref()),
+                properties: ambient
+                    .filter(|property| property.declare || property.is_abstract)
+                    .filter_map(read)
+                    .collect(),
+                base_arguments: reader.type_arguments(class.super_type_params.as_deref()),
+            }
+        });
+        if !(types.parameters.is_empty()
+            && types.base_arguments.is_empty()
+            && types.properties.is_empty())
+        {
+            self.module.class_types.push(types);
+        }
     }
 
     /// Records an interface or an alias. Neither has any GDScript.
@@ -214,13 +269,38 @@ impl Reader<'_> {
             }
             _ => return,
         };
-        let parameters = parameters
-            .iter()
-            .flat_map(|list| &list.params)
-            .map(|parameter| parameter.name.sym.as_str().into())
-            .collect();
+        let parameters = parameter_names(parameters.as_deref());
         self.module.aliases.push(Alias { name: name.sym.as_str().into(), parameters, meaning });
     }
+}
+
+pub fn parameter_names(parameters: Option<&ast::TsTypeParamDecl>) -> Vec<Name> {
+    parameters
+        .iter()
+        .flat_map(|list| &list.params)
+        .map(|parameter| parameter.name.sym.as_str().into())
+        .collect()
+}
+
+/// The values of a type that lists them, spelled as in a [`Tag`].
+fn literals(written: &TsType) -> Option<Vec<Name>> {
+    let one = match written {
+        TsType::TsUnionOrIntersectionType(ast::TsUnionOrIntersectionType::TsUnionType(union)) => {
+            let parts = union.types.iter().map(|part| literals(part));
+            return Some(parts.collect::<Option<Vec<_>>>()?.concat());
+        }
+        TsType::TsLitType(literal) => match &literal.lit {
+            ast::TsLit::Str(text) => format!("'{}", text.value.as_str()?),
+            ast::TsLit::Bool(flag) => flag.value.to_string(),
+            ast::TsLit::Number(number) => number.value.to_string(),
+            _ => return None,
+        },
+        TsType::TsTypeRef(reference) => {
+            reference.type_name.as_ts_qualified_name()?.right.sym.to_string()
+        }
+        _ => return None,
+    };
+    Some(vec![one.into()])
 }
 
 fn reference_type(path: Vec<Name>, mut arguments: Vec<Type>) -> TypeKind {
@@ -230,15 +310,15 @@ fn reference_type(path: Vec<Name>, mut arguments: Vec<Type>) -> TypeKind {
             TypeKind::Named { path: value, arguments }
         }
         ("GodotObject", None) => named("Object"),
-        ("Object", None) => TypeKind::Structure { properties: Vec::new(), rest: None },
+        ("Object", None) => TypeKind::record(None),
         ("Promise", Some(inner)) => TypeKind::Promise(Box::new(inner)),
         ("TSOnly", Some(inner)) => TypeKind::Erased(Box::new(inner)),
-        ("Partial" | "Readonly" | "Required" | "NonNullable", Some(inner)) => inner.kind,
+        ("Partial" | "Readonly" | "Required" | "NonNullable" | "NoInfer", Some(inner)) => {
+            inner.kind
+        }
         ("Pick" | "Omit", Some(_)) => arguments.pop().map_or(TypeKind::Opaque, |whole| whole.kind),
         ("ReadonlyArray", Some(element)) => Type::array_of(element).kind,
-        ("Record", Some(value)) => {
-            TypeKind::Structure { properties: Vec::new(), rest: Some(Box::new(value)) }
-        }
+        ("Record", Some(value)) => TypeKind::record(Some(value)),
         (_, last) => {
             arguments.extend(last);
             TypeKind::Named { path, arguments }

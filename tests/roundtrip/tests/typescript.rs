@@ -51,10 +51,17 @@ fn each_case_prints_what_typescript_would() {
 fn each_case_is_stable_from_the_second_trip_on() {
     let cases = Files::read(&root()).0.into_iter().filter(|(path, _)| path.ends_with(".ts"));
     let sources = Files(cases.map(|(path, text)| (format!("ts/{path}"), text)).collect());
-    for trip in
-        sources.project().round_trip().iter().filter(|trip| trip.verdict != gdts::Verdict::Invalid)
-    {
-        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    let project = sources.project();
+    let outputs = project.build().into_iter();
+    let refused: Vec<_> =
+        outputs.filter(|output| output.text.is_none()).map(|output| output.source).collect();
+    for trip in project.round_trip() {
+        let is_right = if refused.contains(&trip.path) {
+            trip.verdict == gdts::Verdict::Invalid
+        } else {
+            trip.holds()
+        };
+        assert!(is_right, "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
     }
 }
 

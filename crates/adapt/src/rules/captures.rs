@@ -235,7 +235,10 @@ pub fn lower(context: &Context, module: &mut Module, Shared(shared): &Shared) {
             let element = variable.declared.take().filter(|declared| {
                 is_plain(declared) && variable.value.is_some() && !history.is_used_early
             });
-            variable.declared = element.map(Type::array_of);
+            let bare = context
+                .warns_of("untyped_declaration")
+                .then(|| Type::named("Array", variable.span));
+            variable.declared = element.map(Type::array_of).or(bare);
             variable.is_inferred = false;
             let value = variable.value.take();
             if history.is_used_early {

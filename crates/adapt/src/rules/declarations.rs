@@ -9,7 +9,6 @@ use gdts_rewrite::build;
 use gdts_sema::{Facts, Ty};
 
 use crate::rules::inferred_types::{self, Assignments};
-use crate::rules::typed_slots::NeededTypes;
 use crate::rules::types;
 use crate::{Context, walk};
 
@@ -225,7 +224,16 @@ pub fn protect(context: &Context, module: &mut Module) {
     });
 }
 
-pub fn lower(context: &mut Context, module: &mut Module, mut needed_types: NeededTypes) {
+/// Where a project asks for a type on every declaration, one that GDScript cannot say is `Variant`.
+fn annotation(context: &mut Context, written: Type) -> Option<Type> {
+    let is_stated =
+        !matches!(written.kind, TypeKind::Any | TypeKind::Erased(_) | TypeKind::OfValue);
+    let fallback = (is_stated && context.warns_of("untyped_declaration"))
+        .then(|| Type::named("Variant", written.span));
+    types::lower(context, written).or(fallback)
+}
+
+pub fn lower(context: &mut Context, module: &mut Module) {
     let habits = module.habits;
     each_variable(module, |variable, kind| {
         let written = variable.declared.take();
@@ -234,10 +242,7 @@ pub fn lower(context: &mut Context, module: &mut Module, mut needed_types: Neede
             && is_inferred_by_habit(context.static_facts(), variable, kind);
         variable.declared = written
             .filter(|_| !variable.is_inferred)
-            .and_then(|written| types::lower(context, written));
-        if let Some(needed) = needed_types.remove(&variable.id) {
-            (variable.declared, variable.is_inferred) = (Some(needed), false);
-        }
+            .and_then(|written| annotation(context, written));
         if let (Kind::Rest, Some(TypeKind::Named { arguments, .. })) =
             (kind, variable.declared.as_mut().map(|declared| &mut declared.kind))
         {
@@ -254,9 +259,9 @@ pub fn lower(context: &mut Context, module: &mut Module, mut needed_types: Neede
             Some(Type { kind: TypeKind::Promise(result), .. }) => match result.kind {
                 TypeKind::Void => void.filter(|_| habits.returns),
                 _ if result.is_named("Void") => void,
-                _ => types::lower(context, *result),
+                _ => annotation(context, *result),
             },
-            Some(written) => types::lower(context, written),
+            Some(written) => annotation(context, written),
         };
     });
 }

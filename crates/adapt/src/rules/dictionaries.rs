@@ -28,6 +28,51 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
     has_changed
 }
 
+/// `const count: int = kills[name]` fails in Godot where there is no such key. The variable loses its
+/// annotation if the code goes on to test it, and so expects that. Returns whether any did.
+pub fn rewrite(context: &Context, block: &mut Block) -> bool {
+    let (facts, mut has_changed) = (context.facts, false);
+    let mut statements = block.items.as_mut_slice();
+    while let [statement, later @ ..] = statements {
+        if let StatementKind::Variable(variable) = &mut statement.kind
+            && let Variable { id, declared: Some(written), value: Some(value), .. } =
+                &mut **variable
+            && matches!(value.kind, ExpressionKind::Index { .. })
+            && facts.symbol(value) == Symbol::Key
+            && !facts.get(*id).ty.is_object()
+            && !matches!(written.kind, TypeKind::Loosened(_))
+            && later
+                .iter()
+                .any(|other| tests(other, |part| facts.symbol(part) == Symbol::Local(*id)))
+        {
+            let span = written.span;
+            written.kind = TypeKind::Loosened(Box::new(Type::new(
+                TypeKind::Union(vec![written.clone(), Type::new(TypeKind::Null, span)]),
+                span,
+            )));
+            has_changed = true;
+        }
+        statements = later;
+    }
+    has_changed
+}
+
+/// Whether a statement asks if a value is there.
+fn tests(statement: &Statement, is_value: impl Fn(&Expression) -> bool) -> bool {
+    let is_condition = matches!(&statement.kind, StatementKind::If(branches) if branches.iter().flat_map(|branch| &branch.condition).any(&is_value));
+    is_condition
+        || each::any(statement, |part| match &part.kind {
+            ExpressionKind::Conditional { condition: tested, .. }
+            | ExpressionKind::Unary { operator: UnaryOperator::Not, operand: tested, .. } => {
+                is_value(tested)
+            }
+            ExpressionKind::Binary { left, right, .. } => {
+                is_value(left) && (part.is_logical() || matches!(right.kind, ExpressionKind::Null))
+            }
+            _ => false,
+        })
+}
+
 pub fn lower(context: &mut Context, module: &mut Module) {
     // `d.get("p").x = 5` would change a copy.
     let mut written = FxHashSet::default();

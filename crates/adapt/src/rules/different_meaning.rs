@@ -2,8 +2,8 @@
 //! is reported. A `!` on the value says that GDScript's meaning is the one wanted.
 
 use gdts_core_ir::*;
+use gdts_rewrite::Footprint;
 use gdts_rewrite::build;
-use gdts_rewrite::effects::assigns;
 use gdts_sema::{Role, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,8 +13,8 @@ use crate::{Context, walk};
 enum Hazard {
     ChangedCopy,
     ReadBeforeInit,
-    ReadLate,
     UnawaitedValue,
+    VoidValue,
 }
 
 impl Hazard {
@@ -30,10 +30,10 @@ impl Hazard {
                 "GDScript works out every field before it runs the parent's constructor, which sets this one",
                 "assign the field in this class's constructor, after `super()`",
             ),
-            Self::ReadLate => (
+            Self::VoidValue => (
                 Code::DifferentMeaning,
-                "GDScript reads this field only after the call beside it, which assigns to it",
-                "copy the field into a variable first",
+                "GDScript takes no value from a function that returns `void`",
+                "call it in a statement of its own",
             ),
             Self::UnawaitedValue => (
                 Code::Unsupported,
@@ -60,23 +60,29 @@ fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
             each::expressions(member, |part| excused.extend([part.id]));
         }
     });
+    let void =
+        |value: &Expression| states_void(context, value).then_some((value.id, Hazard::VoidValue));
+    each::variables(module, |variable| found.extend(variable.value.as_ref().and_then(void)));
     each::expressions(module, |expression| {
+        match &expression.kind {
+            ExpressionKind::Call { arguments: items, .. } | ExpressionKind::Array(items) => {
+                found.extend(items.items.iter().filter_map(void))
+            }
+            ExpressionKind::Template(parts) => found.extend(parts.iter().filter_map(void)),
+            ExpressionKind::Dictionary { entries, .. } => {
+                found.extend(entries.items.iter().filter_map(|entry| void(&entry.value)))
+            }
+            ExpressionKind::Binary { left, right, .. } if !expression.is_logical() => {
+                found.extend([&**left, right].into_iter().filter_map(void))
+            }
+            _ => {}
+        }
         if matches!(expression.kind, ExpressionKind::Call { .. })
             && matches!(context.facts.ty(expression), Ty::Promise(_))
         {
             found.insert(expression.id, Hazard::UnawaitedValue);
         } else if is_set_by_parent(context, expression) {
             found.insert(expression.id, Hazard::ReadBeforeInit);
-        }
-        let mut note = |field: &Expression| found.extend([(field.id, Hazard::ReadLate)]);
-        match &expression.kind {
-            ExpressionKind::Binary { left, right, .. } if !expression.is_logical() => {
-                read_late(context, [&**left, &**right], &mut note)
-            }
-            ExpressionKind::Call { arguments: list, .. } | ExpressionKind::Array(list) => {
-                read_late(context, &list.items, &mut note)
-            }
-            _ => {}
         }
         match &expression.kind {
             ExpressionKind::Await(inner) | ExpressionKind::Assertion { value: inner, .. } => {
@@ -96,6 +102,24 @@ fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
     found
 }
 
+/// Whether this calls a function whose GDScript says `-> void`.
+fn states_void(context: &Context, value: &Expression) -> bool {
+    let (program, facts) = (context.program, context.facts);
+    let ExpressionKind::Call { callee, .. } = &value.kind else { return false };
+    let is_void = |ty: Ty| ty.signature().is_some_and(|signature| signature.returns == Ty::Void);
+    *facts.ty(value) == Ty::Void
+        && match facts.symbol(callee) {
+            Symbol::Member(method) => {
+                program.member(method).function().is_some()
+                    && is_void(program.static_member_type(method))
+            }
+            symbol => {
+                matches!(symbol, Symbol::Engine(..) | Symbol::Global(_))
+                    && is_void(program.symbol_type(symbol))
+            }
+        }
+}
+
 /// Whether this is a field's initializer, and reads a field that an ancestor's constructor assigns.
 fn is_set_by_parent(context: &Context, expression: &Expression) -> bool {
     let (program, fact) = (context.program, context.facts.get(expression.id));
@@ -105,40 +129,16 @@ fn is_set_by_parent(context: &Context, expression: &Expression) -> bool {
         .member
         .is_some_and(|own| program.member(own).role == Role::Field { is_static: false });
     let sets = |ancestor| {
-        program.own_member(ancestor, "_init").is_some_and(|init| assigns(program, init, name))
+        let init = program.own_member(ancestor, "_init");
+        init.is_some_and(|init| {
+            Footprint::of_method(program, ancestor, init).writes(&format!("this.{name}"))
+        })
     };
     is_initializer
         && object.is_this()
         && fact.place.lambdas == 0
         && !fact.place.in_accessor
         && program.lineage(fact.place.class).skip(1).any(sets)
-}
-
-/// Finds each operand that is a plain field, where the next operand that calls a method changes it.
-fn read_late<'tree>(
-    context: &Context,
-    operands: impl IntoIterator<Item = &'tree Expression, IntoIter: DoubleEndedIterator>,
-    note: &mut impl FnMut(&Expression),
-) {
-    let program = context.program;
-    let own_member = |part: &Expression| match (&part.kind, context.facts.symbol(part)) {
-        (ExpressionKind::Member { object, .. }, Symbol::Member(member)) if object.is_this() => {
-            Some(member)
-        }
-        _ => None,
-    };
-    let mut method = None;
-    for operand in operands.into_iter().rev() {
-        if let ExpressionKind::Call { callee, .. } = &operand.kind {
-            method = own_member(callee).or(method);
-        } else if let Some(method) = method
-            && let Some(field) = own_member(operand).and_then(|field| program.member(field).field())
-            && field.accessors.items.is_empty()
-            && assigns(program, method, &field.variable.name)
-        {
-            note(operand);
-        }
-    }
 }
 
 /// The values that are copied into a local, a part of which is then set and never read.
@@ -189,7 +189,7 @@ pub fn protect(context: &Context, module: &mut Module) {
     }
     walk::expressions(module, |expression| match found.get(&expression.id) {
         None => {}
-        Some(Hazard::UnawaitedValue) => build::loosen(expression),
+        Some(Hazard::UnawaitedValue | Hazard::VoidValue) => build::loosen(expression),
         Some(_) => expression.wrap(|value| value.asserted(None)),
     });
 }

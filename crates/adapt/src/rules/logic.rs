@@ -3,7 +3,7 @@
 
 use gdts_core_ir::*;
 use gdts_rewrite::build;
-use gdts_sema::Ty;
+use gdts_sema::{Symbol, Ty};
 use rustc_hash::FxHashSet;
 
 use crate::{Context, walk};
@@ -47,10 +47,43 @@ fn gives_operand(context: &Context, expression: &Expression) -> bool {
     }
 }
 
-/// An empty container is false in GDScript. Only one that may be `null` is worth testing in
-/// TypeScript, so only that one is read as a test for `null`.
-fn is_optional_container(ty: &Ty) -> bool {
-    ty.is_nullable() && ty.without_null().parts().iter().all(Ty::is_container)
+/// How a value is tested, where GDScript would take an empty container or a zero vector for false.
+enum Test {
+    NotNull,
+    ByType,
+}
+
+/// A container that cannot be anything else is always true in TypeScript, and not worth testing. So
+/// that test keeps GDScript's meaning.
+fn test(context: &Context, value: &Expression) -> Option<Test> {
+    // An assignment above may have told `tsc` that the variable is not `null` just now.
+    let declared = match context.facts.symbol(value) {
+        Symbol::Local(local) => context.facts.get(local).ty.clone(),
+        symbol @ Symbol::Member(_) => context.program.symbol_type(symbol),
+        _ => Ty::Variant,
+    };
+    let ty = if declared.is_nullable()
+        && context.facts.ty(value).parts().len() == 1
+        && declared.parts().len() == 2
+    {
+        &declared
+    } else {
+        context.facts.ty(value)
+    };
+    let can_be_empty = |part: &Ty| part.is_container() || part.is_composite();
+    let present = ty.without_null();
+    match present.parts().iter().filter(|part| can_be_empty(part)).count() {
+        _ if *ty == Ty::Unknown => Some(Test::ByType),
+        0 => None,
+        count if count < present.parts().len() => Some(Test::ByType),
+        // Under Redot, `Vector2?` migrates to such a type.
+        _ if context.program.settings.has_nullable_types
+            && !present.parts().iter().all(Ty::is_container) =>
+        {
+            None
+        }
+        _ => ty.is_nullable().then_some(Test::NotNull),
+    }
 }
 
 pub fn protect(context: &Context, module: &mut Module) {
@@ -58,9 +91,7 @@ pub fn protect(context: &Context, module: &mut Module) {
     walk::expressions(module, |expression| {
         if gives_operand(context, expression) && !conditions.contains(&expression.id) {
             build::pass_to("bool", expression);
-        } else if is_optional_container(context.facts.ty(expression))
-            && conditions.contains(&expression.id)
-        {
+        } else if conditions.contains(&expression.id) && test(context, expression).is_some() {
             build::loosen(expression);
         }
     });
@@ -81,13 +112,15 @@ pub fn lower(context: &mut Context, module: &mut Module) {
                 "Take the boolean",
                 &[(expression.span.before(), "bool("), (expression.span.after(), ")")],
             );
-        } else if is_optional_container(context.facts.ty(expression))
-            && conditions.contains(&expression.id)
-        {
-            expression.wrap(|value| {
-                let null = build::null(value.span);
-                build::binary(value, BinaryOperator::NotEqual, null)
-            });
+        } else if conditions.contains(&expression.id) {
+            match test(context, expression) {
+                Some(Test::NotNull) => expression.wrap(|value| {
+                    let null = build::null(value.span);
+                    build::binary(value, BinaryOperator::NotEqual, null)
+                }),
+                Some(Test::ByType) => build::pass_to("_ts_is_true", expression),
+                None => {}
+            }
         }
     });
 }
@@ -113,6 +146,15 @@ mod tests {
         f(a: int, b: int): boolean {
           return bool(a || b);
         }
+        ");
+    }
+
+    #[test]
+    fn a_zero_vector_is_not_null() {
+        let source = "f(goal: Vector2 | null) { if (goal) print(goal.x); }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f(goal):
+            if goal != null: print(goal.x)
         ");
     }
 }

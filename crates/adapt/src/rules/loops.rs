@@ -134,8 +134,13 @@ fn as_range(
     (counts && is_steady && are_integers).then(|| {
         let bounds =
             [start, end].into_iter().skip(usize::from(is_number(start, "0"))).cloned().collect();
-        let variable =
-            Variable { id: counter.id, ..Variable::new(counter.name.clone(), counter.span) };
+        let variable = Variable {
+            id: counter.id,
+            declared: context
+                .warns_of("untyped_declaration")
+                .then(|| Type::named("int", counter.span)),
+            ..Variable::new(counter.name.clone(), counter.span)
+        };
         (Box::new(variable), Box::new(Expression::name("range", end.span).call(bounds)))
     })
 }

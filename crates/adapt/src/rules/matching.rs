@@ -2,7 +2,8 @@
 //! what they do in GDScript, where a number matches only a number of its own type.
 
 use gdts_core_ir::*;
-use gdts_sema::Ty;
+use gdts_rewrite::build;
+use gdts_sema::{Symbol, Ty};
 
 use crate::{Context, walk};
 
@@ -14,6 +15,123 @@ fn has_float_subject(context: &Context, choice: &Match) -> bool {
         .parts()
         .iter()
         .any(|part| [Ty::FLOAT, Ty::Number].contains(part))
+}
+
+/// Godot takes a constant or a chain of names as a pattern, and nothing else.
+fn has_computed_label(context: &Context, choice: &Match) -> bool {
+    let (program, facts) = (context.program, context.facts);
+    let is_computed = |label: &Expression| {
+        let is_chain = label.as_path().is_some();
+        each::any(label, |part| match (&part.kind, facts.symbol(part)) {
+            (_, Symbol::Key) | (ExpressionKind::Template(_) | ExpressionKind::Await(_), _) => true,
+            _ if is_chain => false,
+            (ExpressionKind::Call { callee, .. }, _) => {
+                !matches!(facts.symbol(callee), Symbol::Global(_) | Symbol::EngineClass(_))
+            }
+            (_, Symbol::Member(member)) => !program.member(member).role.is_constant(),
+            (_, symbol) => matches!(symbol, Symbol::Local(_)) || program.needs_instance(symbol),
+        })
+    };
+    let mut patterns = choice.arms.items.iter().flat_map(|arm| &arm.patterns);
+    patterns.any(|pattern| matches!(pattern, Pattern::Value(label) if is_computed(label)))
+}
+
+/// Turns a `switch` that no `match` can say into `if`s, and moves out the variables that its cases
+/// share. Returns whether it has changed anything.
+pub fn rewrite(context: &Context, block: &mut Block) -> bool {
+    let mut has_changed = false;
+    for position in (0..block.items.len()).rev() {
+        let statement = &mut block.items[position];
+        let StatementKind::Match(choice) = &mut statement.kind else { continue };
+        if choice.is_helper {
+            continue;
+        }
+        let mut above = shared_variables(context, choice);
+        let is_computed = has_computed_label(context, choice);
+        if is_computed {
+            statement.kind = StatementKind::If(as_branches(context, choice, &mut above));
+        }
+        has_changed |= is_computed || !above.is_empty();
+        if !above.is_empty() {
+            above.push(Statement::new(
+                std::mem::replace(&mut statement.kind, StatementKind::Pass),
+                statement.span,
+            ));
+            statement.kind = StatementKind::Scope(List::expanded(above));
+        }
+    }
+    has_changed
+}
+
+/// The cases of a `switch` have one scope, and the arms of a `match` one each.
+fn shared_variables(context: &Context, choice: &mut Match) -> Vec<Statement> {
+    let mut declarations = Vec::new();
+    let mut arms = choice.arms.items.as_mut_slice();
+    while let [arm, later @ ..] = arms {
+        let is_unbraced = !arm.body.expanded;
+        for statement in arm.body.items.iter_mut().filter(|_| is_unbraced) {
+            let StatementKind::Variable(variable) = &mut statement.kind else { continue };
+            let is_use = |part: &Expression| {
+                part.as_name() == Some(&variable.name)
+                    && !matches!(context.facts.symbol(part), Symbol::Local(local) if local.number() > variable.id.number())
+            };
+            if later.iter().any(|other| each::any(&other.body, is_use)) {
+                let target = Expression::name(variable.name.clone(), variable.span);
+                declarations.push(build::declare(
+                    &variable.name,
+                    variable.declared.take(),
+                    None,
+                    variable.span,
+                ));
+                statement.kind = variable
+                    .value
+                    .take()
+                    .map_or(StatementKind::Pass, |value| build::assign(target, None, value).kind);
+            }
+        }
+        arms = later;
+    }
+    declarations
+}
+
+fn as_branches(context: &Context, choice: &mut Match, above: &mut Vec<Statement>) -> Vec<Branch> {
+    let (mut subject, facts) = (std::mem::take(&mut choice.subject), context.facts);
+    let is_true = matches!(subject.kind, ExpressionKind::Bool(true));
+    if !is_true && !matches!(facts.symbol(&subject), Symbol::Local(_)) {
+        let (name, span) = (context.fresh_name("subject"), subject.span);
+        above.push(build::declare(
+            &name,
+            None,
+            Some(std::mem::replace(&mut subject, Expression::name(name.clone(), span))),
+            span,
+        ));
+    }
+    let test = |pattern| match pattern {
+        Pattern::Value(label) if is_true && *facts.ty(&label) == Ty::BOOL => Some(label),
+        Pattern::Value(label) => Some(build::binary(
+            Expression { span: label.span, ..subject.clone() },
+            BinaryOperator::Equal,
+            label,
+        )),
+        _ => None,
+    };
+    let branch = |Arm { patterns, body, span, trivia, .. }| {
+        let condition = build::joined(BinaryOperator::Or, patterns.into_iter().filter_map(test));
+        Branch { condition, body: List { expanded: true, ..body }, span, trivia }
+    };
+    let mut branches: Vec<_> =
+        std::mem::take(&mut choice.arms.items).into_iter().map(branch).collect();
+    // An `if` has room for comments only inside it.
+    if let Some(Branch { trivia, body, .. }) = branches.first_mut() {
+        let above =
+            body.items.first_mut().map_or(&mut body.closing, |first| &mut first.trivia.leading);
+        above.splice(..0, trivia.take_comments());
+    }
+    branches
+        .last_mut()
+        .into_iter()
+        .for_each(|last| last.body.closing.append(&mut choice.arms.closing));
+    branches
 }
 
 /// The comments which say that their author expects one case to run on into the next.
@@ -43,6 +161,7 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
             || context.facts.is_settled(&choice.subject)
             || choice.arms.items.iter().flat_map(|arm| &arm.patterns).any(is_refused)
             || has_float_subject(context, choice)
+            || has_computed_label(context, choice)
             || falling_through(choice).next().is_some();
         has_changed |= choice.is_helper;
     });
@@ -108,5 +227,24 @@ fn as_float(literal: &Expression) -> Option<Expression> {
             Some(Expression::unary(*operator, as_float(operand)?, literal.span))
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered;
+
+    #[test]
+    fn a_switch_on_true_is_a_chain_of_tests() {
+        let source = "f(score: int) { switch (true) { case score > 9: return 2; case score > 4: return 1; default: return 0; } }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f(score: int):
+            if score > 9:
+                return 2
+            elif score > 4:
+                return 1
+            else:
+                return 0
+        ");
     }
 }

@@ -69,7 +69,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
             }
             members.splice(top..top, namespace);
         }
-        for member in members {
+        for member in members.extract_if(.., |member| marked_name(member).is_some()) {
             if let MemberKind::Place(name) = &member.kind {
                 let hint =
                     "name a constant, an enum or a class of the namespace, or delete the line";

@@ -102,6 +102,8 @@ pub fn shorten(program: &Program, file: FileId, module: &mut Module) {
 pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
     let facts = program.analyze(file, module, Language::GdScript);
     let context = Context::new(program, file, &facts);
+    // Lowering mends a function that Godot refuses for lack of its last `return`.
+    super::returns::lower(&context, module);
     let kept = qualifiers::significant(&context, module);
     respell(&context, module, &kept);
 }

@@ -51,7 +51,7 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
     let fact = context.facts.get(written.id);
     let named = |name| Some(Type::named(name, written.span));
     match written.kind {
-        TypeKind::Named { path, arguments } if fact.symbol != Symbol::Unresolved => {
+        TypeKind::Named { mut path, arguments } if fact.symbol != Symbol::Unresolved => {
             let is_generic = match &fact.ty {
                 Ty::Array(_) => true,
                 Ty::Dictionary(_) => context.program.api.minor_version() >= TYPED_DICTIONARIES,
@@ -62,6 +62,12 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
                 }
                 _ => false,
             };
+            // One value of an enum stands for the enum.
+            let owner = context.program.follow(
+                context.program.symbol_as_class(fact.symbol),
+                path.get(1..).unwrap_or_default(),
+            );
+            path.pop_if(|_| matches!(owner, Ty::Enum(_)));
             let arguments = if is_generic { element_types(context, arguments) } else { Vec::new() };
             Some(Type { kind: TypeKind::Named { path, arguments }, ..written })
         }
@@ -88,6 +94,8 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
         TypeKind::Number => named("float"),
         TypeKind::Function { .. } => named("Callable"),
         TypeKind::Tuple(_) => named("Array"),
+        TypeKind::Predicate(..) => named("bool"),
+        TypeKind::Loosened(_) if fact.ty.is_container() => named(fact.ty.built_in_name()?),
         TypeKind::Promise(_) => {
             let message = "GDScript has no value for a promise";
             context.report(Code::Unsupported, written.span, message, "use `Promise` only as the return type of an `async` function, and `await` the call");

@@ -9,8 +9,8 @@ use gdts_sema::{Facts, FileId, Program};
 use super::Draft;
 use super::analyzed::Analyzed;
 use crate::rules::captures::Shared;
-use crate::rules::typed_slots::NeededTypes;
 use crate::rules::*;
+use crate::walk;
 
 /// The GDScript tree of a TypeScript file with these facts. It is only right if no diagnostic is an error.
 pub fn lower(
@@ -20,22 +20,22 @@ pub fn lower(
     configuration: &Configuration,
 ) -> (Module, Vec<Diagnostic>) {
     let analyzed = Analyzed::new(program, file, Cow::Borrowed(facts));
-    let translated = Inspected::new(analyzed).translate(configuration.style);
+    let translated = Inspected::new(analyzed).rewrite().translate(configuration.style);
     translated.erase(configuration).restructure().style(configuration.style)
 }
 
 /// The code as it was written has been looked over. Nothing was touched.
-struct Inspected<'p, 'a> {
-    analyzed: Analyzed<'p, 'a>,
-    shared: Shared,
-}
+struct Inspected<'p, 'a>(Analyzed<'p, 'a>);
+
+/// What needs new variables, values or annotations has them, and they have their types. It is still
+/// TypeScript.
+struct Rewritten<'p, 'a>(Analyzed<'p, 'a>);
 
 /// Expressions and statements do in GDScript what they did in TypeScript. Declarations, names,
 /// annotations and assertions are still as written.
 struct Translated<'p, 'a> {
     draft: Draft<'p, 'a>,
     shared: Shared,
-    needed_types: NeededTypes,
 }
 
 /// Declarations, types, the names of members and their order are GDScript's, and no assertion is
@@ -50,18 +50,53 @@ struct Restructured<'p, 'a>(Draft<'p, 'a>);
 
 impl<'p, 'a> Inspected<'p, 'a> {
     fn new(mut analyzed: Analyzed<'p, 'a>) -> Self {
-        let shared = analyzed.inspect(|context, module| {
+        analyzed.inspect(|context, module| {
             context.notes.diagnostics.extend(context.program.cycles(context.file, context.facts));
+            refusals::inspect(context, module);
             different_meaning::inspect(context, module);
-            captures::shared(context, module)
+            released_meaning::inspect(context, module);
+            evaluation_order::inspect(context, module);
         });
-        Self { analyzed, shared }
+        Self(analyzed)
     }
 
+    fn rewrite(self) -> Rewritten<'p, 'a> {
+        let Self(mut analyzed) = self;
+        analyzed.rewrite_members(analyzed.members(), |context, member| {
+            let mut has_changed = overrides::methods::rewrite(
+                context,
+                context.program.file_class(context.file),
+                member,
+            );
+            walk::expressions(member, |expression| {
+                has_changed |= conversions::rewrite(context, expression)
+            });
+            walk::blocks(member, |block| {
+                has_changed |=
+                    matching::rewrite(context, block) | dictionaries::rewrite(context, block)
+            });
+            has_changed
+        });
+        // A variable that has lost its element type may go into another typed place. Each round takes
+        // an annotation away or gives one, and never both to one variable twice.
+        let mut unsettled = analyzed.members();
+        while !unsettled.is_empty() {
+            let mut retyping = typed_slots::Retyping::default();
+            analyzed.rewrite_members(unsettled, |context, member| {
+                typed_slots::rewrite(context, member, &mut retyping)
+            });
+            let all = if retyping.is_empty() { Vec::new() } else { analyzed.members() };
+            unsettled = analyzed.rewrite_members(all, |_, member| retyping.apply(member));
+        }
+        Rewritten(analyzed)
+    }
+}
+
+impl<'p, 'a> Rewritten<'p, 'a> {
     fn translate(self, style: Style) -> Translated<'p, 'a> {
-        let mut draft = self.analyzed.freeze_with_godot_view();
-        let needed_types = draft.run(|context, module| {
-            let needed_types = typed_slots::lower(context, module);
+        let mut draft = self.0.freeze_with_godot_view();
+        let shared = draft.run(|context, module| captures::shared(context, module));
+        draft.run(|context, module| {
             // `this["f"]` is a member again before `calls` would take it for a value, and add `.call`.
             tsc_escapes::lower(context, module);
             constructors::lower(context, module);
@@ -74,17 +109,16 @@ impl<'p, 'a> Inspected<'p, 'a> {
             // `calls` would take its `.get` for a function held in a key.
             dictionaries::lower(context, module);
             operators::lower(context, module, style);
-            needed_types
         });
-        Translated { draft, shared: self.shared, needed_types }
+        Translated { draft, shared }
     }
 }
 
 impl<'p, 'a> Translated<'p, 'a> {
     fn erase(self, configuration: &Configuration) -> Erased<'p, 'a> {
-        let Self { mut draft, shared, needed_types } = self;
+        let Self { mut draft, shared } = self;
         draft.run(|context, module| {
-            declarations::lower(context, module, needed_types);
+            declarations::lower(context, module);
             types::lower_targets(context, module);
             // Only now is it known which exported fields are left without a type.
             annotations::lower(module);
@@ -93,6 +127,8 @@ impl<'p, 'a> Translated<'p, 'a> {
             references::lower(context, module, configuration);
             types::drop_assertions(module);
             style::keep_inferred_types(context, module);
+            // It moves code between members, which no rule above could then place.
+            overrides::lower(context, module);
         });
         Erased { draft, shared }
     }
@@ -107,6 +143,10 @@ impl<'p, 'a> Erased<'p, 'a> {
             captures::lower(context, module, &shared);
             // Both have merged scopes and added variables, whose names may now clash.
             locals::lower(context, module);
+            // It must see the paths as Godot will.
+            returns::lower(context, module);
+            strictness::lower(context, module);
+            support::lower(context, module);
         });
         Restructured(draft)
     }

@@ -6,6 +6,7 @@ use gdts_core_ir::Module;
 use gdts_sema::{FileId, Program};
 
 use super::analyzed::Analyzed;
+use crate::excuses;
 use crate::rules::*;
 
 /// A downcast brings in new types, so the last rounds of escapes use only `any`, which needs no more.
@@ -29,6 +30,9 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     let mut draft = analyzed.freeze();
     // These marks change no type that another of them asks for.
     draft.run(|context, module| {
+        released_meaning::inspect(context, module);
+        evaluation_order::inspect(context, module);
+        excuses::write(module, std::mem::take(&mut context.notes.diagnostics));
         declarations::protect(context, module);
         captures::protect(context, module);
         different_meaning::protect(context, module);
@@ -37,6 +41,7 @@ pub fn protect(program: &Program, file: FileId) -> Module {
         // It writes the very `return` that `calls::protect` would mark.
         calls::shorten_lambdas(context, module);
         operators::protect(context, module);
+        conversions::protect(context, module);
         logic::protect(context, module);
     });
     draft.tree

@@ -63,7 +63,9 @@ fn refusal(span: Span, message: String) -> gdts_core_ir::Diagnostic {
 
 /// The one layout in which versions of a script are compared and converted.
 fn print(module: &Module) -> Printed {
-    gdts_printers::gdscript(module, Layout::StyleGuide, Whitespace::default())
+    // One with a leftover matches no script, so the pull is refused.
+    let print = |tree| gdts_printers::gdscript(tree, Layout::StyleGuide, Whitespace::default());
+    gdts_core_ir::GdTree::new(module).map(print).unwrap_or_default()
 }
 
 /// The text of one level of indentation.

@@ -122,8 +122,7 @@ impl Writer {
         self.trailing(class.members.opening.as_deref());
         self.end_line();
         self.indented(|writer| {
-            if class.members.items.iter().all(|member| matches!(member.kind, MemberKind::Place(_)))
-            {
+            if class.members.items.is_empty() {
                 writer.write("pass");
             }
             writer.members(&class.members, 1);

@@ -232,13 +232,10 @@ impl Writer {
             }
             ExpressionKind::Lambda(function) => self.lambda(function),
             ExpressionKind::Verbatim(code) => self.verbatim(code),
-            // Lowering leaves neither of these in a tree.
-            ExpressionKind::Assertion { value, .. } | ExpressionKind::ReadOnly(value) => {
-                self.operand(value, Precedence::Primary)
-            }
-            ExpressionKind::Template(parts) => {
-                self.bracketed("str(", ")", |writer| writer.separated(parts, Self::expression));
-            }
+            // A `GdTree` has none of these.
+            ExpressionKind::Assertion { .. }
+            | ExpressionKind::Template(_)
+            | ExpressionKind::ReadOnly(_) => {}
         }
     }
 

@@ -9,7 +9,7 @@ mod list;
 mod statement;
 mod writer;
 
-use gdts_core_ir::{Annotation, Module};
+use gdts_core_ir::{Annotation, GdTree};
 
 use crate::Printed;
 use writer::Writer;
@@ -32,10 +32,10 @@ pub struct Whitespace {
     pub is_crlf: bool,
 }
 
-pub fn print(module: &Module, layout: Layout, whitespace: Whitespace) -> Printed {
+pub fn print(tree: GdTree, layout: Layout, whitespace: Whitespace) -> Printed {
     let mut writer = Writer::default();
     (writer.layout, writer.whitespace) = (layout, whitespace);
-    writer.module(module);
+    writer.module(tree.module());
     writer.finish()
 }
 

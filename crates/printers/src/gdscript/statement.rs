@@ -74,11 +74,9 @@ impl Writer {
             StatementKind::Annotation(annotation) => self.annotation(annotation),
             StatementKind::Note(text) => self.write(&quoting::triple_quoted(text)),
             StatementKind::Verbatim(code) => self.verbatim(code),
-            // Lowering leaves none of the TypeScript statements in a tree without errors.
-            StatementKind::Pass
-            | StatementKind::Scope(_)
-            | StatementKind::Loop(_)
-            | StatementKind::SkipParentInit => self.write("pass"),
+            StatementKind::Pass => self.write("pass"),
+            // A `GdTree` has none of these.
+            StatementKind::Scope(_) | StatementKind::Loop(_) | StatementKind::SkipParentInit => {}
         }
         self.after_body = None;
     }

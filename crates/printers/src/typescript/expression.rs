@@ -284,7 +284,8 @@ impl Context<'_> {
                 });
                 document!["`", parts.collect::<Document>(), "`"]
             }
-            ExpressionKind::ReadOnly(literal) => self.expression(literal),
+            // A `TsTree` has none.
+            ExpressionKind::ReadOnly(_) => Document::default(),
             ExpressionKind::Verbatim(code) => {
                 document!["gd.eval(", quoting::single_line(code), ")"]
             }

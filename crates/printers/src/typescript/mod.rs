@@ -14,7 +14,7 @@ mod types;
 
 use std::collections::BTreeSet;
 
-use gdts_core_ir::{Habits, Import, Module, Name, StatementKind, TypeKind};
+use gdts_core_ir::{Habits, Import, Module, Name, StatementKind, TsTree, TypeKind};
 
 use crate::document::{Document, document};
 use crate::{Printed, quoting};
@@ -33,7 +33,8 @@ struct Context<'a> {
     in_switch: bool,
 }
 
-pub fn print(module: &Module) -> Printed {
+pub fn print(tree: TsTree) -> Printed {
+    let module = tree.module();
     let sections = [
         (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
         pragma(module.habits),

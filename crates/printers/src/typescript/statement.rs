@@ -82,8 +82,9 @@ impl Context<'_> {
             }
             StatementKind::Scope(body) => self.block(body),
             StatementKind::SkipParentInit => document!["super(...gd.no_init(", self.base(), "));"],
-            // No GDScript raises to a `Loop`.
-            StatementKind::Pass | StatementKind::Loop(_) => ";".into(),
+            StatementKind::Pass => ";".into(),
+            // A `TsTree` has none.
+            StatementKind::Loop(_) => Document::default(),
         };
         document![Document::mark(statement.span), self.annotations(&statement.annotations), code]
     }

@@ -4,13 +4,14 @@ mod trees;
 
 use fastrand::Rng;
 use gdts::Style;
-use gdts_core_ir::{Module, compare};
+use gdts_core_ir::{GdTree, Module, TsTree, compare};
 use gdts_printers::{Layout, Whitespace};
 use gdts_roundtrip::{Files, describe, godot, tsc};
 use trees::{Generator, awkward_text};
 
 fn gdscript(module: &Module) -> String {
-    gdts_printers::gdscript(module, Layout::StyleGuide, Whitespace::default()).text
+    gdts_printers::gdscript(GdTree::new(module).unwrap(), Layout::StyleGuide, Whitespace::default())
+        .text
 }
 
 #[test]
@@ -32,7 +33,7 @@ fn any_tree_comes_back_from_gdscript() {
 fn any_tree_that_needs_no_types_comes_back_from_typescript() {
     for seed in 0..2_000 {
         let module = Generator::new(seed, false).module();
-        let text = gdts_printers::typescript(&module).text;
+        let text = gdts_printers::typescript(TsTree::new(&module).unwrap()).text;
         let parsed = gdts_ts_front::parse(&text);
         assert_eq!(parsed.diagnostics, [], "{seed}:\n{text}");
         assert_eq!(

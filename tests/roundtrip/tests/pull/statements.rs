@@ -179,7 +179,7 @@ const OTHER_MEMBERS: &[Edits] = &[
         ("return top", "return dear"),
     ],
     &[("true #", "false #"), ("\treturn top", "\tawait ready\n\treturn top")],
-    &[("top = item", "\n\t\t\ttop = item\n\t\t\titem.cost /= 2\n\t\t\tprint(item.name)")],
+    &[(": top = item", ":\n\t\t\ttop = item\n\t\t\titem.cost /= 2\n\t\t\tprint(item.name)")],
     &[("const MAX := 3", "enum { A, B }")],
     &[("func find", "func look_up")],
 ];

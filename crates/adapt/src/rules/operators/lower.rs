@@ -4,7 +4,7 @@ use gdts_core_ir::BinaryOperator::*;
 use gdts_core_ir::*;
 use gdts_project::Style;
 use gdts_rewrite::build;
-use gdts_sema::Ty;
+use gdts_sema::{Symbol, Ty};
 
 use super::{Gap, gap, is_repeatable, repeated_target};
 use crate::{Context, walk};
@@ -95,7 +95,20 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
                 "convert it with `int(x)`, or type it `int`",
             );
         }
-        Some(Gap::ComparesKinds) => compare_kinds(context, expression),
+        Some(Gap::MixedRemainder) => {
+            let message = "this variable began as an `int` and is given a fraction, and GDScript's `%` takes none";
+            context.report(Code::DifferentMeaning, span, message, "declare it `: float`");
+        }
+        Some(Gap::UnknownOperand) => {
+            let message = "cannot tell whether this operand is an `int` or a `float`";
+            context.report(
+                Code::UnknownType,
+                span,
+                message,
+                "write `as int` or `as float` after it",
+            );
+        }
+        Some(Gap::ComparesKinds | Gap::ComparesUnknown) => compare_kinds(context, expression),
         Some(Gap::NumberDivision | Gap::NegativePower) => build::pass_to("float", left),
         Some(Gap::IntegerDivision) => {
             warn_of_truncation(context, span);
@@ -143,8 +156,11 @@ fn as_call(head: &'static str, left: &Expression, right: &Expression) -> [(Span,
 fn compare_kinds(context: &mut Context, comparison: &mut Expression) {
     let (facts, span) = (context.facts, comparison.span);
     let ExpressionKind::Binary { operator, left, right, .. } = &mut comparison.kind else { return };
-    let (mixed, other) =
-        if facts.ty(left).parts().len() > 1 { (&**left, &**right) } else { (&**right, &**left) };
+    let (mixed, other) = if facts.ty(left).parts().len() > 1 || *facts.ty(left) == Ty::Unknown {
+        (&**left, &**right)
+    } else {
+        (&**right, &**left)
+    };
     let kinds: &[&str] = match facts.ty(other) {
         ty if ty.is_numeric() => &["int", "float"],
         ty if ty.is_text() => &["String", "StringName"],
@@ -159,6 +175,11 @@ fn compare_kinds(context: &mut Context, comparison: &mut Expression) {
         .filter(|_| is_repeatable(mixed))
         .map(test)
         .reduce(|one, other| Expression::binary(Or, one, other, Spelling::Helper));
+    let has_twin = |ty: &Ty| {
+        ty.parts().iter().any(|part| part.is_numeric() || part.is_text() || part.is_dynamic())
+    };
+    // To `is_same`, 1 is not 1.0, and "a" is not &"a".
+    let function = if has_twin(facts.ty(other)) { "_ts_equals" } else { "is_same" };
     let (left, right) = (std::mem::take(&mut **left), std::mem::take(&mut **right));
     let equal = match guard {
         Some(guard) => Expression::binary(
@@ -167,7 +188,7 @@ fn compare_kinds(context: &mut Context, comparison: &mut Expression) {
             Expression::binary(Equal, left, right, Spelling::Helper),
             Spelling::Helper,
         ),
-        None => Expression::name("is_same", span).call(vec![left, right]),
+        None => build::call(function, vec![left, right], span),
     };
     comparison.kind =
         if *operator == Equal { equal } else { Expression::unary(UnaryOperator::Not, equal, span) }
@@ -193,6 +214,10 @@ fn to_text(context: &mut Context, value: &mut Expression) {
             "a `number` is a `float`, so Godot writes 3 as `3.0`",
             hint,
         );
+    }
+    let own = context.program.access(context.facts.ty(value), "toString", true).0;
+    if matches!(own, Symbol::Member(_)) && context.facts.ty(value).is_class() {
+        return value.wrap(|object| build::method(object, "toString", Vec::new()));
     }
     build::pass_to("str", value);
 }

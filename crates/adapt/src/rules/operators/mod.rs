@@ -23,20 +23,18 @@ enum Gap {
     ComparesKinds,
     BitsOfFraction,
     NumberDivision,
+    /// An untyped variable that began as an `int` has been given a fraction.
+    MixedRemainder,
+    ComparesUnknown,
+    UnknownOperand,
 }
 
 /// Whether a `float` may be an `int` at run time, since no annotation in the GDScript converts it.
 fn may_be_integer(facts: &Facts, operand: &Expression) -> bool {
-    let is_nested = |array: &Expression| {
-        matches!(facts.ty(array), Ty::Array(_))
-            && (matches!(array.kind, ExpressionKind::Index { .. })
-                || facts.symbol(array) == Symbol::Key)
-    };
     facts.ty(operand).parts().iter().any(Ty::is_integer)
+        || facts.is_unchecked(operand)
         || match (&operand.kind, facts.symbol(operand)) {
-            (_, Symbol::Key) => true,
             (_, Symbol::Local(local)) => facts.get(local).ty.is_nullable(),
-            (ExpressionKind::Index { object, .. }, _) => is_nested(object),
             (
                 ExpressionKind::Assertion { value: inner, target: None }
                 | ExpressionKind::Unary { operand: inner, .. },
@@ -52,7 +50,8 @@ fn may_be_integer(facts: &Facts, operand: &Expression) -> bool {
 
 fn gap(facts: &Facts, operator: BinaryOperator, operands: [&Expression; 2]) -> Option<Gap> {
     let ([left, right], right_operand) = (operands.map(|operand| facts.ty(operand)), operands[1]);
-    let is_other = |ty: &Ty| !ty.is_text() && !ty.is_dynamic();
+    let is_other = |ty: &Ty| !ty.is_text() && (!ty.is_dynamic() || *ty == Ty::Unknown);
+    let is_unknown = [left, right].contains(&&Ty::Unknown);
     let is_fraction = |ty: &Ty| ty.is_numeric() && !ty.is_integer();
     let is_mixed = |ty: &Ty| {
         let present = ty.without_null();
@@ -67,6 +66,15 @@ fn gap(facts: &Facts, operator: BinaryOperator, operands: [&Expression; 2]) -> O
     match operator {
         Add if left.is_text() && is_other(right) || right.is_text() && is_other(left) => {
             Some(Gap::JoinsText)
+        }
+        Equal | NotEqual if is_unknown && ![left, right].contains(&&Ty::Null) => {
+            Some(Gap::ComparesUnknown)
+        }
+        Divide | Remainder if is_unknown && !left.is_text() => Some(Gap::UnknownOperand),
+        Remainder
+            if are_integers && operands.iter().any(|operand| facts.is_given_fraction(operand)) =>
+        {
+            Some(Gap::MixedRemainder)
         }
         Remainder if is_fraction(left) || left.is_numeric() && is_fraction(right) => {
             Some(Gap::FloatRemainder)

@@ -1,247 +1,269 @@
 //! Values that go into a typed place, where GDScript asks for more than TypeScript does: a callback
-//! must take every argument, and an array must carry its element type at run time.
+//! must take every argument, an object must be of the very class, and a container must carry its
+//! element type at run time.
+//!
+//! A container is never copied in silence if something else may hold it. Where only this file
+//! depends on the place's annotation, that gives way. Elsewhere the copy is reported.
 
+mod containers;
 mod slots;
 
+use containers::{Origin, Origins};
 use gdts_core_ir::*;
-use gdts_rewrite::build;
+use gdts_rewrite::{build, effects};
 use gdts_sema::{Symbol, Ty};
-use rustc_hash::{FxHashMap, FxHashSet};
-use slots::each_flow;
+use slots::{Check, Slot, each_flow};
 
-use crate::spelling;
 use crate::{Context, walk};
 
 enum Need {
     /// The function takes this many arguments too few.
     Parameters(usize),
-    /// The variable that holds the array needs the place's type.
-    Annotation(NodeId),
-    /// A new array without a type needs copying into one that has it.
-    Conversion,
-    /// The array has another element type. A copy would be another array, so this is only reported.
-    SameElements,
+    Elements(Origin),
+    /// To `tsc` the value has the place's shape, but it is of another kind.
+    SameClass,
 }
 
-/// The variables that have no annotation, and get an array literal and nothing else.
-fn literal_arrays(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
-    let mut found = FxHashSet::default();
-    walk::variables(module, |variable| {
-        let is_literal = variable
-            .value
-            .as_ref()
-            .is_some_and(|value| matches!(value.kind, ExpressionKind::Array(_)));
-        found.extend(
-            (is_literal && variable.declared.is_none() && !variable.is_inferred)
-                .then_some(variable.id),
-        );
-    });
-    if found.is_empty() {
-        return found;
-    }
-    walk::statements(module, |statement| {
-        if let StatementKind::Assign { target, .. } = &statement.kind
-            && let Some(variable) = context.declaration(target)
-        {
-            found.remove(&variable);
-        }
-    });
-    found
-}
-
-fn need(
-    context: &Context,
-    arrays: &FxHashSet<NodeId>,
-    value: &Expression,
-    slot: &Ty,
-    is_enforced: bool,
-) -> Option<Need> {
-    match (slot, &value.kind) {
-        (_, ExpressionKind::Assertion { .. }) => None,
-        (Ty::Function(slot), _) if slot.is_callback => {
-            let own = context.facts.ty(value).signature().filter(|own| !own.is_variadic)?;
+fn need(context: &Context, origins: &Origins, value: &Expression, slot: &Slot) -> Option<Need> {
+    let (program, own) = (context.program, context.facts.ty(value));
+    let is_asserted = matches!(value.kind, ExpressionKind::Assertion { target: Some(_), .. });
+    match slot.ty.without_null() {
+        Ty::Function(slot) if slot.is_callback && !is_asserted => {
+            let own = own.signature().filter(|own| !own.is_variadic)?;
             slot.parameters
                 .len()
                 .checked_sub(own.parameters.len())
                 .filter(|missing| *missing > 0)
                 .map(Need::Parameters)
         }
-        (Ty::Array(element), _)
-            if element.is_dynamic() || matches!(**element, Ty::Structure(_) | Ty::Union(_)) =>
-        {
-            None
+        wanted @ (Ty::Array(_) | Ty::Dictionary(_)) if slot.check != Check::None => {
+            let origin = origins.of_value(context, value, &wanted);
+            containers::is_refused(origin, slot).then_some(Need::Elements(origin))
         }
-        (Ty::Array(_), _)
-            if is_mapped(context, value) || is_enforced && is_new_and_untyped(context, value) =>
-        {
-            Some(Need::Conversion)
+        _ if is_asserted => None,
+        Ty::Structure(wanted) => (!wanted.properties.is_empty()
+            && own.without_null().is_composite())
+        .then_some(Need::SameClass),
+        wanted if wanted.is_class() => {
+            let is_other = |part: &Ty| {
+                matches!(part, Ty::Structure(own) if own.class.is_none())
+                    || part.is_class() && !program.are_comparable(part, &wanted)
+            };
+            own.parts().iter().any(is_other).then_some(Need::SameClass)
         }
-        (Ty::Array(wanted), _) => match (
-            context.declaration(value).filter(|variable| arrays.contains(variable)),
-            context.facts.ty(value),
-        ) {
-            (Some(variable), _) => Some(Need::Annotation(variable)),
-            (None, Ty::Array(own))
-                if is_enforced
-                    && !matches!(value.kind, ExpressionKind::Array(_))
-                    && differ(own, wanted) =>
-            {
-                Some(Need::SameElements)
-            }
-            _ => None,
-        },
         _ => None,
     }
 }
 
-fn is_mapped(context: &Context, value: &Expression) -> bool {
-    let ExpressionKind::Call { callee, .. } = &value.kind else { return false };
-    matches!(context.facts.symbol(callee), Symbol::Engine(owner, method) if (owner.name, method.name) == ("Array", "map"))
-}
-
-/// Whether this makes an array that has no element type, and that nothing else holds.
-fn is_new_and_untyped(context: &Context, value: &Expression) -> bool {
-    let is_literal = |value: &Expression| matches!(value.kind, ExpressionKind::Array(_));
-    let is_part = |part: &Expression| is_literal(part) || is_new_and_untyped(context, part);
-    match &value.kind {
-        ExpressionKind::Conditional { then, otherwise, .. } => is_part(then) && is_part(otherwise),
-        ExpressionKind::Binary { operator: BinaryOperator::Add, left, right, .. } => {
-            is_part(right) || is_part(left)
-        }
-        ExpressionKind::Call { callee, .. } => match context.facts.symbol(callee) {
-            Symbol::Engine(..) => is_mapped(context, value),
-            Symbol::Global(function) => function.name == "range",
-            Symbol::Member(method) => {
-                let gives_other = |statement: &Statement| matches!(&statement.kind, StatementKind::Return(Some(result)) if !is_literal(result));
-                let unstated = context
-                    .program
-                    .member(method)
-                    .function()
-                    .filter(|function| function.returns.is_none());
-                unstated.and_then(|function| function.body.as_ref()).is_some_and(|body| {
-                    body.returns_value() && !body.any_statement(true, &gives_other)
-                })
+pub fn protect(context: &Context, module: &mut Module) {
+    for member in &mut module.class.members.items {
+        let origins = Origins::of(context, member);
+        each_flow(context, member, |value, slot| match need(context, &origins, value, slot) {
+            None => {}
+            Some(Need::SameClass) => build::loosen(value),
+            Some(_) => {
+                let name = slot.ty.without_null().built_in_name().unwrap_or("Variant");
+                build::assert_type(value, Type::named(name, value.span).kind);
             }
-            _ => false,
-        },
-        _ => false,
+        });
     }
 }
 
-/// Whether TypeScript lets one element type stand for the other, and GDScript does not.
-fn differ(own: &Ty, wanted: &Ty) -> bool {
-    own.is_class() && wanted.is_class() && own != wanted
-        || own.is_numeric() && wanted.is_numeric() && own.is_integer() != wanted.is_integer()
+/// The changes to declarations that flows ask for, by where they stand. They may be in any member.
+#[derive(Default)]
+pub struct Retyping {
+    /// Annotations.
+    loosened: Vec<Span>,
+    /// Variables without an annotation.
+    annotated: Vec<(Span, Type)>,
 }
 
-pub fn protect(context: &Context, module: &mut Module) {
-    let arrays = literal_arrays(context, module);
-    each_flow(context, module, |value, slot, is_enforced| {
-        let name = match need(context, &arrays, value, slot, is_enforced) {
-            None => return,
-            Some(Need::Parameters(_)) => "Callable",
-            Some(_) => "Array",
-        };
-        build::assert_type(value, Type::named(name, value.span).kind);
-    });
-}
-
-/// The annotations that variables need, to be set once the written ones are lowered.
-pub type NeededTypes = FxHashMap<NodeId, Type>;
-
-pub fn lower(context: &mut Context, module: &mut Module) -> NeededTypes {
-    let arrays = literal_arrays(context, module);
-    let mut annotations = FxHashMap::default();
-    let (mut unnamed, mut mismatched) = (Vec::new(), Vec::new());
-
-    each_flow(context, module, |value, slot, is_enforced| {
+/// Returns whether it has changed the member.
+pub fn rewrite(context: &mut Context, member: &mut Member, retyping: &mut Retyping) -> bool {
+    let (origins, mut warnings, mut has_changed) =
+        (Origins::of(context, member), Vec::new(), false);
+    each_flow(context, member, |value, slot| {
         let span = value.span;
-        match (need(context, &arrays, value, slot, is_enforced), &mut value.kind) {
-            (None, _) => {}
-            (Some(Need::SameElements), _) => mismatched.push(span),
-            (Some(Need::Parameters(missing)), ExpressionKind::Lambda(lambda)) => {
-                let unused = |_| Parameter {
-                    variable: Variable::new(context.fresh_name("_unused"), span),
-                    is_rest: false,
+        loosen_lambda(context, value, slot, retyping);
+        match (need(context, &origins, value, slot), &mut value.kind) {
+            (None, _) => return,
+            (Some(Need::SameClass), _) => {
+                let message =
+                    "this value has the shape that is asked for, but GDScript goes by its class";
+                return warnings.push(Diagnostic::new(
+                    Code::DifferentMeaning,
                     span,
-                    trivia: Trivia::default(),
+                    message,
+                    "make a value of that very type, or ask for a class that both extend",
+                ));
+            }
+            (Some(Need::Parameters(missing)), ExpressionKind::Lambda(lambda)) => {
+                let follows_default =
+                    lambda.parameters.items.iter().any(|own| own.variable.value.is_some());
+                let unused = |_| {
+                    build::parameter(Variable {
+                        value: follows_default.then(|| build::null(span)),
+                        declared: Some(Type::new(TypeKind::Any, span)),
+                        ..Variable::new(context.fresh_name("_unused"), span)
+                    })
                 };
                 lambda.parameters.items.extend((0..missing).map(unused));
             }
             (Some(Need::Parameters(missing)), _) => value.wrap(|function| {
-                function.member("unbind").call(vec![Expression::integer(missing as i64, span)])
+                build::method(function, "unbind", vec![Expression::integer(missing as i64, span)])
             }),
-            (Some(Need::Annotation(variable)), _) => match gdscript_type(context, slot) {
-                Some(written) => drop(annotations.insert(variable, written)),
-                None => unnamed.push(span),
-            },
-            (Some(Need::Conversion), _) => match element_arguments(context, slot, span) {
-                Some(arguments) => value.wrap(|array| {
-                    Expression::name("Array", span).call([vec![array], arguments].concat())
-                }),
-                None => unnamed.push(span),
-            },
+            (Some(Need::Elements(origin)), _) => {
+                match (origin, slot.check, containers::annotation(context, &slot.ty)) {
+                    (Origin::Variable(name), _, Some(written)) => {
+                        return retyping.annotated.push((name, written));
+                    }
+                    (Origin::Literal, _, Some(written)) => {
+                        value.wrap(|literal| build::cast(literal.unasserted().clone(), written))
+                    }
+                    (Origin::Unchecked | Origin::OtherElements, Check::Own(annotation), _)
+                    | (_, Check::Own(annotation), None) => {
+                        return retyping.loosened.push(annotation);
+                    }
+                    _ => warnings.extend(copy(context, value, origin, slot)),
+                }
+            }
+        }
+        has_changed = true;
+    });
+    context.notes.diagnostics.append(&mut warnings);
+    has_changed
+}
+
+/// A function that is passed on is called with whatever its caller has.
+fn loosen_lambda(context: &Context, value: &Expression, slot: &Slot, retyping: &mut Retyping) {
+    let Context { program, facts, file, .. } = *context;
+    let (Some(signature), false) = (slot.ty.signature(), slot.is_handler) else { return };
+    let function = match (&value.kind, facts.symbol(value)) {
+        (ExpressionKind::Lambda(lambda), _) => Some(&**lambda),
+        (_, Symbol::Member(method)) if program.class(program.member(method).class).file == file => {
+            program.member(method).function()
+        }
+        _ => None,
+    };
+    for (own, given) in
+        function.iter().flat_map(|function| &function.parameters.items).zip(&signature.parameters)
+    {
+        let typed = own.variable.declared.as_ref().filter(|written| matches!(&written.kind, TypeKind::Named { arguments, .. } if !arguments.is_empty()));
+        retyping.loosened.extend(
+            typed.filter(|_| given.erased().has_element_type()).map(|written| written.span),
+        );
+    }
+}
+
+/// Gives the place a copy with its element type. Returns the warning, if that may show.
+fn copy(
+    context: &Context,
+    value: &mut Expression,
+    origin: Origin,
+    slot: &Slot,
+) -> Option<Diagnostic> {
+    let span = value.span;
+    let is_unseen = matches!(origin, Origin::New | Origin::Literal)
+        || matches!(slot.check, Check::Parameter(method, position) if containers::only_reads(context, method, position));
+    let mut is_copied = false;
+    value.wrap(|inner| {
+        // One that has its type already goes in as it is.
+        let kept = (!is_unseen).then(|| inner.clone());
+        if kept.is_some() && (origin == Origin::OtherElements || !effects::is_repeatable(&inner)) {
+            return inner;
+        }
+        let copy = containers::typed_copy(context, inner, &slot.ty);
+        is_copied = copy.is_ok();
+        match (copy, kept) {
+            (Ok(copy), Some(kept)) => {
+                build::conditional(build::method(kept.clone(), "is_typed", Vec::new()), kept, copy)
+            }
+            (Ok(inner) | Err(inner), _) => inner,
         }
     });
-    for span in mismatched {
-        let hint =
-            "give both the same element type, or fill an array of the other type with `assign`";
-        context.report(
-            Code::DifferentMeaning,
-            span,
-            "GDScript takes only an array with this very element type here",
-            hint,
-        );
-    }
-    for span in unnamed {
-        let hint = "declare a variable with the array's type, and fill it with `assign`";
-        context.report(
-            Code::Unsupported,
-            span,
-            "this array has no element type at run time, and GDScript needs one here",
-            hint,
-        );
-    }
-    annotations
-}
-
-/// `None` for a type that this file's GDScript has no name for.
-fn gdscript_type(context: &Context, array: &Ty) -> Option<Type> {
-    let Ty::Array(element) = array else { return None };
-    let mut written = spelling::spell(context, element)?;
-    let TypeKind::Named { path, arguments } = &mut written.kind else { return None };
-    arguments.clear();
-    let is_global = |root: &Name| {
-        context.program.global_class(root).is_some()
-            || !matches!(**element, Ty::Script(_)) && !element.is_script_enum()
-    };
-    path.first().is_some_and(is_global).then(|| Type::array_of(written))
-}
-
-/// The arguments of `Array(from, type, class_name, script)` after the first.
-fn element_arguments(context: &Context, array: &Ty, span: Span) -> Option<Vec<Expression>> {
-    let Ty::Array(element) = array else { return None };
-    let name = |text: &str| {
-        Expression::new(
-            ExpressionKind::Text { value: text.into(), kind: TextKind::Name, multiline: false },
-            span,
-        )
-    };
-    let (kind, class, script) = match &**element {
-        Ty::Engine(class) => ("Object", class.name, None),
-        Ty::Script(class) => {
-            gdscript_type(context, array)?;
-            (
-                "Object",
-                context.program.engine_base(*class)?.name,
-                spelling::class_path(context, *class),
-            )
+    build::assert_type(value, Type::named(slot.ty.built_in_name()?, span).kind);
+    let message = match (is_copied, is_unseen) {
+        (true, true) => return None,
+        (true, false) => {
+            "this container may have no element type in Godot, and then this place gets a copy of it"
         }
-        other => (other.built_in_name()?, "", None),
+        (false, _) => "GDScript takes only a container with this very element type here",
     };
-    Some(vec![
-        Expression::name(context.program.api.class(kind)?.type_constant(), span),
-        name(class),
-        script.map(|path| Expression::path(&path, span)).unwrap_or_default(),
-    ])
+    let hint = "write `.duplicate()` if a copy will do; to share it, declare the place with `TSOnly<…>` around its type";
+    let mut warning = Diagnostic::new(Code::DifferentMeaning, span, message, hint);
+    warning.offer("Pass a copy", &[(span.before(), "("), (span.after(), ").duplicate()")]);
+    Some(warning)
+}
+
+impl Retyping {
+    pub fn is_empty(&self) -> bool {
+        self.loosened.is_empty() && self.annotated.is_empty()
+    }
+
+    /// Returns whether it has changed the member.
+    pub fn apply(&self, member: &mut Member) -> bool {
+        let mut has_changed = false;
+        let mut loosen = |written: &mut Option<Type>| {
+            if let Some(own) = written.as_mut().filter(|own| {
+                self.loosened.contains(&own.span) && !matches!(own.kind, TypeKind::Loosened(_))
+            }) {
+                own.kind = TypeKind::Loosened(Box::new(own.clone()));
+                has_changed = true;
+            }
+        };
+        walk::functions(member, |function| loosen(&mut function.returns));
+        walk::variables(member, |variable| loosen(&mut variable.declared));
+        walk::variables(member, |variable| {
+            if let Some((_, written)) = self
+                .annotated
+                .iter()
+                .find(|(name, _)| *name == variable.span)
+                .filter(|_| variable.declared.is_none())
+            {
+                variable.declared = Some(Type { span: variable.span, ..written.clone() });
+                has_changed = true;
+            }
+        });
+        has_changed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered;
+
+    #[test]
+    fn a_row_is_shared_with_its_grid() {
+        let source = "grid: int[][] = [[1]]; fill(row: int[]) { row[0] = 2; } f() { const row: int[] = this.grid[0]; this.fill(row); }";
+        insta::assert_snapshot!(lowered(source), @r"
+        var grid: Array[Array] = [[1]]
+        func fill(row: Array):
+            row[0] = 2
+        func f():
+            var row: Array = grid[0]
+            fill(row)
+        ");
+    }
+
+    #[test]
+    fn a_new_array_is_given_its_type() {
+        let source = "rolled = gd.signal<[dice: int[]]>(); f(all: int[]): int[] { this.rolled.emit([1]); return all.map((n) => n * 2).filter((n) => n > 2); }";
+        insta::assert_snapshot!(lowered(source), @r#"
+        signal rolled(dice: Array[int])
+        func f(all: Array[int]) -> Array[int]:
+            rolled.emit([1] as Array[int])
+            return Array(all.map(func(n): return n * 2).filter(func(n): return n > 2), TYPE_INT, &"", null)
+        "#);
+    }
+
+    #[test]
+    fn a_copy_that_may_show_is_reported() {
+        let source = "tags: string[] = []; f(item: { tags: string[] }) { this.tags = item.tags; }";
+        insta::assert_snapshot!(lowered(source), @r#"
+        var tags: Array[String] = []
+        func f(item):
+            tags = item.get("tags") if item.get("tags").is_typed() else Array(item.get("tags"), TYPE_STRING, &"", null)
+        different-meaning at `item.tags`: this container may have no element type in Godot, and then this place gets a copy of it
+        "#);
+    }
 }

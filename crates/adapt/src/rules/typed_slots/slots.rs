@@ -2,111 +2,269 @@
 
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
-use gdts_sema::{Symbol, Ty};
-use rustc_hash::FxHashSet;
+use gdts_sema::{MemberId, Symbol, Ty};
+use rustc_hash::FxHashMap;
 
 use crate::Context;
 
+/// What Godot does about the element type of a container that goes into a place.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Check {
+    #[default]
+    None,
+    /// It checks an annotation that only this file depends on, and that stands here.
+    Own(Span),
+    /// It checks the annotation of a parameter that other files may depend on.
+    Parameter(MemberId, usize),
+    /// It checks some other annotation.
+    Shared,
+}
+
 /// A place that a value goes into.
 #[derive(Clone, Default)]
-struct Slot {
-    ty: Ty,
-    /// An annotation in the GDScript gives it that type, so Godot enforces it.
-    is_enforced: bool,
+pub struct Slot {
+    pub ty: Ty,
+    pub check: Check,
+    /// Godot gives a literal that stands here the type of the place.
+    pub types_literals: bool,
+    /// The place is that of a signal's handler, whose arguments `emit` has seen to.
+    pub is_handler: bool,
 }
 
-fn is_enforced(written: Option<&Type>) -> bool {
-    written.is_some_and(|written| matches!(written.kind, TypeKind::Named { .. }))
-}
-
-/// Visits each argument, assigned value and returned value, with the type of its place and
-/// whether Godot enforces that.
+/// Visits each argument, assigned value and returned value, and the parts of those that are literals.
 pub fn each_flow(
     context: &Context,
-    module: &mut Module,
-    visit: impl FnMut(&mut Expression, &Ty, bool),
+    member: &mut Member,
+    visit: impl FnMut(&mut Expression, &Slot),
 ) {
-    struct Walk<'c, 'p, 'a, Visit> {
-        context: &'c Context<'p, 'a>,
-        returns: Slot,
-        enforced_locals: FxHashSet<NodeId>,
-        visit: Visit,
-    }
-    impl<Visit: FnMut(&mut Expression, &Ty, bool)> Visitor for Walk<'_, '_, '_, Visit> {
-        fn function(&mut self, function: &mut Function) {
-            let stated = function.returns.as_ref().map(|returns| Slot {
-                ty: self.context.facts.get(returns.id).ty.awaited(),
-                is_enforced: is_enforced(Some(returns)),
-            });
-            let outer = std::mem::replace(&mut self.returns, stated.unwrap_or_default());
-            rewrite::walk_function(self, function);
-            self.returns = outer;
-        }
+    let (returns, locals, lambdas) = Default::default();
+    Walk { context, returns, locals, lambdas, visit }.member(member);
+}
 
-        fn variable(&mut self, variable: &mut Variable) {
-            rewrite::walk_variable(self, variable);
-            let Some(declared) = &variable.declared else { return };
-            let (ty, is_enforced) =
-                (&self.context.facts.get(declared.id).ty, is_enforced(Some(declared)));
-            self.enforced_locals
-                .extend((is_enforced && matches!(ty, Ty::Array(_))).then_some(variable.id));
-            variable.value.iter_mut().for_each(|value| (self.visit)(value, ty, is_enforced));
-        }
+struct Walk<'c, 'p, 'a, Visit> {
+    context: &'c Context<'p, 'a>,
+    returns: Slot,
+    locals: FxHashMap<NodeId, Check>,
+    /// For each local that is declared with a lambda, its parameters.
+    lambdas: FxHashMap<NodeId, Vec<Check>>,
+    visit: Visit,
+}
 
-        fn statement(&mut self, statement: &mut Statement) {
-            rewrite::walk_statement(self, statement);
-            match &mut statement.kind {
-                StatementKind::Assign { target, operator: None, value } => {
-                    let is_enforced = match self.context.facts.symbol(target) {
-                        // This may stand for `+=`.
-                        _ if matches!(value.kind, ExpressionKind::Binary { .. }) => false,
-                        Symbol::Local(local) => self.enforced_locals.contains(&local),
-                        Symbol::Member(field) => is_enforced(
-                            self.context
-                                .program
-                                .member(field)
-                                .variable()
-                                .and_then(|field| field.declared.as_ref()),
-                        ),
-                        _ => false,
-                    };
-                    (self.visit)(value, self.context.facts.ty(target), is_enforced)
-                }
-                StatementKind::Return(Some(value)) => {
-                    (self.visit)(value, &self.returns.ty, self.returns.is_enforced)
-                }
-                _ => {}
+impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
+    fn flow(&mut self, value: &mut Expression, slot: &Slot) {
+        let nested = |ty| Slot { ty, ..Slot::default() };
+        match (&mut value.kind, slot.ty.without_null()) {
+            (_, ty) if ty.is_dynamic() => return,
+            (ExpressionKind::Array(items), Ty::Array(element)) => {
+                let slot = nested(element.erased());
+                items.items.iter_mut().for_each(|item| self.flow(item, &slot));
             }
+            (ExpressionKind::Dictionary { entries, .. }, ty) => {
+                for Entry { key, value, .. } in &mut entries.items {
+                    self.flow(value, &nested(ty.under(key.as_string()).erased()));
+                }
+            }
+            _ => {}
         }
+        (self.visit)(value, slot);
+    }
 
-        fn expression(&mut self, expression: &mut Expression) {
-            rewrite::walk_expression(self, expression);
-            let ExpressionKind::Call { callee, arguments } = &mut expression.kind else { return };
-            let (symbol, Some(signature)) =
-                (self.context.facts.symbol(callee), self.context.facts.ty(callee).signature())
-            else {
-                return;
-            };
-            let method = if let Symbol::Member(method) = symbol {
-                self.context.program.member(method).function()
-            } else {
-                None
-            };
-            for (position, (argument, slot)) in
-                arguments.items.iter_mut().zip(&signature.parameters).enumerate()
-            {
+    fn direct(&mut self, value: &mut Expression, ty: &Ty, check: Check) {
+        self.flow(value, &Slot { ty: ty.clone(), check, types_literals: true, is_handler: false });
+    }
+
+    /// Whether Godot has an element type for a variable or a result with this annotation.
+    fn is_checked(&self, written: &Type) -> bool {
+        let facts = self.context.facts;
+        let is_kept = |part: &Type| {
+            facts.get(part.id).symbol != Symbol::Unresolved
+                || [Ty::STRING, Ty::BOOL, Ty::Number].contains(&facts.get(part.id).ty)
+                || matches!(&part.kind, TypeKind::Tuple(_) | TypeKind::Function { .. })
+                || matches!(part.kind, TypeKind::Union(_))
+                    && facts.get(part.id).ty.without_null().is_class()
+        };
+        match &written.kind {
+            TypeKind::Named { arguments, .. } => {
+                is_kept(written)
+                    && self.context.types_elements(&facts.get(written.id).ty)
+                    && arguments.iter().any(is_kept)
+            }
+            TypeKind::Promise(result) => self.is_checked(result),
+            _ => false,
+        }
+    }
+
+    fn own_check(&self, written: Option<&Type>) -> Check {
+        written
+            .filter(|written| self.is_checked(written))
+            .map_or(Check::None, |written| Check::Own(written.span))
+    }
+
+    fn shared_check(&self, ty: &Ty) -> Check {
+        if self.context.types_elements(ty) { Check::Shared } else { Check::None }
+    }
+
+    fn parameter(&self, method: MemberId, position: usize) -> Check {
+        let (program, info) = (self.context.program, self.context.program.member(method));
+        let in_godot = program.static_member_type(method);
+        let written = info.function().and_then(|function| {
+            function.parameters.items.get(position)?.variable.declared.as_ref()
+        });
+        let is_own = program.class(info.class).file == self.context.file
+            && (info.name == "_init" || program.overrides(info.class, &info.name).is_empty());
+        match (
+            in_godot.signature().and_then(|signature| signature.parameters.get(position)),
+            written,
+        ) {
+            (Some(ty), _) if !self.context.types_elements(ty) => Check::None,
+            (Some(_), Some(written)) if is_own => Check::Own(written.span),
+            (Some(_), _) => Check::Parameter(method, position),
+            (None, _) => Check::None,
+        }
+    }
+
+    fn constructor(&self, class: &Ty, skipped: usize) -> Option<MemberId> {
+        let program = self.context.program;
+        let Ty::Script(class) = class else { return None };
+        program.lineage(*class).skip(skipped).find_map(|owner| program.own_member(owner, "_init"))
+    }
+
+    fn call(&mut self, call: &mut Expression) {
+        let Context { program, facts, .. } = *self.context;
+        let (own, result) = (Ty::Script(facts.place(call).class), facts.ty(call));
+        let parent = facts.parent_function(call);
+        let (function, symbol, arguments, passes_on) = match &mut call.kind {
+            ExpressionKind::Call { callee, arguments } => {
+                let (name, object) = match &callee.kind {
+                    ExpressionKind::Member { name, object, .. } => (name.as_str(), Some(object)),
+                    _ => ("", None),
+                };
+                let init =
+                    self.constructor(result, 0).filter(|_| name == "new").map(Symbol::Member);
+                let passes_on = object.is_some_and(|object| {
+                    matches!(facts.ty(object), Ty::Function(_) | Ty::Signal(_))
+                });
+                (facts.ty(callee), init.unwrap_or(facts.symbol(callee)), arguments, passes_on)
+            }
+            ExpressionKind::Super { method, arguments } => {
+                let inherited = |name: &Name| {
+                    program.ancestry(&own).nth(1).map(|class| program.access(&class, name, true).0)
+                };
+                let symbol = method
+                    .as_ref()
+                    .map_or(self.constructor(&own, 1).map(Symbol::Member), inherited);
+                (parent, symbol.unwrap_or_default(), &mut **arguments, false)
+            }
+            _ => return,
+        };
+        let Some(signature) = function.signature() else { return };
+        for (position, argument) in arguments.items.iter_mut().enumerate() {
+            let Some(ty) = signature.slot(position).map(Ty::erased) else { break };
+            let (check, types_literals) = match symbol {
+                _ if position >= signature.parameters.len() => (Check::None, false),
+                Symbol::Member(method) if program.member(method).function().is_some() => {
+                    (self.parameter(method, position), true)
+                }
+                Symbol::Local(local) if self.lambdas.contains_key(&local) => {
+                    (self.lambdas[&local].get(position).copied().unwrap_or_default(), false)
+                }
                 // The engine converts an array by itself.
-                if !matches!(symbol, Symbol::Engine(..) | Symbol::Global(_))
-                    || slot.signature().is_some()
-                {
-                    let written = method.and_then(|method| {
-                        method.parameters.items.get(position)?.variable.declared.as_ref()
-                    });
-                    (self.visit)(argument, slot, is_enforced(written));
+                Symbol::Engine(..) | Symbol::Global(_) | Symbol::EngineClass(_) if !passes_on => {
+                    if matches!(ty, Ty::Array(_)) {
+                        continue;
+                    }
+                    (Check::None, false)
                 }
+                _ => (self.shared_check(&ty), false),
+            };
+            self.flow(argument, &Slot { ty, check, types_literals, is_handler: passes_on });
+        }
+    }
+}
+
+impl<Visit: FnMut(&mut Expression, &Slot)> Visitor for Walk<'_, '_, '_, Visit> {
+    fn member(&mut self, member: &mut Member) {
+        let MemberKind::Field(field) = &mut member.kind else {
+            return rewrite::walk_member(self, member);
+        };
+        let Variable { declared, value, id, .. } = &mut field.variable;
+        let check = if declared.as_ref().is_some_and(|written| self.is_checked(written)) {
+            Check::Shared
+        } else {
+            Check::None
+        };
+        let ty = &self.context.facts.get(*id).ty;
+        if let Some(value) = value {
+            self.expression(value);
+            declared.iter().for_each(|_| self.direct(value, ty, check));
+        }
+        for accessor in &mut field.accessors.items {
+            if let AccessorBody::Inline(function) = &mut accessor.body {
+                self.returns =
+                    Slot { ty: ty.clone(), check, types_literals: true, is_handler: false };
+                rewrite::walk_function(self, function);
             }
         }
     }
-    Walk { context, returns: Slot::default(), enforced_locals: FxHashSet::default(), visit }
-        .class(&mut module.class);
+
+    fn function(&mut self, function: &mut Function) {
+        let stated = function.returns.as_ref().map(|returns| {
+            let fact = self.context.facts.get(returns.id);
+            let check = match self.own_check(Some(returns)) {
+                Check::Own(_) if fact.place.lambdas == 0 => Check::Shared,
+                check => check,
+            };
+            Slot { ty: fact.ty.awaited().erased(), check, types_literals: true, is_handler: false }
+        });
+        let outer = std::mem::replace(&mut self.returns, stated.unwrap_or_default());
+        rewrite::walk_function(self, function);
+        self.returns = outer;
+    }
+
+    fn variable(&mut self, variable: &mut Variable) {
+        rewrite::walk_variable(self, variable);
+        let fact = self.context.facts.get(variable.id);
+        let check = match self.own_check(variable.declared.as_ref()) {
+            Check::Own(_) if fact.place.in_namespace && fact.place.lambdas == 0 => Check::Shared,
+            check => check,
+        };
+        self.locals.extend((check != Check::None).then_some((variable.id, check)));
+        if let Some(Expression { kind: ExpressionKind::Lambda(lambda), .. }) = &variable.value {
+            let checks = lambda
+                .parameters
+                .items
+                .iter()
+                .map(|parameter| self.own_check(parameter.variable.declared.as_ref()));
+            self.lambdas.insert(variable.id, checks.collect());
+        }
+        if let (Some(value), Some(_)) = (&mut variable.value, &variable.declared) {
+            self.direct(value, &fact.ty, check);
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Statement) {
+        rewrite::walk_statement(self, statement);
+        let Context { program, facts, .. } = *self.context;
+        match &mut statement.kind {
+            StatementKind::Assign { target, operator: None, value } => {
+                let check = match facts.symbol(target) {
+                    // This stands for `+=`.
+                    _ if matches!(&value.kind, ExpressionKind::Binary { left, .. } if left.unasserted().same_as(target)) => {
+                        Check::None
+                    }
+                    Symbol::Local(local) => self.locals.get(&local).copied().unwrap_or_default(),
+                    Symbol::Member(field) => self.shared_check(&program.static_member_type(field)),
+                    _ => Check::None,
+                };
+                self.direct(value, facts.ty(target), check)
+            }
+            StatementKind::Return(Some(value)) => self.flow(value, &self.returns.clone()),
+            _ => {}
+        }
+    }
+
+    fn expression(&mut self, expression: &mut Expression) {
+        rewrite::walk_expression(self, expression);
+        self.call(expression);
+    }
 }

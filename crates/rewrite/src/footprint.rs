@@ -1,0 +1,216 @@
+//! What a piece of TypeScript can be seen to read and to write.
+//!
+//! A place is named by its path: `this.hp`, or `words.*` for what a container holds. Two paths to
+//! one object count as two places, so this finds interference and does not rule it out.
+
+use gdts_core_ir::read::{self, Visitor};
+use gdts_core_ir::*;
+use gdts_sema::{ClassId, Facts, MemberId, Program, Symbol, Ty};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::effects::changes_container;
+
+/// How many functions are entered for one piece of code.
+const MOST_FUNCTIONS: usize = 24;
+
+const OUTPUT: &str = "the output";
+
+/// The lambdas that the locals of one member are declared with.
+pub type Lambdas = FxHashMap<NodeId, Function>;
+
+#[derive(Default)]
+pub struct Footprint {
+    reads: FxHashSet<String>,
+    writes: FxHashSet<String>,
+}
+
+impl Footprint {
+    pub fn of<'tree>(
+        program: &Program,
+        facts: &Facts,
+        lambdas: &Lambdas,
+        code: impl IntoIterator<Item = &'tree Expression>,
+    ) -> Self {
+        let mut walk = Walk::new(program, Some((facts, lambdas)));
+        code.into_iter().for_each(|part| walk.expression(part));
+        walk.found
+    }
+
+    /// Of a method that runs on an instance of `class`, which may override what it calls.
+    pub fn of_method(program: &Program, class: ClassId, method: MemberId) -> Self {
+        let mut walk = Walk::new(program, None);
+        walk.enter(method, class, "this".into(), false);
+        walk.found
+    }
+
+    pub fn writes(&self, path: &str) -> bool {
+        self.writes.contains(path)
+    }
+
+    /// A place, as a message names it, that one of the two writes and the other uses.
+    pub fn interference(&self, other: &Self) -> Option<String> {
+        let places = [(self, other), (other, self)].into_iter().flat_map(|(writer, user)| {
+            writer.writes.iter().filter(|place| user.reads.contains(*place) || user.writes(place))
+        });
+        places.min().map(|place| match place.as_str() {
+            OUTPUT => place.clone(),
+            _ => format!("`{}`", place.trim_end_matches(".*")),
+        })
+    }
+}
+
+struct Walk<'w, 'a> {
+    program: &'w Program<'a>,
+    /// Absent inside a method that was entered, which may be in another file.
+    facts: Option<(&'w Facts, &'w Lambdas)>,
+    /// In such a method: the class of `this`, and its path at the start.
+    receiver: Option<(ClassId, String)>,
+    entered: Vec<(Span, String)>,
+    found: Footprint,
+}
+
+impl<'w, 'a> Walk<'w, 'a> {
+    fn new(program: &'w Program<'a>, facts: Option<(&'w Facts, &'w Lambdas)>) -> Self {
+        Self { program, facts, receiver: None, entered: Vec::new(), found: Footprint::default() }
+    }
+
+    /// `None` for the locals of a method that was entered.
+    fn path(&self, place: &Expression) -> Option<String> {
+        let path = match &place.unasserted().kind {
+            ExpressionKind::Index { object, .. } => return Some(self.path(object)? + ".*"),
+            _ => place.as_path()?,
+        };
+        match (&self.receiver, path.strip_prefix("this")) {
+            (None, _) => Some(path),
+            (Some((_, receiver)), Some(rest)) if rest.is_empty() || rest.starts_with('.') => {
+                Some(format!("{receiver}{rest}"))
+            }
+            _ => {
+                path.starts_with(|first: char| first == '_' || first.is_uppercase()).then_some(path)
+            }
+        }
+    }
+
+    fn is_new(&mut self, function: Span, receiver: &str) -> bool {
+        let entry = (function, receiver.to_owned());
+        let is_new = self.entered.len() < MOST_FUNCTIONS && !self.entered.contains(&entry);
+        self.entered.extend(is_new.then_some(entry));
+        is_new
+    }
+
+    /// Enters a method, or a field's getter or setter.
+    fn enter(&mut self, member: MemberId, class: ClassId, receiver: String, is_written: bool) {
+        let info = self.program.member(member);
+        let mut accessors = info.field().into_iter().flat_map(|field| &field.accessors.items);
+        let function = match accessors
+            .find(|accessor| accessor.is_setter == is_written)
+            .map(|accessor| &accessor.body)
+        {
+            Some(AccessorBody::Inline(function)) => Some(&**function),
+            _ => info.function(),
+        };
+        let Some(body) = function.and_then(|function| function.body.as_ref()) else { return };
+        if self.is_new(body.items.first().map(|first| first.span).unwrap_or_default(), &receiver) {
+            let outside = (self.facts.take(), self.receiver.replace((class, receiver)));
+            self.block(body);
+            (self.facts, self.receiver) = outside;
+        }
+    }
+
+    /// The script's member that `object.name` is, and the class of the object.
+    fn resolve(&self, object: &Expression, name: &str) -> Option<(MemberId, ClassId)> {
+        let class = match (self.facts, &self.receiver) {
+            (Some((facts, _)), _) => match facts.ty(object).without_null() {
+                Ty::Script(class) => class,
+                Ty::Meta(class) => {
+                    if let Ty::Script(class) = *class {
+                        class
+                    } else {
+                        return None;
+                    }
+                }
+                _ => return None,
+            },
+            (None, Some((class, _))) if object.unasserted().is_this() => *class,
+            _ => return None,
+        };
+        match self.program.class_member(class, name, false)? {
+            Symbol::Member(member) => Some((member, class)),
+            _ => None,
+        }
+    }
+
+    /// Returns whether `object.name` is a script's member.
+    fn follow(&mut self, object: &Expression, name: &str, is_call: bool, is_written: bool) -> bool {
+        let Some((member, class)) = self.resolve(object, name) else { return false };
+        if is_call == self.program.member(member).function().is_some() {
+            // What a call has given is some object that has no name.
+            self.enter(
+                member,
+                class,
+                self.path(object).unwrap_or_else(|| format!("{:?}", object.span)),
+                is_written,
+            );
+        }
+        true
+    }
+
+    fn call(&mut self, callee: &Expression) {
+        match (&callee.kind, self.facts) {
+            (ExpressionKind::Member { object, name, .. }, _) => {
+                self.expression(object);
+                if !self.follow(object, name, true, false)
+                    && let Some(path) = self.path(object)
+                {
+                    let is_container = self.facts.is_none_or(|(facts, _)| {
+                        !facts.ty(object).is_object() && !facts.ty(object).is_text()
+                    });
+                    self.found.writes.extend(
+                        (is_container && changes_container(name)).then(|| format!("{path}.*")),
+                    );
+                    self.found.reads.insert(path + ".*");
+                }
+            }
+            (ExpressionKind::Name(name), _) if name.starts_with("print") => {
+                self.found.writes.extend([OUTPUT.into()])
+            }
+            (ExpressionKind::Name(_), Some((facts, lambdas))) => {
+                if let Symbol::Local(local) = facts.symbol(callee)
+                    && let Some(lambda) = lambdas.get(&local)
+                    && self.is_new(lambda.span, "")
+                {
+                    self.function(lambda);
+                }
+            }
+            _ => self.expression(callee),
+        }
+    }
+}
+
+impl Visitor for Walk<'_, '_> {
+    fn statement(&mut self, statement: &Statement) {
+        if let StatementKind::Assign { target, .. } = &statement.kind {
+            self.found.writes.extend(self.path(target));
+            if let ExpressionKind::Member { object, name, .. } = &target.unasserted().kind {
+                self.follow(object, name, false, true);
+            }
+        }
+        read::walk_statement(self, statement);
+    }
+
+    fn expression(&mut self, expression: &Expression) {
+        match &expression.kind {
+            ExpressionKind::Lambda(_) => return,
+            ExpressionKind::Call { callee, arguments } => {
+                self.call(callee);
+                return read::walk_expressions(self, &arguments.items);
+            }
+            ExpressionKind::Member { object, name, .. } => {
+                self.follow(object, name, false, false);
+            }
+            _ => {}
+        }
+        self.found.reads.extend(self.path(expression));
+        read::walk_expression(self, expression);
+    }
+}
