@@ -43,6 +43,7 @@ mod diagnostic;
 pub mod disk;
 mod lines;
 mod migrate;
+mod moving;
 mod other_files;
 mod output;
 mod programs;
@@ -88,7 +89,9 @@ pub use target::{Restriction, Target};
 /// ```
 pub mod header {
     #[doc(inline)]
-    pub use gdts_project::header::{checksum, is_pristine, names, stated_checksum, strip};
+    pub use gdts_project::header::{
+        checksum, is_pristine, names, restored, source, stated_checksum, strip, with_source,
+    };
 }
 
 /// No larger file of either language is converted, so a caller need not read more of one.

@@ -24,8 +24,13 @@ impl OtherFiles {
         self.texts.get(path).map(|text| &**text)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.texts.keys().map(String::as_str)
+    }
+
     pub fn insert(&mut self, path: String, text: &str) {
-        let text = if Settings::needs_text(&path) { text } else { "" };
+        // A `tsconfig.json` may extend a file of any name.
+        let text = if Settings::needs_text(&path) || path.ends_with(".json") { text } else { "" };
         if self.get(&path) != Some(text) {
             Arc::make_mut(&mut self.texts).insert(path, text.into());
             self.forget_settings();
@@ -60,6 +65,8 @@ impl OtherFiles {
                 (is_outside, paths::is_inside(path, &modules), Vec::from_iter(path.split('/')))
             });
             files.into_iter().for_each(|(path, text)| settings.read(path, text));
+            let texts = |path: &str| self.get(path).map(str::to_owned);
+            settings.finish(self.paths(), &texts);
             settings
         })
     }

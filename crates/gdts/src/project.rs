@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gdts_godot_api::Api;
 use gdts_project::tstogd::{self, Tstogd};
-use gdts_project::{Configuration, ConfigurationError, FILE, Settings, paths};
+use gdts_project::{Configuration, ConfigurationError, FILE, Settings, header, paths};
 use gdts_sema::Language;
 use rayon::prelude::*;
 
@@ -95,8 +95,10 @@ impl Project {
     /// Adds or replaces a file, by its path from the project's root.
     ///
     /// Besides `.gd` and `.ts` files, a project reads `gdts.json` or `tstogd.json`, `project.godot`,
-    /// `extension_api.json`, and `.uid`, `.import`, `.tscn` and `.tres` files. Of any other file only
-    /// the path counts, as something that `load` can name, so its text may be left empty.
+    /// `override.cfg`, `extension_api.json`, `package.json`, `tsconfig.json` with what it extends, and
+    /// `.uid`, `.import`, `.tscn` and `.tres` files. Of any other file only the path counts, as
+    /// something that `load` can name, so its text may be left empty. A `.ts` file outside the folder
+    /// of the TypeScript gives its types to those that import it, and is not built.
     ///
     /// The order in which files are added does not count, and `gdts.json` wins over `tstogd.json`.
     /// A file that is refused leaves the project as it was.
@@ -372,7 +374,11 @@ impl Project {
     /// # Ok::<(), gdts::Error>(())
     /// ```
     pub fn pull(&self, path: &str, base: Option<&str>) -> Pulled {
-        threads::run(|| pull::pull(self, path, base))
+        let mut project = Cow::Borrowed(self);
+        if let Some(Cow::Owned(restored)) = self.text(path).map(header::restored) {
+            project.to_mut().files.insert(path.to_owned(), Text::new(&restored));
+        }
+        threads::run(|| pull::pull(&project, path, base))
     }
 
     /// The declaration files with which `tsc` checks the project's TypeScript. They have no `source`.

@@ -18,6 +18,7 @@ pub type Problems = Vec<gdts_core_ir::Diagnostic>;
 pub struct Text {
     whole: Box<str>,
     parsed: OnceLock<(Option<Module>, Problems)>,
+    types: OnceLock<Arc<Text>>,
 }
 
 impl fmt::Debug for Text {
@@ -37,7 +38,20 @@ impl Drop for Text {
 
 impl Text {
     pub fn new(text: &str) -> Arc<Self> {
-        Arc::new(Self { whole: text.into(), parsed: OnceLock::new() })
+        Arc::new(Self { whole: text.into(), parsed: OnceLock::new(), types: OnceLock::new() })
+    }
+
+    /// A TypeScript file without its class, which has no script that others could use.
+    fn types(&self) -> &Arc<Self> {
+        self.types.get_or_init(|| {
+            let Module { imports, reexports, aliases, .. } =
+                parse(Language::TypeScript, self.body()).0.unwrap_or_default();
+            let module =
+                Module { imports, reexports, aliases, types_only: true, ..Module::default() };
+            let text = Self::new(&self.whole);
+            text.parsed.get_or_init(|| (Some(module), Vec::new()));
+            text
+        })
     }
 
     pub fn as_str(&self) -> &str {
@@ -85,18 +99,20 @@ pub fn parse(language: Language, body: &str) -> (Option<Module>, Problems) {
 pub fn read(project: &Project, prefers_script: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Source> {
     let configuration = &project.configuration;
     let mut twins = BTreeMap::new();
-    for path in project
-        .files
-        .keys()
-        .filter(|path| path.ends_with(".gd") || !configuration.excluded.is_match(path))
-    {
+    let is_excluded = |path: &str| configuration.excluded.is_match(path);
+    for path in project.files.keys() {
         if path.ends_with(".gd") {
             twins.insert(path.clone(), project.twin(path).unwrap_or_default());
-        } else if let Some(script) = project.layout(path).script_path(path) {
-            twins.insert(script, path.clone());
-        } else if path.ends_with(".d.ts") {
-            twins.insert(path.clone(), path.clone());
+            continue;
         }
+        match project.layout(path).script_path(path) {
+            Some(script) if !is_excluded(path) || project.files.contains_key(&script) => {
+                twins.insert(script, path.clone())
+            }
+            _ if is_excluded(path) && path.ends_with(".d.ts") => None,
+            // It has no script, but its types can be imported.
+            _ => twins.insert(path.clone(), path.clone()),
+        };
     }
     let ignored = Arc::<[String]>::from(configuration.ignore.as_slice());
     let step = project.progress.stage("Reading", twins.len());
@@ -105,6 +121,9 @@ pub fn read(project: &Project, prefers_script: &(dyn Fn(&str) -> bool + Sync)) -
         let (language, text) = match (gdscript, project.files.get(&twin)) {
             (Some(text), None) => (Language::GdScript, text),
             (Some(text), _) if prefers_script(&script) => (Language::GdScript, text),
+            (_, Some(text)) if script == twin && !twin.ends_with(".d.ts") => {
+                (Language::TypeScript, text.types())
+            }
             (_, text) => (Language::TypeScript, text?),
         };
         let with_tree = |language, text: &Arc<Text>| {

@@ -3,11 +3,14 @@
 
 mod configuration;
 pub mod header;
+pub mod imports;
+pub mod manifest;
 pub mod paths;
 pub mod resource;
 pub mod scene;
 mod settings;
 mod target;
+pub mod tsconfig;
 pub mod tstogd;
 
 pub use configuration::{Configuration, ConfigurationError, FILE, LineEnds, SCHEMA, Style};

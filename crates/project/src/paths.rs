@@ -46,6 +46,23 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// Like [`join`], but the result may lie outside the project, and then starts with `..` or is absolute.
+pub fn reach(folder: &str, relative: &str) -> String {
+    if relative.starts_with('/') || relative.contains(':') {
+        return relative.to_owned();
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let start = if folder.starts_with('/') { "/" } else { "" };
+    start.to_owned() + &parts.join("/")
+}
+
 /// Whether the path leads straight down from the root, with no `.`, `..` or drive in it.
 pub fn is_plain(path: &str) -> bool {
     join("", path).is_some_and(|joined| joined == path)

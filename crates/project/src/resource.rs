@@ -2,23 +2,23 @@
 //!
 //! Values stay text. The reader only needs to know where each ends, so it accepts anything.
 
+use std::borrow::Cow;
+
 #[derive(Debug, Default)]
 pub struct Section<'a> {
     /// Empty for the lines above the first header.
     pub name: &'a str,
     /// What the header says after the name.
     pub attributes: Vec<(&'a str, &'a str)>,
-    pub properties: Vec<(&'a str, &'a str)>,
+    pub properties: Vec<(Cow<'a, str>, &'a str)>,
 }
 
 impl<'a> Section<'a> {
     /// An attribute or a property, as written.
     pub fn raw(&self, key: &str) -> Option<&'a str> {
-        self.attributes
-            .iter()
-            .chain(&self.properties)
-            .find(|(name, _)| *name == key)
-            .map(|(_, value)| *value)
+        let attribute = self.attributes.iter().find(|(name, _)| *name == key);
+        let property = || self.properties.iter().find(|(name, _)| name == key);
+        attribute.map(|(_, value)| *value).or_else(|| Some(property()?.1))
     }
 
     /// The first string in a value, so `"a"` and `ExtResource("a")` both give `a`.
@@ -80,7 +80,8 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
             }
         } else if !line.is_empty() {
             let (key, value) = split_outside(line, b'=');
-            current.properties.push((key.trim().trim_matches('"'), value.trim()));
+            let quoted = strings(key).next().filter(|_| key.starts_with('"'));
+            current.properties.push((quoted.map_or(key.trim().into(), Cow::Owned), value.trim()));
         }
     }
     sections.push(current);
@@ -132,7 +133,7 @@ mod tests {
         );
         assert_eq!(sections[1].string("name").as_deref(), Some("a\tbA"));
         assert_eq!(
-            sections[1].properties.iter().map(|(key, _)| *key).collect::<Vec<_>>(),
+            sections[1].properties.iter().map(|(key, _)| key.as_ref()).collect::<Vec<_>>(),
             ["list", "last"]
         );
         assert_eq!(sections[1].string("last").as_deref(), Some(";"));

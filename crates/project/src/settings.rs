@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use crate::imports::Imports;
 use crate::scene::{self, Reference, Scene};
-use crate::{paths, resource};
+use crate::tsconfig::Texts;
+use crate::{manifest, paths, resource};
 
 /// Where a project states no version.
 const DEFAULT_MINOR_VERSION: u8 = 6;
@@ -33,8 +35,9 @@ pub struct Settings {
     pub resources: BTreeMap<String, ResourceKind>,
     pub input_actions: BTreeSet<String>,
     pub global_groups: BTreeSet<String>,
-    /// How an import that is not relative may start, and the path that this stands for.
-    import_roots: BTreeMap<String, String>,
+    pub imports: Imports,
+    /// The file that `project.godot` names as overriding it.
+    overrides: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -70,7 +73,8 @@ impl Default for Settings {
             resources: BTreeMap::new(),
             input_actions: BTreeSet::new(),
             global_groups: BTreeSet::new(),
-            import_roots: BTreeMap::new(),
+            imports: Imports::default(),
+            overrides: None,
         }
     }
 }
@@ -85,7 +89,9 @@ impl Settings {
                 | "package.json"
                 | "tstogd.json"
                 | "extension_api.json"
-        ) || [".uid", ".import", ".tscn", ".tres"].iter().any(|ending| path.ends_with(ending))
+        ) || [".uid", ".import", ".tscn", ".tres", ".cfg"]
+            .iter()
+            .any(|ending| path.ends_with(ending))
     }
 
     /// Takes in any file of the project, once.
@@ -93,17 +99,6 @@ impl Settings {
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         match extension {
             "godot" if stem == paths::child(&self.godot_dir, "project") => self.read_project(text),
-            "json" if stem == paths::child(&self.home, "tsconfig") => {
-                self.read_path_aliases(&json5::from_str(text).unwrap_or_default())
-            }
-            "json" if paths::file_name(stem) == "package" && crate::tstogd::is_shared(path) => {
-                let manifest: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-                self.import_roots.extend(
-                    manifest["name"]
-                        .as_str()
-                        .map(|name| (format!("{name}/"), format!("{}/", paths::folder(path)))),
-                );
-            }
             "uid" => self.uids.extend([(text.trim().to_owned(), stem.to_owned())]),
             "scn" => self.scenes.extend([(path.to_owned(), None)]),
             "tscn" => {
@@ -136,28 +131,16 @@ impl Settings {
         }
     }
 
-    fn read_path_aliases(&mut self, tsconfig: &serde_json::Value) {
-        let options = &tsconfig["compilerOptions"];
-        let base = paths::child(&self.home, options["baseUrl"].as_str().unwrap_or("."));
-        for (alias, targets) in options["paths"].as_object().into_iter().flatten() {
-            let target = targets[0]
-                .as_str()
-                .map(|target| format!("{base}/{}", target.trim_end_matches('*')));
-            self.import_roots
-                .extend(target.map(|target| (alias.trim_end_matches('*').to_owned(), target)));
-        }
-    }
+    /// Takes in the files that others name. `paths` are those of all that [`Settings::read`] got.
+    pub fn finish<'a>(&mut self, paths: impl Iterator<Item = &'a str>, texts: Texts) {
+        let usual = paths::child(&self.godot_dir, "override.cfg");
+        texts(&usual).into_iter().for_each(|text| self.read_project(&text));
+        let named = self.overrides.take().and_then(|written| self.resolve_loaded(&written));
+        named.and_then(|path| texts(&path)).into_iter().for_each(|text| self.read_project(&text));
 
-    /// The path that an import in the TypeScript file `from` names, perhaps without its ending.
-    pub fn resolve_import(&self, from: &str, specifier: &str) -> Option<String> {
-        if specifier.starts_with('.') {
-            return paths::join(paths::folder(from), specifier);
-        }
-        let mut roots = self.import_roots.iter().rev();
-        paths::join(
-            "",
-            &roots.find_map(|(start, root)| Some(root.clone() + specifier.strip_prefix(start)?))?,
-        )
+        self.imports = Imports::new(&self.home, texts);
+        let manifests = paths.filter(|path| paths::file_name(path) == manifest::FILE);
+        manifests.for_each(|path| self.imports.add_manifest(path, texts));
     }
 
     /// Notes the file's uid, and returns its class.
@@ -167,46 +150,45 @@ impl Settings {
         header.string("type")
     }
 
+    /// A setting's name is its section's and its own, joined, and a later value replaces an earlier one.
     fn read_project(&mut self, text: &str) {
         for section in resource::sections(text) {
-            match section.name {
-                "" => self.is_godot_3 = matches!(section.raw("config_version"), Some("3" | "4")),
-                "application" => {
-                    let mut features =
-                        resource::strings(section.raw("config/features").unwrap_or_default());
-                    let minor =
-                        features.find_map(|feature| feature.strip_prefix("4.")?.parse().ok());
-                    self.minor_version = minor.unwrap_or(DEFAULT_MINOR_VERSION);
-                }
-                "autoload" => {
-                    // Only a `*` makes the autoload's name a global.
-                    let global = |(name, value): &(&str, &str)| {
-                        Some((
-                            (*name).to_owned(),
-                            resource::strings(value).next()?.strip_prefix('*')?.to_owned(),
-                        ))
-                    };
-                    self.autoloads.extend(section.properties.iter().filter_map(global));
-                }
-                "debug" => {
-                    let level = |(key, value): &(&str, &str)| {
-                        let level = match *value {
-                            "false" => 0,
-                            "true" => 1,
-                            number => number.parse().ok()?,
-                        };
-                        Some((key.strip_prefix("gdscript/warnings/")?.to_owned(), level))
-                    };
-                    self.warning_levels.extend(section.properties.iter().filter_map(level));
-                }
-                "input" => self
-                    .input_actions
-                    .extend(section.properties.iter().map(|(name, _)| (*name).to_owned())),
-                "global_group" => self
-                    .global_groups
-                    .extend(section.properties.iter().map(|(name, _)| (*name).to_owned())),
-                _ => {}
+            for (key, value) in &section.properties {
+                let name = paths::child(section.name, key);
+                let (group, rest) = name.split_once('/').unwrap_or(("", &name));
+                self.read_setting(group, rest, value);
             }
+        }
+    }
+
+    fn read_setting(&mut self, group: &str, name: &str, value: &str) {
+        let mut strings = resource::strings(value);
+        match (group, name) {
+            ("", "config_version") => self.is_godot_3 = matches!(value, "3" | "4"),
+            ("application", "config/features") => {
+                let minor = strings.find_map(|feature| feature.strip_prefix("4.")?.parse().ok());
+                self.minor_version = minor.unwrap_or(DEFAULT_MINOR_VERSION);
+            }
+            ("application", "config/project_settings_override") => self.overrides = strings.next(),
+            // Only a `*` makes the autoload's name a global.
+            ("autoload" | "autoload_prepend", _) => {
+                match strings.next().as_deref().and_then(|path| path.strip_prefix('*')) {
+                    Some(path) => self.autoloads.insert(name.to_owned(), path.to_owned()),
+                    None => self.autoloads.shift_remove(name),
+                };
+            }
+            ("debug", _) => {
+                let level = match value {
+                    "false" => Some(0),
+                    "true" => Some(1),
+                    number => number.parse().ok(),
+                };
+                let warning = name.strip_prefix("gdscript/warnings/").map(str::to_owned);
+                self.warning_levels.extend(warning.zip(level));
+            }
+            ("input", _) => self.input_actions.extend([name.to_owned()]),
+            ("global_group", _) => self.global_groups.extend([name.to_owned()]),
+            _ => {}
         }
     }
 
@@ -219,6 +201,11 @@ impl Settings {
     /// What Godot calls a file of the project.
     pub fn resource_path(&self, path: &str) -> String {
         format!("res://{}", paths::below(path, &self.godot_dir).unwrap_or(path))
+    }
+
+    /// The file that `load` reads. Unlike `preload`, it starts a relative path at `res://`.
+    pub fn resolve_loaded(&self, written: &str) -> Option<String> {
+        self.resolve(&paths::child(&self.godot_dir, "project.godot"), written)
     }
 
     /// The file that a path in the file `from` stands for.
@@ -234,6 +221,26 @@ impl Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn overrides_come_last_and_names_are_unescaped() {
+        let mut settings = Settings::default();
+        settings.read(
+            "project.godot",
+            "[application]\nconfig/features=PackedStringArray(\"4.3\")\n\
+             config/project_settings_override=\"res://local.cfg\"\n\
+             [autoload_prepend]\nFirst=\"*res://a.gd\"\n[autoload]\nGone=\"*res://b.gd\"\n\
+             [input]\n\"say \\\"hi\\\"\"={}\n",
+        );
+        settings.finish([].into_iter(), &|path| match path {
+            "override.cfg" => Some("[application]\nname=1\n[autoload]\nGone=null\n".into()),
+            "local.cfg" => Some("autoload/Last=\"*res://c.gd\"\n".into()),
+            _ => None,
+        });
+        assert_eq!(settings.minor_version, 3);
+        assert_eq!(settings.autoloads.keys().collect::<Vec<_>>(), ["First", "Last"]);
+        assert_eq!(Vec::from_iter(settings.input_actions), ["say \"hi\""]);
+    }
 
     #[test]
     fn the_version_and_the_autoloads_are_read() {

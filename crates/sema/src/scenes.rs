@@ -40,6 +40,8 @@ type Tree = BTreeMap<String, Placed>;
 pub(crate) struct Scenes {
     /// What each script finds at each node path, in all the scenes that have the path.
     nodes: FxHashMap<ClassId, BTreeMap<String, Ty>>,
+    /// The engine's class of those nodes whose scripts extend only an ancestor of it.
+    classes: FxHashMap<ClassId, BTreeMap<String, Ty>>,
     /// For each script and method, the type and the signal that a scene connects to it.
     connections: FxHashMap<(ClassId, String), Vec<(Ty, String)>>,
 }
@@ -152,19 +154,34 @@ impl Program<'_> {
         tree
     }
 
+    fn hides_its_class(&self, node: &Placed) -> bool {
+        node.script.is_some() && !self.inherits(&node.ty(), &node.class)
+    }
+
+    fn widen(&self, known: &mut BTreeMap<String, Ty>, path: String, ty: Ty) {
+        let widened = known
+            .get(&path)
+            .map(|earlier| self.common_ancestor(earlier, &ty).unwrap_or_else(|| self.plain_node()));
+        known.insert(path, widened.unwrap_or(ty));
+    }
+
     fn scenes(&self) -> &Scenes {
         self.scenes.get_or_init(|| {
             let mut scenes = Scenes::default();
             for path in self.settings.scenes.keys() {
                 let tree = self.tree(path, 0, false);
+                let unique = unique_nodes(&tree);
                 for (own, placed) in tree.iter().filter(|(_, placed)| placed.is_own) {
                     let Some(script) = placed.script else { continue };
                     let known = scenes.nodes.entry(script).or_default();
-                    for (path, ty) in reachable(&tree, own, placed) {
-                        let widened = known.get(&path).map(|earlier| {
-                            self.common_ancestor(earlier, &ty).unwrap_or_else(|| self.plain_node())
-                        });
-                        known.insert(path, widened.unwrap_or(ty));
+                    let classes = scenes.classes.entry(script).or_default();
+                    for (path, node) in reachable(&tree, &unique, own, placed) {
+                        if self.hides_its_class(node) && !known.contains_key(&path)
+                            || classes.contains_key(&path)
+                        {
+                            self.widen(classes, path.clone(), node.class.clone());
+                        }
+                        self.widen(known, path, node.ty());
                     }
                 }
                 for connection in self.scene(path).into_iter().flat_map(|scene| &scene.connections)
@@ -203,6 +220,15 @@ impl Program<'_> {
         known.reduce(|own, base| if self.inherits(own, base) { own } else { base }).cloned()
     }
 
+    /// The engine's class of the node at a path, where [`Self::node_type`] does not tell it: a
+    /// `Sprite2D` whose script extends `Node` is still a `Sprite2D`.
+    pub fn hidden_node_class(&self, class: ClassId, path: &str) -> Option<Ty> {
+        let known =
+            self.lineage(class).filter_map(|owner| self.scenes().classes.get(&owner)?.get(path));
+        let hidden = known.last()?;
+        (!self.inherits(&self.node_type(class, path)?, hidden)).then(|| hidden.clone())
+    }
+
     /// The signals that scenes connect to a method.
     pub fn scene_signals(&self, class: ClassId, method: &str) -> Vec<Ty> {
         let connected =
@@ -211,30 +237,58 @@ impl Program<'_> {
     }
 }
 
-/// What a node finds below itself, through `%`, and by way of its parent.
-fn reachable(tree: &Tree, own: &str, placed: &Placed) -> Vec<(String, Ty)> {
-    let mut starts = vec![(String::new(), own)];
-    let is_named = |node: &Placed| {
-        node.unique_in.as_ref().is_some_and(|root| root == own || *root == placed.owner)
-    };
-    for (path, _) in tree.iter().filter(|(_, node)| is_named(node)) {
-        starts.push((format!("%{}", path.rsplit('/').next().unwrap_or_default()), path));
+/// For the root of each scene in a tree, the paths of the nodes that it names with `%`.
+type Unique<'tree> = FxHashMap<&'tree str, Vec<&'tree str>>;
+
+fn unique_nodes(tree: &Tree) -> Unique<'_> {
+    let mut unique = Unique::default();
+    for (path, node) in tree {
+        if let Some(root) = &node.unique_in {
+            unique.entry(root).or_default().push(path);
+        }
     }
+    unique
+}
+
+/// What a node finds below itself, through `%`, and by way of its parent.
+fn reachable<'tree>(
+    tree: &'tree Tree,
+    unique: &Unique<'tree>,
+    own: &'tree str,
+    placed: &Placed,
+) -> Vec<(String, &'tree Placed)> {
+    let named_by = |root: &str| {
+        let name = |path: &str| format!("%{}", path.rsplit('/').next().unwrap_or_default());
+        unique.get(root).into_iter().flatten().map(move |path| (name(path), *path))
+    };
+    let with_descendants = |name: String, path: &str| {
+        let nodes = tree.get(path).map(|node| ("", node)).into_iter().chain(below(tree, path));
+        let entry = |(rest, node)| (joined(&name, rest), joined(path, rest), node);
+        nodes.map(entry).filter(|(name, ..)| !name.is_empty()).collect::<Vec<_>>()
+    };
+    // Godot looks among a node's own unique nodes before its owner's, so those replace these.
+    let mut starts: BTreeMap<_, _> = named_by(&placed.owner).collect();
+    starts.extend(named_by(own).chain([(String::new(), own)]));
     let mut found = Vec::new();
-    for (name, path) in starts {
-        found.extend(
-            tree.get(path).filter(|_| !name.is_empty()).map(|start| (name.clone(), start.ty())),
-        );
-        found.extend(below(tree, path).map(|(rest, node)| (joined(&name, rest), node.ty())));
+    for (name, path, node) in
+        starts.into_iter().flat_map(|(name, path)| with_descendants(name, path))
+    {
+        for (inner, path) in named_by(&path) {
+            let nodes = with_descendants(joined(&name, &inner), path);
+            found.extend(nodes.into_iter().map(|(name, _, node)| (name, node)));
+        }
+        found.push((name, node));
     }
     if !own.is_empty() {
         let parent = own.rsplit_once('/').map_or("", |(parent, _)| parent);
-        found.extend(tree.get(parent).map(|parent| ("..".to_owned(), parent.ty())));
-        found.extend(
-            below(tree, parent)
-                .filter(|(rest, _)| !rest.contains('/'))
-                .map(|(rest, node)| (format!("../{rest}"), node.ty())),
-        );
+        found.extend(tree.get(parent).map(|parent| ("..".to_owned(), parent)));
+        for (rest, node) in below(tree, parent).filter(|(rest, _)| !rest.contains('/')) {
+            if !unique.is_empty() {
+                let inner = named_by(&joined(parent, rest));
+                found.extend(inner.map(|(name, path)| (format!("../{rest}/{name}"), &tree[path])));
+            }
+            found.push((format!("../{rest}"), node));
+        }
     }
     found
 }

@@ -1,6 +1,6 @@
 //! Reads a project's files into memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use gdts_project::{FILE, Settings, Style, header, paths, resource, tstogd};
@@ -34,7 +34,11 @@ pub struct Contents {
     pub undecodable: Vec<String>,
     /// The scenes and resources with a script built in. Only a migration looks for them.
     pub with_built_in_scripts: Vec<String>,
-    /// What each `.gd.uid` file says, by its script.
+    /// The scripts that are another one of them, seen through a link.
+    pub aliases: BTreeSet<String>,
+    /// The absolute paths of the files that only an import or an `extends` leads to.
+    pub imported: Vec<PathBuf>,
+    /// What each `.gd.uid` file says, by its script, if that or its TypeScript exists.
     pub uids: BTreeMap<String, String>,
     /// The links that lead back to themselves, by their absolute paths. They are not followed.
     pub loops: Vec<PathBuf>,
@@ -70,6 +74,7 @@ impl Folder {
             all.files.extend(more.files);
             all.loops.extend(more.loops);
         }
+        all.files.retain(|file| !reading::is_hidden(file));
         let tsconfig = self.root.join(self.layout.at_home("tsconfig.json"));
         if tsconfig.is_file() && !all.files.contains(&tsconfig) {
             all.files.push(tsconfig);
@@ -79,8 +84,11 @@ impl Folder {
 
     /// Reads every file of the project into memory.
     pub fn read(&self, purpose: Purpose) -> Result<Contents> {
-        let Listing { files, loops } = self.list()?;
-        let mut contents = Contents { loops, ..Contents::default() };
+        let listing = self.list()?;
+        let aliases = listing.aliases().into_iter().filter(|file| has_extension(file, &["gd"]));
+        let aliases = aliases.filter_map(|file| self.relative(file)).collect();
+        let Listing { files, loops, .. } = listing;
+        let mut contents = Contents { loops, aliases, ..Contents::default() };
         let mut configuration = self.layout.0.clone();
         if !self.is_configured() && purpose == Purpose::Building {
             configuration.style = Style::Explicit;
@@ -110,10 +118,18 @@ impl Folder {
             .map(|(path, text)| (path.clone(), text.as_deref().and_then(header::stated_checksum)))
             .collect();
 
+        let listed: HashSet<_> = files.iter().map(|file| file.as_os_str()).collect();
         for (file, (path, text)) in files.iter().zip(texts) {
+            let is_left_over = |path: &str| {
+                has_extension(file, &["uid", "import"])
+                    && !listed.contains(file.with_extension("").as_os_str())
+                    && !self.will_be_built(&contents, path.trim_end_matches(".uid"))
+            };
             match (path, text) {
                 // It has gone since it was listed.
                 (_, None) => {}
+                // The file that it describes has gone, so it means nothing to Godot.
+                (Some(path), _) if is_left_over(&path) => {}
                 (Some(path), Some(Some(text))) => self.take(&mut contents, path, &text, purpose)?,
                 (path, _) if has_extension(file, &["gd", "ts"]) => {
                     contents
@@ -124,7 +140,13 @@ impl Folder {
                 (None, _) => {}
             }
         }
+        self.add_imported(&mut contents);
         Ok(contents)
+    }
+
+    fn will_be_built(&self, contents: &Contents, script: &str) -> bool {
+        let twin = contents.project.twin(script);
+        twin.is_some_and(|twin| contents.code.contains_key(&twin))
     }
 
     fn take(
@@ -162,9 +184,16 @@ impl Folder {
     }
 
     /// Deleting the whole folder of the TypeScript is the way back to GDScript, and orphans nothing.
+    /// Nor does an add-on that its authors built, and that came without its TypeScript.
     fn is_orphan(&self, contents: &Contents, script: &str, text: &str) -> bool {
         let twin = self.layout.typescript_path(script).filter(|_| !tstogd::is_shared(script));
+        let folder = || {
+            let addons = self.layout.resource_file("addons");
+            let (name, _) = paths::below(script, &addons)?.split_once('/')?;
+            let inside = self.layout.typescript_path(&format!("{addons}/{name}/plugin.gd"))?;
+            Some(paths::folder(&inside).to_owned())
+        };
         twin.is_some_and(|twin| header::names(text, &twin) && !contents.code.contains_key(&twin))
-            && self.root.join(self.layout.ts_dir()).is_dir()
+            && self.root.join(folder().as_deref().unwrap_or(self.layout.ts_dir())).is_dir()
     }
 }

@@ -18,6 +18,7 @@
 
 mod contents;
 mod folder;
+mod imported;
 mod layout;
 mod packages;
 mod reading;
@@ -28,6 +29,7 @@ use std::path::{Path, PathBuf};
 
 pub use contents::{Contents, Purpose};
 pub use folder::Folder;
+pub use imported::TypeScriptPaths;
 pub use layout::Layout;
 pub use packages::Package;
 pub(crate) use reading::absolute;

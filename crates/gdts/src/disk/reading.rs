@@ -1,5 +1,6 @@
 //! Finding and reading files.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -56,11 +57,33 @@ pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted))
 }
 
+/// Godot and `tsc` both pass over such a file.
+pub fn is_hidden(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
     /// The links that lead back to themselves.
     pub loops: Vec<PathBuf>,
+    /// The links that were followed.
+    pub links: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// The files that a link gives a second name.
+    pub fn aliases(&self) -> Vec<&PathBuf> {
+        if self.links.is_empty() {
+            return Vec::new();
+        }
+        let links: HashSet<_> = self.links.iter().map(PathBuf::as_path).collect();
+        let is_linked = |file: &&PathBuf| file.ancestors().any(|part| links.contains(part));
+        let (mut linked, plain): (Vec<_>, Vec<_>) = self.files.iter().partition(is_linked);
+        let mut seen: HashSet<_> = plain.into_iter().cloned().collect();
+        linked.retain(|file| absolute(file).is_ok_and(|real| !seen.insert(real)));
+        linked
+    }
 }
 
 fn is_looping_link(path: &Path) -> bool {
@@ -92,7 +115,10 @@ pub fn files(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Listing> {
         .filter_entry(is_visible)
     {
         match entry {
-            Ok(entry) => found.files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            Ok(entry) => {
+                found.links.extend(entry.path_is_symlink().then(|| entry.path().to_owned()));
+                found.files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+            }
             Err(error)
                 if error.loop_ancestor().is_some() || error.path().is_some_and(is_looping_link) =>
             {

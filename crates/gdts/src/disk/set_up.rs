@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use gdts_project::{FILE, LineEnds, paths};
 
-use super::reading::{files, has_extension};
+use super::reading::{files, has_extension, is_hidden};
 use super::{Contents, Folder};
 
 /// How many scripts have each kind of line end and of indentation.
@@ -68,10 +68,7 @@ impl Folder {
 
 /// Whether a `.gdignore` here would hide something from Godot.
 fn holds_game_files(folder: &Path) -> bool {
-    let is_ours = |file: &PathBuf| {
-        has_extension(file, &["ts"])
-            || file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
-    };
+    let is_ours = |file: &PathBuf| has_extension(file, &["ts"]) || is_hidden(file);
     files(folder, |_| true).map_or(true, |found| !found.files.iter().all(is_ours))
 }
 

@@ -16,11 +16,8 @@ impl<'a> Program<'a> {
     }
 
     fn specified_file(&self, from: FileId, specifier: &str) -> Option<FileId> {
-        let path = self.settings.resolve_import(self.file(from).typescript?, specifier)?;
-        let stem = path.strip_suffix(".ts").or(path.strip_suffix(".js")).unwrap_or(&path);
-        [".ts", ".d.ts", "/index.ts"]
-            .iter()
-            .find_map(|ending| self.file_at(&format!("{stem}{ending}")))
+        let mut files = self.settings.imports.files(self.file(from).typescript?, specifier);
+        files.find_map(|path| self.file_at(&path))
     }
 
     /// The file that declares what an import names, through any re-exports, and its name there.
