@@ -38,8 +38,11 @@ impl Analyzer<'_, '_> {
             (Symbol::Global(global), Some(written), _)
                 if matches!(global.name, "preload" | "load") =>
             {
-                let path =
-                    program.settings.resolve(program.file_of(self.place.class).script, written);
+                let script = program.file_of(self.place.class).script;
+                let path = match global.name {
+                    "load" => program.settings.resolve_loaded(written),
+                    _ => program.settings.resolve(script, written),
+                };
                 path.and_then(|path| program.resource_type(&path))
             }
             (Symbol::Engine(_, method), Some(path), Ty::Script(class))

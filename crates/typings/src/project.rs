@@ -167,11 +167,11 @@ fn resources(
     for file in files.map(|file| program.file(file)).filter(|file| file.typescript.is_some()) {
         let mut loaded = Loaded::default();
         loaded.class(&file.module.class);
-        for written in loaded.0 {
-            let ty = settings
-                .resolve(file.script, &written)
-                .and_then(|path| program.resource_type(&path))
-                .unwrap_or_default();
+        let Loaded { early, late } = loaded;
+        let early = early.into_iter().map(|path| (settings.resolve(file.script, &path), path));
+        let late = late.into_iter().map(|path| (settings.resolve_loaded(&path), path));
+        for (path, written) in early.chain(late) {
+            let ty = path.and_then(|path| program.resource_type(&path)).unwrap_or_default();
             // One relative path may mean different files in different folders.
             let is_ambiguous = found.get(&written).is_some_and(|earlier| *earlier != ty);
             found.insert(written, if is_ambiguous { Ty::Variant } else { ty });
@@ -182,17 +182,23 @@ fn resources(
 
 /// The literal paths that a file loads or extends.
 #[derive(Default)]
-struct Loaded(Vec<String>);
+struct Loaded {
+    /// Of `preload` and `extends`.
+    early: Vec<String>,
+    /// Of `load`.
+    late: Vec<String>,
+}
 
 impl Visitor for Loaded {
     fn class(&mut self, class: &Class) {
-        self.0.extend(class.base.as_ref().and_then(|base| base.path.clone()));
+        self.early.extend(class.base.as_ref().and_then(|base| base.path.clone()));
         read::walk_class(self, class);
     }
 
     fn expression(&mut self, expression: &Expression) {
-        let path = expression.argument_of("preload").or(expression.argument_of("load"));
-        self.0.extend(path.and_then(Expression::as_string).map(str::to_owned));
+        let path = |function| Some(expression.argument_of(function)?.as_string()?.to_owned());
+        self.early.extend(path("preload"));
+        self.late.extend(path("load"));
         read::walk_expression(self, expression);
     }
 }

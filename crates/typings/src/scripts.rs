@@ -152,11 +152,10 @@ impl<'p, 'a> Scripts<'p, 'a> {
             let paths: BTreeSet<_> =
                 program.lineage(class).flat_map(|owner| program.own_node_paths(owner)).collect();
             let entry = |path: &String| {
-                Some(format!(
-                    "{}: {};\n",
-                    quoted(path),
-                    self.text(&program.node_type(class, path)?)
-                ))
+                let both = [program.node_type(class, path)?].into_iter();
+                let both = both.chain(program.hidden_node_class(class, path));
+                let both: Vec<_> = both.map(|ty| self.text(&ty)).collect();
+                Some(format!("{}: {};\n", quoted(path), both.join(" & ")))
             };
             instance += &format!(
                 "readonly \"gd.nodes\": {{\n{}}};\n",
