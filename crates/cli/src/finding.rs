@@ -79,6 +79,10 @@ impl Finding {
         self
     }
 
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning.to_string(), ..self }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error.to_string()
     }

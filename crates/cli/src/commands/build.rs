@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::{Outcome, Targeted, is_named};
 use crate::failure::Result;
 use crate::outputs::originals::Originals;
-use crate::outputs::{self, BACKUPS, State, bases, orphans};
+use crate::outputs::{self, BACKUPS, Found, State, bases, settling};
 use crate::terminal::{self, count};
-use crate::workspace::{Contents, Purpose, Workspace};
+use crate::workspace::{Contents, Workspace};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,57 +47,54 @@ pub fn build(workspace: &Workspace, choices: &Choices) -> Result<Outcome> {
         || workspace.root().join(workspace.layout().ts_dir()).is_dir();
     let _lock = is_set_up.then(|| workspace.lock()).transpose()?;
     workspace.link_packages()?;
-    let contents = super::kept_until_exit(workspace.read(Purpose::Building)?);
-    publish(workspace, contents, super::kept_until_exit(contents.project.snapshot()), choices)
+    let snapshot = super::kept_until_exit(Snapshot::default());
+    let (contents, outputs) =
+        super::kept_until_exit(settling::settled(workspace, snapshot, choices.named)?);
+    publish(workspace, contents, snapshot, outputs, choices)
 }
 
-/// `snapshot` is of the contents. The caller holds the lock.
+/// `snapshot` is of the contents, and gave the outputs. The caller holds the lock.
 pub fn publish(
     workspace: &Workspace,
     contents: &Contents,
     snapshot: &Snapshot,
+    outputs: &[Output],
     choices: &Choices,
 ) -> Result<Outcome> {
     let mut failed = workspace.report_unread(contents, |path| path.ends_with(".ts"));
-    let is_whole = choices.named.iter().all(String::is_empty);
-    let outputs = snapshot.build_where(|source| is_whole || is_named(source, choices.named));
     outputs.iter().for_each(|output| workspace.report(&output.diagnostics));
-    if is_whole {
-        orphans::settle(workspace, contents, &outputs)?;
-    }
 
     let mut originals = Originals::read(workspace)?;
-    let mut states = outputs::states(workspace, contents, &originals, &outputs)?;
+    let mut found = outputs::states(workspace, contents, &originals, outputs)?;
     let mut forced = Vec::new();
-    for (output, state) in outputs.iter().zip(&mut states) {
-        if matches!(state, State::Edited | State::Foreign) && is_named(&output.path, choices.forced)
-        {
-            forced.push(workspace.shown(&outputs::back_up(workspace, &output.path)?));
+    for (Output { path, .. }, Found { state, bytes }) in outputs.iter().zip(&mut found) {
+        if state.may_hold_edits() && is_named(path, choices.forced) {
+            let copy = outputs::back_up(workspace, path, bytes.as_deref().unwrap_or_default())?;
+            forced.push(workspace.shown(&copy));
             *state = State::Outdated;
-        } else if let Some((reason, hint)) = state.refusal() {
-            terminal::error(&format!(
-                "{} {reason}, so it is not replaced: {hint}",
-                workspace.shown(&output.path)
-            ));
         }
     }
     // Writing mostly waits for the system, and the typings mostly need one core.
-    let put_all = || {
-        outputs
-            .par_iter()
-            .zip(&states)
-            .try_for_each(|(output, state)| put(workspace, output, *state))
-    };
-    let (all_put, typings) = rayon::join(put_all, || snapshot.typings());
-    all_put?;
+    let put_one = |(output, found)| put(workspace, output, found);
+    let put_all = || outputs.par_iter().zip(&found).map(put_one).collect::<Result<Vec<_>>>();
+    let (states, typings) = rayon::join(put_all, || snapshot.typings());
+    let states = states?;
+    for (output, state) in outputs.iter().zip(&states) {
+        if let Some((reason, hint)) = state.refusal() {
+            let script = workspace.shown(&output.path);
+            terminal::error(&format!("{script} {reason}, so it is not replaced: {hint}"));
+        }
+    }
 
     let number = |wanted: &[State]| states.iter().filter(|state| wanted.contains(state)).count();
-    let (written, unchanged) =
-        (number(&[State::Missing, State::Outdated, State::Original]), number(&[State::Current]));
+    let (written, unchanged) = (
+        number(&[State::Missing, State::Outdated, State::Original, State::Merged]),
+        number(&[State::Current]),
+    );
     failed += outputs.len() - written - unchanged;
     let is_empty = written + unchanged + failed == 0;
     if workspace.folder.is_configured() || !is_empty {
-        forget_replaced(workspace, contents, &mut originals, &outputs, &states)?;
+        forget_replaced(workspace, contents, &mut originals, outputs, &states)?;
         super::typings::update(workspace, &typings)?;
     }
     if is_empty {
@@ -132,16 +129,18 @@ fn is_in_place(state: State) -> bool {
     state != State::Unbuilt && state.refusal().is_none()
 }
 
-/// Writes one output, unless its state forbids that or makes it needless.
-pub fn put(workspace: &Workspace, output: &Output, state: State) -> Result<()> {
-    let Some(text) = output.text.as_ref().filter(|_| is_in_place(state)) else { return Ok(()) };
-    if state == State::Original {
-        outputs::back_up(workspace, &output.path)?;
+/// Writes one output, unless its state forbids that or makes it needless. Returns that state, or
+/// [`State::Saved`].
+pub fn put(workspace: &Workspace, output: &Output, found: &Found) -> Result<State> {
+    let (state, old) = (found.state, found.bytes.as_deref());
+    let Some(text) = output.text.as_ref().filter(|_| is_in_place(state)) else { return Ok(state) };
+    if matches!(state, State::Original | State::Merged) {
+        outputs::back_up(workspace, &output.path, old.unwrap_or_default())?;
     }
-    if state != State::Current {
-        workspace.write(&output.path, text.as_bytes())?;
+    if state != State::Current && !workspace.replace(&output.path, old, text.as_bytes())? {
+        return Ok(State::Saved);
     }
-    bases::keep(workspace, &output.path, text)
+    bases::keep(workspace, &output.path, text).map(|()| state)
 }
 
 /// Drops the records and the bases that no script on the disk goes back to any more.
@@ -167,12 +166,7 @@ fn forget_replaced(
     originals.retain(|script| !placed.contains_key(script) && has_twin(script));
     originals.save(workspace)?;
 
-    let others = contents
-        .code
-        .iter()
-        .map(|(script, stated)| (script.as_str(), *stated))
-        .filter(|(script, _)| !placed.contains_key(script));
-    let stated =
-        others.chain(placed.clone()).filter_map(|(script, stated)| Some((script, stated?)));
-    bases::prune(workspace, stated.chain(originals.checksums()))
+    let others = contents.code.iter().filter(|(script, _)| !placed.contains_key(script.as_str()));
+    let stated = others.map(|(_, stated)| stated).chain(placed.values()).flatten().copied();
+    bases::prune(workspace, &stated.chain(originals.checksums().map(|(_, sum)| sum)).collect())
 }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::Outcome;
 use crate::disk::is_inside;
 use crate::failure::{Failure, Result};
-use crate::outputs::bases;
 use crate::outputs::originals::Originals;
+use crate::outputs::{self, bases, moves};
 use crate::terminal::{self, count};
 use crate::workspace::{Purpose, Workspace};
 
@@ -60,10 +60,13 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
                 .typescript_path(script)
                 .is_some_and(|twin| workspace.root().join(twin).exists())
     };
+    // The next build brings their TypeScript after them.
+    let moved = moves::of_scripts(workspace, contents, &Originals::read(workspace)?);
     let (mut wanted, mut addons, mut linked, mut done) = (Vec::new(), 0, Vec::new(), 0);
     for script in all().filter(|script| is_named(script)) {
         match script {
-            _ if has_twin(script) => done += 1,
+            _ if contents.aliases.contains(script) => {}
+            _ if has_twin(script) || moved.iter().any(|found| found.script == *script) => done += 1,
             _ if is_addon(script) => addons += 1,
             _ if workspace.is_linked_in(script) => linked.push(workspace.shown(script)),
             _ => wanted.push(script.as_str()),
@@ -98,7 +101,7 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
         outputs.iter().partition(|output| output.text.is_some());
     let failed: Vec<_> = failed.iter().map(|output| workspace.shown(&output.source)).collect();
     let migrated = super::kept_until_exit(contents.project.clone());
-    write(workspace, migrated, &moved)?;
+    let copies = write(workspace, migrated, &moved)?;
     super::typings::update(workspace, &migrated.typings())?;
     let undecodable = workspace.report_unread(contents, is_wanted);
 
@@ -107,6 +110,7 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
         "Migrated {} to {folder}/.",
         count(outputs.len() - failed.len(), "script")
     ));
+    terminal::list("The TypeScript that was replaced is kept as:", &copies);
     terminal::list("These have errors, and stay GDScript:", &failed);
     terminal::list("These are linked in from outside the project, and stay GDScript:", &linked);
     let scenes: Vec<_> = contents
@@ -141,17 +145,33 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
 }
 
 /// Writes the TypeScript, adds it to the project, and records the scripts that it came from.
-fn write(workspace: &Workspace, project: &mut gdts::Project, outputs: &[&Output]) -> Result<()> {
+/// Returns the copies of what it replaced.
+fn write(
+    workspace: &Workspace,
+    project: &mut gdts::Project,
+    outputs: &[&Output],
+) -> Result<Vec<String>> {
     let mut originals = Originals::read(workspace)?;
-    let write_one = |output: &&Output| {
-        workspace.update(&output.path, output.text.as_deref().unwrap_or_default().as_bytes())?;
-        bases::keep(workspace, &output.source, project.text(&output.source).unwrap_or_default())
+    let write_one = |Output { source, path, text, .. }: &Output| {
+        let (text, mut copy) = (text.as_deref().unwrap_or_default().as_bytes(), None);
+        loop {
+            let old = workspace.existing(path)?;
+            match old.as_deref() {
+                Some(old) if old == text => break,
+                Some(old) => copy = Some(workspace.shown(&outputs::back_up(workspace, path, old)?)),
+                None => {}
+            }
+            if workspace.replace(path, old.as_deref(), text)? {
+                break;
+            }
+        }
+        bases::keep(workspace, source, project.text(source).unwrap_or_default()).map(|()| copy)
     };
-    outputs.par_iter().try_for_each(write_one)?;
+    let copies: Vec<_> = outputs.par_iter().copied().map(write_one).collect::<Result<_>>()?;
     for output in outputs {
         let script = project.text(&output.source).unwrap_or_default();
         originals.record(&output.source, script);
         project.add_output(output)?;
     }
-    originals.save(workspace)
+    originals.save(workspace).map(|()| copies.into_iter().flatten().collect())
 }

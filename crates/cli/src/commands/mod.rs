@@ -73,7 +73,7 @@ impl Outcome {
     }
 }
 
-fn is_named(path: &str, named: &[String]) -> bool {
+pub fn is_named(path: &str, named: &[String]) -> bool {
     named.iter().any(|folder| crate::disk::is_inside(path, folder))
 }
 

@@ -1,56 +1,75 @@
 //! `gdts pull`.
 
-use gdts::{Conflict, Output, header};
+use gdts::{Conflict, Output, Snapshot, header};
 
 use super::{Outcome, Place, build};
 use crate::failure::Result;
 use crate::outputs::originals::Originals;
-use crate::outputs::{self, State, bases};
+use crate::outputs::{self, Found, State, bases, merges, settling};
 use crate::terminal;
-use crate::workspace::{Purpose, Workspace};
+use crate::workspace::Workspace;
 
 pub fn run(place: &Place) -> Result<Outcome> {
     let workspace = place.workspace()?;
     let _lock = workspace.lock()?;
-    let mut contents = workspace.read(Purpose::Building)?;
-    let (originals, outputs) = (Originals::read(&workspace)?, contents.project.build());
+    let mut snapshot = Snapshot::default();
+    let (mut contents, outputs) = settling::settled(&workspace, &mut snapshot, &[])?;
+    let (originals, read) = (Originals::read(&workspace)?, contents.project.clone());
     let states = outputs::states(&workspace, &contents, &originals, &outputs)?;
 
-    let (mut sources, mut scripts, mut failed) = (Vec::new(), Vec::new(), 0);
-    for (output, state) in outputs.iter().zip(states) {
-        let script = contents.project.text(&output.path).unwrap_or_default();
+    let (mut pulled, mut failed) = (Vec::new(), 0);
+    for (output, Found { state, .. }) in outputs.iter().zip(states) {
+        let script = read.text(&output.path).unwrap_or_default();
         let checksum = originals.checksum(&output.path).or(header::stated_checksum(script));
         let is_edited = checksum.is_some_and(|checksum| checksum != header::checksum(script));
-        if !(matches!(state, State::Edited | State::Foreign)
-            || state == State::Unbuilt && is_edited)
-        {
+        if !(state.may_hold_edits() || state == State::Unbuilt && is_edited) {
             continue;
         }
         if contents.undecodable.contains(&output.path) {
             failed += workspace.report_unread(&contents, |path| path == output.path);
-        } else if pull(&workspace, &mut contents.project, output, checksum)? {
-            sources.push(output.source.clone());
-            scripts.push(output.path.clone());
+        } else if resolve(&workspace, &mut contents.project, &output.path)?
+            && pull(&workspace, &mut contents.project, output, checksum)?
+        {
+            pulled.push(output);
         } else {
             failed += 1;
         }
     }
-    if scripts.is_empty() && failed == 0 {
+    if pulled.is_empty() && failed == 0 {
         terminal::say("No script has been edited, so there is nothing to pull.");
     }
     // A script that was saved again in the meantime has edits that are not pulled.
-    scripts.retain(|script| {
-        workspace
-            .existing_text(script)
-            .is_ok_and(|now| now.as_deref() == contents.project.text(script))
+    pulled.retain(|Output { path, .. }| {
+        workspace.existing_text(path).is_ok_and(|now| now.as_deref() == read.text(path))
     });
-    if !scripts.is_empty() {
-        let choices = build::Choices { named: &sources, forced: &scripts, written: 0 };
-        let outcome =
-            build::publish(&workspace, &contents, &contents.project.snapshot(), &choices)?;
+    if !pulled.is_empty() {
+        let (sources, scripts): (Vec<_>, Vec<_>) =
+            pulled.iter().map(|output| (output.source.clone(), output.path.clone())).unzip();
+        snapshot.update(&contents.project);
+        let outputs = snapshot.build_where(|source| super::is_named(source, &sources));
+        let choices = build::Choices { forced: &scripts, ..build::Choices::default() };
+        let outcome = build::publish(&workspace, &contents, &snapshot, &outputs, &choices)?;
         failed += usize::from(outcome != Outcome::Success);
     }
     Ok(Outcome::of(failed))
+}
+
+/// Takes a merge's conflict out of a script's header. Returns whether no other conflict is left.
+fn resolve(workspace: &Workspace, project: &mut gdts::Project, script: &str) -> Result<bool> {
+    let Some([ours, theirs]) = project.text(script).and_then(merges::sides) else {
+        return Ok(true);
+    };
+    let [one, other] = [&ours, &theirs].map(|side| header::checksum(&header::restored(side)));
+    if one == other {
+        project.add(script, &ours)?;
+    } else {
+        terminal::error(&format!(
+            "{} has a merge conflict below its header: resolve it and pull again, or run `{} --force` if the TypeScript has all that you want",
+            workspace.shown(script),
+            build::command_line(workspace)
+        ));
+    }
+    Ok(one == other)
 }
 
 /// Returns whether the TypeScript now has every edit.
@@ -75,11 +94,16 @@ fn pull(
         terminal::say(&format!("Nothing was pulled from {script}."));
         return Ok(false);
     };
-    if workspace.existing_text(&pulled.path)?.as_deref() != project.text(&pulled.path) {
-        terminal::error(&format!("{typescript} was saved during the pull; run `gdts pull` again"));
-        return Ok(false);
+    let old = project.text(&pulled.path).unwrap_or_default();
+    if old != text {
+        outputs::back_up(workspace, &pulled.path, old.as_bytes())?;
+        if !workspace.replace(&pulled.path, Some(old.as_bytes()), text.as_bytes())? {
+            terminal::error(&format!(
+                "{typescript} was saved during the pull; run `gdts pull` again"
+            ));
+            return Ok(false);
+        }
     }
-    workspace.update(&pulled.path, text.as_bytes())?;
     project.add(&pulled.path, &text)?;
 
     if base.is_none() {

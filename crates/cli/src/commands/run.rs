@@ -7,11 +7,11 @@ use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Outcome, Place, build};
-use crate::engine::Engine;
+use crate::engine::{self, Engine};
 use crate::failure::{OnDisk, Result};
 use crate::locations::Locations;
 use crate::terminal;
-use crate::workspace::{Contents, Purpose, Workspace};
+use crate::workspace::Purpose;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return Ok(Outcome::InputErrors);
     }
     let contents = workspace.read(Purpose::Building)?;
-    if needs_import(&workspace, &contents)? {
+    if engine::is_cache_stale(&workspace, &contents)? {
         terminal::say("Importing the project.");
         let mut import = engine.command(&workspace.folder.godot_root());
         import
@@ -61,25 +61,6 @@ pub fn trace(place: &Place) -> Result<Outcome> {
         }
         _ => Ok(Outcome::Success),
     }
-}
-
-/// Only the editor or an import tells a game of its global classes.
-fn needs_import(workspace: &Workspace, contents: &Contents) -> Result<bool> {
-    let layout = workspace.layout();
-    let cache = layout.resource_file(".godot/global_script_class_cache.cfg");
-    let Some(cache) = workspace.existing_text(&cache)? else { return Ok(true) };
-    let is_unknown = |script: &String| {
-        let name = contents
-            .project
-            .text(script)?
-            .lines()
-            .find_map(|line| line.strip_prefix("class_name ")?.split_whitespace().next())?;
-        let path = layout.resource_name(script)?;
-        let entry =
-            cache.split('}').find(|entry| entry.contains(&format!("\"class\": &\"{name}\"")));
-        Some(entry.is_none_or(|entry| !entry.contains(&format!("\"res://{path}\""))))
-    };
-    Ok(contents.scripts().any(|script| is_unknown(script) == Some(true)))
 }
 
 /// Passes each line on as it comes. One that is not text passes untouched.

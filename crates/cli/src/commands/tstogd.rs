@@ -104,7 +104,7 @@ fn list_stale(workspace: &Workspace, named: &[String]) -> Result<Outcome> {
     let originals = Originals::read(workspace)?;
     for output in contents.project.build_where(|source| is_named(source, named)) {
         workspace.report(&output.diagnostics);
-        match outputs::state(workspace, &originals, &output)? {
+        match outputs::look(workspace, &originals, &output)?.state {
             State::Current => {}
             State::Unbuilt => failed += 1,
             _ => terminal::say(&format!("{} is out of date.", workspace.shown(&output.path))),

@@ -1,8 +1,8 @@
 ## Writes what the engine knows about each script in scripts.json to members.json.
 extends SceneTree
 
-# The project under test may treat any of these as an error.
-@warning_ignore_start("unsafe_call_argument", "unsafe_cast", "return_value_discarded")
+# The project under test may treat any warning as an error, and may be for Godot 4.2,
+# which cannot ignore one for a whole file. So each value gets a typed variable first.
 
 
 func _initialize() -> void:
@@ -16,9 +16,11 @@ func _initialize() -> void:
 			_describe(script, "", facts, [script])
 			report[path] = facts
 	var file: FileAccess = FileAccess.open(folder.path_join("members.json"), FileAccess.WRITE)
+	@warning_ignore("return_value_discarded")
 	file.store_string(JSON.stringify(report))
 	file.close()
 	# quit() would let the autoloads run their first frame.
+	@warning_ignore("return_value_discarded")
 	OS.kill(OS.get_process_id())
 
 
@@ -27,11 +29,13 @@ func _describe(script: GDScript, prefix: String, facts: Dictionary, seen: Array)
 	facts["header of %sthe class" % prefix] = _digest(header + [script.is_tool()])
 	var order: Array[String] = []
 	for property: Dictionary in script.get_script_property_list():
-		order.append(property["name"])
-		facts["variable " + prefix + property["name"]] = _digest(property)
+		var variable: String = property["name"]
+		order.append(variable)
+		facts["variable " + prefix + variable] = _digest(property)
 	facts["order of %sthe variables" % prefix] = _digest(order)
 	for method: Dictionary in script.get_script_method_list():
 		var fact: String = "function " + prefix + method["name"]
+		@warning_ignore("return_value_discarded")
 		method.erase("id")
 		facts[fact] = facts.get(fact, "") + _digest(method)
 	for declared: Dictionary in script.get_script_signal_list():
@@ -50,12 +54,15 @@ func _describe(script: GDScript, prefix: String, facts: Dictionary, seen: Array)
 func _digest(value: Variant) -> String:
 	var parts: Array[String] = [type_string(typeof(value))]
 	if value is Resource:
-		parts.append((value as Resource).resource_path)
+		var resource: Resource = value
+		parts.append(resource.resource_path)
 	elif value is Dictionary:
-		parts.append(_digest([(value as Dictionary).keys(), (value as Dictionary).values()]))
+		var dictionary: Dictionary = value
+		parts.append(_digest([dictionary.keys(), dictionary.values()]))
 	elif value is Array:
-		parts.append(str((value as Array).get_typed_builtin()))
-		for element: Variant in value:
+		var array: Array = value
+		parts.append(str(array.get_typed_builtin()))
+		for element: Variant in array:
 			parts.append(_digest(element))
 	elif not typeof(value) in [TYPE_OBJECT, TYPE_RID, TYPE_CALLABLE, TYPE_SIGNAL]:
 		parts.append(var_to_str(value))

@@ -1,8 +1,10 @@
 //! Godot itself.
 
+mod cache;
 mod errors;
 mod members;
 mod sandbox;
+mod settings;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,6 +12,7 @@ use std::process::Command;
 use crate::disk;
 use crate::failure::{Failure, Result};
 
+pub use cache::is_cache_stale;
 pub use members::NEVER_LOADED;
 
 pub const HOW_TO_INSTALL: &str = "set GODOT_PATH, or put `godot` on the PATH";

@@ -9,6 +9,7 @@ use gdts::disk::{Layout, visible_files};
 use wait_timeout::ChildExt;
 
 use super::Engine;
+use super::settings::{self, Stage};
 use crate::disk;
 use crate::failure::{Failure, OnDisk, Result};
 use crate::workspace::Workspace;
@@ -19,15 +20,15 @@ pub struct Sandbox<'a> {
     engine: &'a Engine,
     scratch: tempfile::TempDir,
     layout: Option<&'a Layout>,
+    /// The path and the user's text of each file with settings.
+    settings: Vec<(PathBuf, String)>,
 }
 
 impl<'a> Sandbox<'a> {
-    /// Editor plugins are switched off, since an import would run them.
     pub fn new(engine: &'a Engine, workspace: Option<&'a Workspace>) -> Result<Self> {
         let layout = workspace.map(Workspace::layout);
-        let sandbox = Self { engine, scratch: disk::scratch()?, layout };
-        let settings = sandbox.project().join("project.godot");
-        disk::write(&settings, "config_version=5\n")?;
+        let mut sandbox = Self { engine, scratch: disk::scratch()?, layout, settings: Vec::new() };
+        disk::write(&sandbox.project().join("project.godot"), "config_version=5\n")?;
         let Some(root) = workspace.map(|workspace| workspace.folder.godot_root()) else {
             return Ok(sandbox);
         };
@@ -37,8 +38,12 @@ impl<'a> Sandbox<'a> {
             let copy = sandbox.project().join(file.strip_prefix(&root).unwrap_or(&file));
             disk::write(&copy, fs::read(&file).on_disk("read", &file)?)?;
         }
-        let text = fs::read_to_string(&settings).on_disk("read", &settings)?;
-        disk::write(&settings, text.replace("[editor_plugins]", "[unused_editor_plugins]"))?;
+        for file in ["project.godot", "override.cfg"].map(|name| sandbox.project().join(name)) {
+            let text = disk::read_if_present(&file)?;
+            sandbox
+                .settings
+                .extend(text.map(|text| (file, String::from_utf8_lossy(&text).into_owned())));
+        }
         Ok(sandbox)
     }
 
@@ -71,17 +76,33 @@ impl<'a> Sandbox<'a> {
         disk::write(&self.folder().join("scripts.json"), serde_json::json!(scripts).to_string())?;
         disk::write(&self.project().join(".gdts/probe.gd"), probe)?;
         // Class names and uids resolve only after an import.
-        self.run(&["--import"])?;
-        self.run(&["--script", "res://.gdts/probe.gd", "--", &self.folder().to_string_lossy()])
+        self.run(Stage::Importing, &["--import"])?;
+        self.run(
+            Stage::Loading,
+            &["--script", "res://.gdts/probe.gd", "--", &self.folder().to_string_lossy()],
+        )
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<String> {
+    fn run(&self, stage: Stage, arguments: &[&str]) -> Result<String> {
+        for (file, text) in &self.settings {
+            disk::write(file, settings::for_stage(text, stage, &self.project()))?;
+        }
         let (log, program) = (self.folder().join("log"), &self.engine.0);
         let mut command = self.engine.command(&self.project());
         command.arg("--headless").args(arguments);
-        // Keeps the game's saved data and the editor's settings out of reach.
-        let homes = ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"];
-        command.envs(homes.map(|name| (name, self.folder().join("home"))));
+        // Keeps the game's saved data and the editor's settings out of reach. On macOS, Godot
+        // follows only `HOME`.
+        let homes = [
+            "HOME",
+            "XDG_DATA_HOME",
+            "XDG_CONFIG_HOME",
+            "XDG_CACHE_HOME",
+            "APPDATA",
+            "LOCALAPPDATA",
+        ];
+        let home = self.folder().join("home");
+        fs::create_dir_all(&home).on_disk("create", &home)?;
+        command.envs(homes.map(|name| (name, &home)));
         command
             .stdin(Stdio::null())
             .stdout(Stdio::null())

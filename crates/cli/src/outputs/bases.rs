@@ -31,20 +31,23 @@ pub fn keep(workspace: &Workspace, script: &str, text: &str) -> Result<()> {
     }
 }
 
-/// Removes all but the bases of these scripts, with these checksums.
-pub fn prune<'a>(
-    workspace: &Workspace,
-    needed: impl Iterator<Item = (&'a str, u32)>,
-) -> Result<()> {
-    let needed: BTreeSet<_> = needed.map(|(script, checksum)| name(script, checksum)).collect();
-    let entries = std::fs::read_dir(workspace.root().join(path(workspace, "")))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    names
-        .filter(|name| !needed.contains(name))
-        .try_for_each(|name| workspace.remove(&path(workspace, &name)))
+/// The name of each copy, and its checksum.
+fn kept(workspace: &Workspace) -> impl Iterator<Item = (String, Option<u32>)> {
+    let entries = std::fs::read_dir(workspace.root().join(path(workspace, ""))).into_iter();
+    let names =
+        entries.flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    names.map(|name| {
+        let checksum =
+            name.split_once('-').and_then(|(_, digits)| u32::from_str_radix(digits, 16).ok());
+        (name, checksum)
+    })
+}
+
+/// Removes all but the bases with these checksums. Their paths do not count, since scripts move.
+pub fn prune(workspace: &Workspace, needed: &BTreeSet<u32>) -> Result<()> {
+    kept(workspace)
+        .filter(|(_, checksum)| !checksum.is_some_and(|checksum| needed.contains(&checksum)))
+        .try_for_each(|(name, _)| workspace.remove(&path(workspace, &name)))
 }
 
 pub fn find(
@@ -54,10 +57,19 @@ pub fn find(
     edited: &str,
     built: &str,
 ) -> Result<Option<String>> {
-    let kept = workspace.existing_text(&path(workspace, &name(script, checksum)))?;
-    let [edited, built] = [edited, built].map(|text| header::strip(text).replace('\r', ""));
-    let kept = kept.filter(|kept| header::checksum(kept) == checksum);
-    Ok(kept.or_else(|| start_of(&edited, checksum)).or_else(|| mixture(&edited, &built, checksum)))
+    let is_base = |text: &String| header::checksum(text) == checksum;
+    let mut copy = workspace.existing_text(&path(workspace, &name(script, checksum)))?;
+    if copy.is_none()
+        && let Some((name, _)) = kept(workspace).find(|(_, own)| *own == Some(checksum))
+    {
+        copy = workspace.existing_text(&path(workspace, &name))?;
+    }
+    let [edited, built] =
+        [&header::restored(edited), built].map(|text| header::strip(text).replace('\r', ""));
+    Ok((copy.filter(is_base))
+        .or_else(|| start_of(&edited, checksum))
+        .or_else(|| mixture(&edited, &built, checksum))
+        .or_else(|| super::merges::committed(workspace, script).into_iter().find(is_base)))
 }
 
 /// Godot's editor adds a handler at the end.

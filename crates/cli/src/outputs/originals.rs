@@ -28,14 +28,20 @@ impl Originals {
         let invalid = |cause: String| {
             Failure::Misuse(format!("{} is not valid: {cause}", workspace.shown(&path)))
         };
-        let read: Self = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| invalid(format!("{error}; restore it, or delete it")))?;
-        match read.version {
-            ..=FORMAT_VERSION => Ok(read),
-            newer => {
-                Err(invalid(format!("it has format version {newer}, which needs a newer gdts")))
+        let mut all = Self::default();
+        // After a merge, the scripts that either branch has migrated count.
+        for text in super::merges::sides(&text).map_or(vec![text], Vec::from) {
+            let read: Self = json5::from_str(text.trim_start_matches('\u{feff}'))
+                .map_err(|error| invalid(format!("{error}; restore it, or delete it")))?;
+            if read.version > FORMAT_VERSION {
+                let newer = read.version;
+                return Err(invalid(format!(
+                    "it has format version {newer}, which needs a newer gdts"
+                )));
             }
+            all.scripts.extend(read.scripts);
         }
+        Ok(all)
     }
 
     pub fn checksum(&self, script: &str) -> Option<u32> {
@@ -48,6 +54,12 @@ impl Originals {
 
     pub fn record(&mut self, script: &str, text: &str) {
         self.scripts.insert(script.to_owned(), format!("{:08x}", header::checksum(text)));
+    }
+
+    /// Returns whether the script has a record.
+    pub fn rename(&mut self, from: &str, to: &str) -> bool {
+        let checksum = self.scripts.remove(from);
+        checksum.map(|checksum| self.scripts.insert(to.to_owned(), checksum)).is_some()
     }
 
     pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {

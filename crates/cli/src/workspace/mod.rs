@@ -19,13 +19,13 @@ pub struct Workspace {
     pub folder: Folder,
     /// From the command line, in the place of the configured one.
     target: Option<gdts::Target>,
-    /// The files that have been written or removed, which a watcher must not take for edits.
-    touched: Mutex<Vec<PathBuf>>,
+    /// The files that have been written, which a watcher must not take for edits.
+    written: Mutex<Vec<PathBuf>>,
 }
 
 impl From<Folder> for Workspace {
     fn from(folder: Folder) -> Self {
-        Self { folder, target: None, touched: Mutex::default() }
+        Self { folder, target: None, written: Mutex::default() }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Every change to a project's files. Each is atomic, and stays inside the folder that it is for.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::PoisonError;
+use std::time::Duration;
 
 use super::Workspace;
 use crate::disk::{absolute, is_inside};
@@ -19,6 +20,51 @@ fn resolved(path: &Path) -> Option<PathBuf> {
 /// Whether a path has only names in it, with no `..`, root or drive.
 fn leads_down(path: &str) -> bool {
     Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Windows refuses to rename over a file that another program has open, as Godot, an editor or a
+/// virus scanner has for a moment after each change.
+const PAUSES: &[u64] = if cfg!(windows) { &[5, 20, 50, 100, 300, 500, 1000] } else { &[] };
+
+/// Tries again after each of `pauses`, in milliseconds, for as long as the file is in use.
+fn patiently<T>(pauses: &[u64], mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |cause: &io::Error| {
+        cause.kind() == ErrorKind::PermissionDenied
+            || cause.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for pause in pauses {
+        match attempt() {
+            Err(cause) if is_in_use(&cause) => std::thread::sleep(Duration::from_millis(*pause)),
+            done => return done,
+        }
+    }
+    attempt()
+}
+
+fn whole(mut file: &File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes)
+}
+
+/// Puts `draft` in the place of `target` if that holds `expected`, and returns whether it stays there.
+fn swap(draft: &Path, target: &Path, expected: Option<&[u8]>) -> io::Result<bool> {
+    let old = match File::open(target) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => None,
+        opened => Some(opened?),
+    };
+    if old.as_ref().map(whole).transpose()?.as_deref() != expected {
+        return Ok(false);
+    }
+    // Except on Windows, the open file still shows a save that slips in before the rename.
+    let old = old.filter(|_| !cfg!(windows));
+    fs::rename(draft, target)?;
+    match old.as_ref().map(whole).transpose()? {
+        Some(saved) if Some(saved.as_slice()) != expected => {
+            fs::write(target, saved).map(|()| false)
+        }
+        _ => Ok(true),
+    }
 }
 
 impl Workspace {
@@ -65,6 +111,20 @@ impl Workspace {
 
     /// Replaces a file in one step, so that a kill or a full disk leaves it old or new.
     pub fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        self.put(path, bytes, |draft, target| fs::rename(draft, target).map(|()| true)).map(drop)
+    }
+
+    /// The same, only if the file still holds `old`, or is still missing. Returns whether it did.
+    pub fn replace(&self, path: &str, old: Option<&[u8]>, bytes: &[u8]) -> Result<bool> {
+        self.put(path, bytes, |draft, target| swap(draft, target, old))
+    }
+
+    fn put(
+        &self,
+        path: &str,
+        bytes: &[u8],
+        place: impl Fn(&Path, &Path) -> io::Result<bool>,
+    ) -> Result<bool> {
         let target = self.confined(path)?;
         let folder = target.parent().unwrap_or(self.root());
         // The name is the same in every run, so the next one clears up after a kill.
@@ -80,12 +140,13 @@ impl Workspace {
             fs::metadata(&target).map_or(Ok(()), |old| file.set_permissions(old.permissions()))
         });
         drop(file);
-        written
-            .and_then(|()| fs::rename(&draft, &target))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .on_disk("write", &target)?;
-        self.touch(target);
-        Ok(())
+        let placed = written.and_then(|()| patiently(PAUSES, || place(&draft, &target)));
+        if matches!(placed, Ok(true)) {
+            self.written.lock().unwrap_or_else(PoisonError::into_inner).push(target.clone());
+        } else {
+            let _ = fs::remove_file(&draft);
+        }
+        placed.on_disk("write", &target)
     }
 
     /// Leaves a file alone unless it changes, since editors read each new one. Returns whether it did.
@@ -100,24 +161,46 @@ impl Workspace {
     pub fn rename(&self, from: &str, to: &str) -> Result<()> {
         let (source, target) = (self.confined(from)?, self.confined(to)?);
         fs::create_dir_all(target.parent().unwrap_or(self.root()))
-            .and_then(|()| fs::rename(&source, &target))
-            .on_disk("move", &source)?;
-        [source, target].into_iter().for_each(|file| self.touch(file));
-        Ok(())
+            .and_then(|()| patiently(PAUSES, || fs::rename(&source, &target)))
+            .on_disk("move", &source)
     }
 
     pub fn remove(&self, path: &str) -> Result<()> {
         let file = self.confined(path)?;
-        fs::remove_file(&file).on_disk("remove", &file)?;
-        self.touch(file);
+        patiently(PAUSES, || fs::remove_file(&file)).on_disk("remove", &file)
+    }
+
+    pub fn take_written(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.written.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_in_use_is_tried_again() {
+        for (cause, expected) in [(ErrorKind::PermissionDenied, 3), (ErrorKind::NotFound, 1)] {
+            let mut attempts = 0;
+            let done = patiently(&[0; 5], || {
+                attempts += 1;
+                if attempts < 3 { Err(cause.into()) } else { Ok(()) }
+            });
+            assert_eq!((attempts, done.is_ok()), (expected, expected == 3));
+        }
+    }
+
+    #[test]
+    fn a_file_that_was_saved_since_is_not_replaced() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let [draft, target] = ["draft", "target"].map(|name| folder.path().join(name));
+        fs::write(&draft, "built")?;
+        fs::write(&target, "saved")?;
+        assert!(!swap(&draft, &target, Some(b"seen"))? && !swap(&draft, &target, None)?);
+        assert_eq!(fs::read(&target)?, b"saved");
+        assert!(swap(&draft, &target, Some(b"saved"))?);
+        assert_eq!(fs::read(&target)?, b"built");
         Ok(())
-    }
-
-    fn touch(&self, file: PathBuf) {
-        self.touched.lock().unwrap_or_else(PoisonError::into_inner).push(file);
-    }
-
-    pub fn take_touched(&self) -> Vec<PathBuf> {
-        std::mem::take(&mut self.touched.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

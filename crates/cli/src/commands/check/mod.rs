@@ -2,16 +2,16 @@
 
 mod tsc;
 
-use gdts::{Checks, Output, header};
+use gdts::{Checks, Output};
 use serde_json::json;
 
 use super::{Outcome, Targeted};
 use crate::engine::{self, Engine};
 use crate::failure::Result;
 use crate::finding::Finding;
+use crate::outputs::moves::{self, Move, Plan, Stray};
 use crate::outputs::originals::Originals;
-use crate::outputs::orphans::{self, Orphan};
-use crate::outputs::{self, State};
+use crate::outputs::{self, Found, State};
 use crate::terminal::{self, count};
 use crate::workspace::{Contents, Purpose, Workspace};
 
@@ -47,13 +47,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     workspace.report_unread(contents, |_| false);
     let snapshot = &*super::kept_until_exit(contents.project.snapshot());
     let outputs = snapshot.build();
-    let mut orphans = orphans::find(&workspace, contents, &outputs)?;
-    orphans.retain(|orphan| header::is_pristine(&orphan.text));
+    let originals = Originals::read(&workspace)?;
+    let plan = moves::plan(&workspace, contents, &originals, snapshot, Some(&outputs))?;
 
     let own = snapshot.check(if arguments.style { Checks::Style } else { Checks::Errors });
     let mut findings: Vec<_> =
         own.iter().map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
-    findings.extend(on_the_disk(&workspace, contents, &outputs, &orphans)?);
+    findings.extend(on_the_disk(&workspace, contents, &originals, &outputs, &plan)?);
 
     let has_typescript = contents.code.keys().any(|path| path.ends_with(".ts"));
     let tsc = (!arguments.no_tsc && has_typescript).then(|| tsc::find(&workspace));
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             godot
                 .iter()
                 .flatten()
-                .map(|godot| godot_errors(godot, &workspace, contents, &outputs, &orphans))
+                .map(|godot| godot_errors(godot, &workspace, contents, &outputs, &plan))
                 .next()
         });
         (run_tsc(), from_godot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -114,8 +114,9 @@ fn status(tool: &str, is_found: Option<bool>, how_to_install: &str) -> &'static 
 fn on_the_disk(
     workspace: &Workspace,
     contents: &Contents,
+    originals: &Originals,
     outputs: &[Output],
-    orphans: &[Orphan],
+    plan: &Plan,
 ) -> Result<Vec<Finding>> {
     const BUILD: &str = "run `gdts build`";
     let at_top = |code, path: &str, message: &str, hint| {
@@ -127,16 +128,31 @@ fn on_the_disk(
         .iter()
         .map(|path| at_top("encoding", path, "this file is not UTF-8", "save it as UTF-8"))
         .collect();
-    findings.extend(orphans.iter().map(|orphan| {
-        at_top("stale-output", &orphan.script, "this script's TypeScript is gone", BUILD)
+    let stale = |script: &str, message: &str| at_top("stale-output", script, message, BUILD);
+    findings.extend(
+        plan.removed.iter().map(|script| stale(script, "this script's TypeScript is gone")),
+    );
+    findings.extend(plan.scripts.iter().map(|Move { old_script, source, .. }| {
+        stale(
+            old_script,
+            &format!("this script's TypeScript has moved to {}", workspace.shown(source)),
+        )
     }));
-    for (output, state) in outputs.iter().zip(outputs::states(
-        workspace,
-        contents,
-        &Originals::read(workspace)?,
-        outputs,
-    )?) {
+    findings.extend(plan.sources.iter().map(|Move { script, old_source, .. }| {
+        stale(
+            script,
+            &format!("this script has moved, and {} has not", workspace.shown(old_source)),
+        )
+    }));
+    findings.extend(plan.strays.iter().map(|Stray { script, reason, hint }| {
+        at_top("stray-output", script, &format!("this script {reason}"), hint).into_warning()
+    }));
+    let moving = plan.scripts.iter().map(|found| &found.script);
+    let moving: Vec<_> = moving.chain(plan.sources.iter().map(|found| &found.old_script)).collect();
+    let states = outputs::states(workspace, contents, originals, outputs)?;
+    for (output, Found { state, .. }) in outputs.iter().zip(states) {
         let (code, reason, hint) = match (state, state.refusal()) {
+            (State::Missing, _) if moving.contains(&&output.path) => continue,
             (State::Current | State::Unbuilt, _) => continue,
             (_, Some((reason, hint))) => ("edited-output", reason, hint),
             (State::Missing, _) => ("stale-output", "has not been built", BUILD),
@@ -157,13 +173,16 @@ fn godot_errors(
     workspace: &Workspace,
     contents: &Contents,
     outputs: &[Output],
-    orphans: &[Orphan],
+    plan: &Plan,
 ) -> Result<Vec<Finding>> {
     let output = |script: &str| outputs.iter().find(|output| output.path == script);
-    let orphans: Vec<_> = orphans.iter().map(|orphan| orphan.script.as_str()).collect();
+    let moved = plan.scripts.iter().map(|found| &found.old_script);
+    let moved = moved.chain(plan.sources.iter().map(|found| &found.script));
+    let orphans: Vec<_> = moved.chain(&plan.removed).map(String::as_str).collect();
     let is_handwritten = |script: &&str| {
         output(script).is_none()
             && !orphans.contains(script)
+            && !contents.aliases.contains(*script)
             && !workspace.layout().is_third_party(script)
     };
     let built =

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use gdts::Output;
+use gdts::disk::TypeScriptPaths;
 use serde_json::{Value, json};
 
 use crate::disk;
@@ -28,6 +29,28 @@ fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// Sets the options that would otherwise count from the folder of the extending configuration.
+fn restate(options: &mut Value, stated: TypeScriptPaths, home: &Path) {
+    let all = |paths: &[PathBuf]| paths.iter().map(|path| slashed(path)).collect::<Value>();
+    options["rootDirs"] = all(&stated.root_dirs);
+    if let Some(base) = &stated.base_url {
+        options["baseUrl"] = slashed(base).into();
+    }
+    for (pattern, targets) in &stated.paths {
+        options["paths"][pattern] = all(targets);
+    }
+    let above = |name: &'static str| home.ancestors().map(move |folder| folder.join(name));
+    let mut roots = stated.type_roots.unwrap_or_else(|| above("node_modules/@types").collect());
+    if let Some(types) = stated.types {
+        // A name in `types` may be any package's.
+        roots.extend(above("node_modules"));
+        let placed =
+            |name: String| if name.starts_with('.') { slashed(&home.join(name)) } else { name };
+        options["types"] = types.into_iter().map(placed).collect();
+    }
+    options["typeRoots"] = all(&roots);
+}
+
 /// A configuration in `scratch` that extends the project's, with the typings there for its own.
 fn configure(workspace: &Workspace, scratch: &Path) -> Result<PathBuf> {
     let layout = workspace.layout();
@@ -37,9 +60,8 @@ fn configure(workspace: &Workspace, scratch: &Path) -> Result<PathBuf> {
         stored.as_ref().unwrap_or(&layout.tsconfig()).trim_start_matches('\u{feff}'),
     )
     .map_err(|error| Failure::Misuse(format!("{} is not valid: {error}", workspace.shown(&own))))?;
-    let listed = read["include"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let mut patterns: Vec<_> =
-        listed.map(|pattern| home.join(pattern.trim_start_matches("./"))).collect();
+    let stated = workspace.folder.typescript_paths();
+    let mut patterns = stated.include.clone().unwrap_or_default();
     let typings = workspace.root().join(layout.typings_dir());
     let has_own_typings = workspace.folder.is_tstogd()
         && stored.is_some()
@@ -57,8 +79,11 @@ fn configure(workspace: &Workspace, scratch: &Path) -> Result<PathBuf> {
     };
     tsconfig["include"] = patterns.iter().map(|pattern| slashed(pattern)).collect();
     let options = &mut tsconfig["compilerOptions"];
+    restate(options, stated, &home);
     // With `rootDirs`, the typings' relative imports lead into the project.
-    options["rootDirs"] = json!([slashed(workspace.root()), slashed(scratch)]);
+    if let Value::Array(roots) = &mut options["rootDirs"] {
+        roots.extend([slashed(workspace.root()).into(), slashed(scratch).into()]);
+    }
     (options["noEmit"], options["incremental"], options["composite"]) =
         (true.into(), false.into(), false.into());
     (options["rootDir"], options["tsBuildInfoFile"]) = (Value::Null, Value::Null);

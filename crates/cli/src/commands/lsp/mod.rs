@@ -1,13 +1,17 @@
 //! `gdts lsp`: the converter's diagnostics and their fixes. All else is left to TypeScript's server.
 
+mod connection;
 mod documents;
 mod protocol;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use std::collections::BTreeSet;
+use std::sync::mpsc::TryRecvError;
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
 use super::Outcome;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use documents::{Document, Documents};
 
 /// Editors add these when they start a server.
@@ -22,58 +26,49 @@ pub struct Arguments {
 const WHOLE_TEXT: u8 = 1;
 const ERROR_MESSAGE: u8 = 1;
 
-struct Server {
-    connection: Connection,
-    documents: Documents,
-    is_stale: bool,
-    /// A failure that is not shown again while it lasts.
-    reported: Option<String>,
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Starting,
+    Serving,
+    ShutDown,
 }
 
-fn broken(cause: impl std::fmt::Display) -> Failure {
-    Failure::Misuse(format!("the connection to the editor broke: {cause}"))
+#[derive(Default)]
+struct Server {
+    phase: Phase,
+    documents: Documents,
+    is_stale: bool,
+    /// The failures that are not shown again while they last.
+    reported: BTreeSet<String>,
 }
 
 pub fn run() -> Result<Outcome> {
-    let (connection, threads) = Connection::stdio();
-    let capabilities = json!({
-        "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-    });
-    connection.initialize(capabilities).map_err(broken)?;
-    let outcome =
-        Server { connection, documents: Documents::default(), is_stale: false, reported: None }
-            .serve()?;
-    threads.join().map_err(broken)?;
-    Ok(outcome)
+    let (incoming, mut server) = (connection::listen(), Server::default());
+    loop {
+        // While keys are still coming, the text is out of date already.
+        let next = match incoming.try_recv() {
+            Err(TryRecvError::Empty) => server.refresh().map(|()| incoming.recv().ok())?,
+            waiting => waiting.ok(),
+        };
+        match next {
+            None => break,
+            Some(Ok(Message::Notification(last))) if last.method == "exit" => break,
+            Some(Ok(Message::Notification(notification))) if server.phase == Phase::Serving => {
+                server.take(&notification)?;
+            }
+            Some(Ok(Message::Request(request))) => server.answer(request)?,
+            Some(Ok(_)) => {}
+            Some(Err(refusal)) => connection::send(refusal)?,
+        }
+    }
+    server.refresh()?;
+    Ok(if server.phase == Phase::ShutDown { Outcome::Success } else { Outcome::InputErrors })
 }
 
 impl Server {
-    fn serve(mut self) -> Result<Outcome> {
-        while let Ok(message) = self.connection.receiver.recv() {
-            match message {
-                Message::Request(request)
-                    if self.connection.handle_shutdown(&request).map_err(broken)? =>
-                {
-                    return Ok(Outcome::Success);
-                }
-                Message::Request(request) => self.answer(request)?,
-                Message::Notification(notification) => self.take(&notification)?,
-                Message::Response(_) => {}
-            }
-            // While keys are still coming, the text is out of date already.
-            if self.connection.receiver.is_empty() {
-                self.refresh()?;
-            }
-        }
-        Ok(Outcome::InputErrors)
-    }
-
     fn notify(&self, method: &str, parameters: Value) -> Result<()> {
-        self.connection
-            .sender
-            .send(Notification::new(method.to_owned(), parameters).into())
-            .map_err(broken)
+        connection::send(json!(Notification::new(method.to_owned(), parameters)))
     }
 
     fn take(&mut self, Notification { method, params }: &Notification) -> Result<()> {
@@ -106,14 +101,15 @@ impl Server {
         if !std::mem::take(&mut self.is_stale) {
             return Ok(());
         }
-        let failure = self.documents.analyze().err().map(|failure| format!("gdts: {failure}"));
-        if failure.is_some() && failure != self.reported {
+        let failures = self.documents.analyze();
+        for failure in failures.difference(&self.reported) {
+            let message = format!("gdts: {failure}");
             self.notify(
                 "window/showMessage",
-                json!({ "type": ERROR_MESSAGE, "message": failure }),
+                json!({ "type": ERROR_MESSAGE, "message": message }),
             )?;
         }
-        self.reported = failure;
+        self.reported = failures;
         self.documents.open.iter().try_for_each(|(uri, document)| {
             let diagnostics: Value =
                 document.diagnostics.iter().map(protocol::diagnostic).collect();
@@ -125,13 +121,36 @@ impl Server {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> Result<()> {
-        let response = if method == "textDocument/codeAction" {
-            self.refresh()?;
-            Response::new_ok(id, self.actions(&params))
-        } else {
-            Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("gdts has no {method}"))
+        self.refresh()?;
+        let refused = |code: ErrorCode, message: &str| {
+            Response::new_err(id.clone(), code as i32, message.to_owned())
         };
-        self.connection.sender.send(response.into()).map_err(broken)
+        let response = match (self.phase, method.as_str()) {
+            (Phase::Starting, "initialize") => {
+                self.phase = Phase::Serving;
+                let capabilities = json!({
+                    "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
+                    "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                });
+                Response::new_ok(id, json!({ "capabilities": capabilities }))
+            }
+            (Phase::Starting, _) => {
+                refused(ErrorCode::ServerNotInitialized, "`initialize` comes first")
+            }
+            (Phase::ShutDown, _) => {
+                refused(ErrorCode::InvalidRequest, "the server has been shut down")
+            }
+            (_, "initialize") => {
+                refused(ErrorCode::InvalidRequest, "the server is initialized already")
+            }
+            (_, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Response::new_ok(id, ())
+            }
+            (_, "textDocument/codeAction") => Response::new_ok(id, self.actions(&params)),
+            _ => refused(ErrorCode::MethodNotFound, &format!("gdts has no {method}")),
+        };
+        connection::send(json!(response))
     }
 
     /// The fixes for all the diagnostics on the lines of a range.

@@ -7,14 +7,17 @@ use serde_json::{Value, json};
 
 /// `None` for anything but a local file.
 pub fn file(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file://")?;
-    let path = percent_encoding::percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest))
-        .decode_utf8()
-        .ok()?;
-    Some(match path.strip_prefix('/') {
-        Some(with_drive) if cfg!(windows) => with_drive.into(),
-        Some(_) => path.as_ref().into(),
-        None => format!("//{path}").into(),
+    let (_, rest) =
+        uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let rest = percent_encoding::percent_decode_str(rest).decode_utf8().ok()?;
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(with_host) => with_host.split_once('/')?,
+        None => ("", rest.strip_prefix('/')?),
+    };
+    Some(match host {
+        "" | "localhost" if cfg!(windows) => path.into(),
+        "" | "localhost" => format!("/{path}").into(),
+        _ => format!("//{host}/{path}").into(),
     })
 }
 

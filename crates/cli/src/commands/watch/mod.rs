@@ -12,11 +12,12 @@ use std::path::PathBuf;
 use gdts::{OpenError, Project, Snapshot};
 
 use super::{Outcome, Place, build};
+use crate::disk;
 use crate::failure::{Failure, Result};
 use crate::outputs::originals::Originals;
-use crate::outputs::{self, State};
+use crate::outputs::{self, State, settling};
 use crate::terminal;
-use crate::workspace::{Purpose, Workspace};
+use crate::workspace::Workspace;
 use alarm::Alarm;
 use stamps::{Changes, Stamps};
 
@@ -35,6 +36,8 @@ struct Session {
     project: Option<Project>,
     snapshot: Snapshot,
     stamps: Stamps,
+    /// The files outside the usual folders that the last build read.
+    imported: Vec<PathBuf>,
     /// A failure that is not repeated while it lasts.
     reported: Option<String>,
 }
@@ -47,6 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         project: None,
         snapshot: Snapshot::default(),
         stamps: Stamps::default(),
+        imported: Vec::new(),
         reported: None,
     };
     loop {
@@ -81,6 +85,7 @@ impl Session {
     fn files(&self) -> Result<Vec<PathBuf>> {
         let mut files = self.workspace.folder.files()?;
         files.extend(self.workspace.folder.configuration_files());
+        files.extend_from_slice(&self.imported);
         Ok(files)
     }
 
@@ -96,16 +101,16 @@ impl Session {
 
         self.workspace = self.workspace.folder.reopened()?.into();
         self.workspace.link_packages()?;
-        let mut contents = self.workspace.read(Purpose::Building)?;
-        self.project.iter().for_each(|earlier| contents.project.reuse(earlier));
-        self.snapshot.update(&contents.project);
+        let (contents, outputs) = settling::settled(&self.workspace, &mut self.snapshot, &[])?;
         build::publish(
             &self.workspace,
             &contents,
             &self.snapshot,
+            &outputs,
             &build::Choices { written, ..build::Choices::default() },
         )?;
         self.accept_own_writes();
+        self.imported = contents.imported;
         self.project = Some(contents.project);
         terminal::say("Watching for changes.");
         Ok(())
@@ -113,10 +118,11 @@ impl Session {
 
     fn accept_own_writes(&mut self) {
         let private = self.workspace.root().join(self.workspace.private(""));
-        let touched = self.workspace.take_touched().into_iter();
-        touched
-            .filter(|file| !file.starts_with(&private))
-            .for_each(|file| self.stamps.accept(file));
+        // TypeScript whose imports were changed may have been saved again since.
+        let is_output =
+            |file: &PathBuf| !file.starts_with(&private) && !disk::has_extension(file, &["ts"]);
+        let written = self.workspace.take_written().into_iter();
+        written.filter(is_output).for_each(|file| self.stamps.accept(file));
     }
 
     /// If nothing but TypeScript files were saved, writes their scripts, and counts them.
@@ -125,7 +131,12 @@ impl Session {
         let saved: Option<Vec<_>> = changes
             .modified
             .iter()
-            .map(|file| workspace.folder.relative(file).filter(|path| path.ends_with(".ts")))
+            .map(|file| {
+                workspace
+                    .folder
+                    .relative(file)
+                    .filter(|path| path.ends_with(".ts") && !path.starts_with(".."))
+            })
             .collect();
         let (Some(project), Some(saved), false) = (&mut self.project, saved, changes.is_structural)
         else {
@@ -140,9 +151,9 @@ impl Session {
         self.snapshot.update(project);
         let mut written = 0;
         for output in self.snapshot.build_where(|source| saved.iter().any(|path| path == source)) {
-            if outputs::state(workspace, &Originals::default(), &output)? == State::Outdated {
-                build::put(workspace, &output, State::Outdated)?;
-                written += 1;
+            let found = outputs::look(workspace, &Originals::default(), &output)?;
+            if found.state == State::Outdated {
+                written += usize::from(build::put(workspace, &output, &found)? == State::Outdated);
             }
         }
         Ok(written)

@@ -79,11 +79,11 @@ impl Stamps {
         changes
     }
 
-    /// Takes the present state of a file for the known one.
+    /// Takes the present state of a file that was written for the known one. If it has gone
+    /// already, the next look finds that.
     pub fn accept(&mut self, file: PathBuf) {
-        match Stamp::of(&file) {
-            Some(stamp) => self.0.insert(file, stamp),
-            None => self.0.remove(&file),
-        };
+        let gone = Stamp { length: 0, modified: None, checksum: None };
+        let stamp = Stamp::of(&file).unwrap_or(gone);
+        self.0.insert(file, stamp);
     }
 }
