@@ -47,6 +47,11 @@ pub fn uid(script: &str) -> String {
     format!("{script}.uid")
 }
 
+/// Where a script or a uid is kept once its TypeScript is deleted.
+pub fn removed(workspace: &Workspace, path: &str) -> String {
+    workspace.private(&format!("removed/{path}"))
+}
+
 struct Planner<'a> {
     workspace: &'a Workspace,
     contents: &'a Contents,
@@ -130,7 +135,14 @@ impl<'a> Planner<'a> {
             let is_pristine = self.contents.project.text(old).is_some_and(header::is_pristine);
             is_pristine && old_uid.is_none() && uid.is_some()
         } else {
-            old_uid.is_none() || uid.is_none() || old_uid == uid
+            // One that was still in its place when its TypeScript was deleted had not moved.
+            let kept = |path: &str| {
+                self.workspace.existing_text(&removed(self.workspace, path)).ok().flatten()
+            };
+            let was_removed = kept(old)
+                .is_some_and(|text| header::stated_checksum(&text) == self.contents.code[script])
+                && (uid.is_none() || kept(&self::uid(old)).is_some());
+            !was_removed && (old_uid.is_none() || uid.is_none() || old_uid == uid)
         }
     }
 
@@ -197,7 +209,9 @@ impl<'a> Planner<'a> {
             let Some(twin) = self.twin(script) else { continue };
             let is_lost = if let Some(source) = self.displaced.get(script.as_str()) {
                 let old = workspace.layout().script_path(source);
-                !self.has(&twin) && !self.has(source) && old.is_some_and(|old| !self.has(&old))
+                !self.has(&twin)
+                    && !self.has(source)
+                    && old.is_some_and(|old| !self.has(&old) && self.has_left(&old, script))
             } else if self.has(&twin) {
                 let is_classless = |outputs: &[Output]| {
                     outputs.binary_search_by(|output| output.path.cmp(script)).is_err()

@@ -90,7 +90,7 @@ impl Mover<'_> {
     }
 
     fn removed(&self, path: &str) -> String {
-        self.workspace.private(&format!("removed/{path}"))
+        moves::removed(self.workspace, path)
     }
 
     fn rename(&mut self, from: &str, to: &str) -> Result<()> {

@@ -83,3 +83,33 @@ fn the_server_checks_unsaved_text_and_offers_fixes() {
     send(json!({ "method": "exit" }));
     assert!(server.wait().unwrap().success());
 }
+
+#[test]
+fn the_server_outlives_bad_messages_and_broken_projects() {
+    let project = Files::new(&[("other/project.godot", ""), ("other/gdts.json", "{")]).write();
+    let open = |start: &str, path: &str, comment: &str| {
+        let uri = format!("{start}{}/{path}", project.path().display());
+        format!(
+            r#"{{"method":"textDocument/didOpen","params":{{"textDocument":{{"uri":"{uri}","text":"export class _A {{ f() {{ throw 1; }} }} // {comment}"}}}}}}"#
+        )
+    };
+    let request = |id: u8, method: &str| json!({ "id": id, "method": method }).to_string();
+    let bodies = [
+        request(1, "shutdown"),
+        request(2, "initialize"),
+        "{ not JSON".into(),
+        "[]".into(),
+        open("file://", "other/ts/a.ts", ""),
+        open("file:", "ts/a.ts", r"\ud83d \\ud83d \ud83d\ude00"),
+        request(3, "shutdown"),
+        request(4, "textDocument/codeAction"),
+        json!({ "method": "exit" }).to_string(),
+    ];
+    let framed = bodies.map(|body| format!("Content-Length: {}\r\n\r\n{body}\n", body.len()));
+    let run = crate::piped(project.path(), &["lsp"], &framed.concat());
+    let bodies = run.output.split("Content-Length").filter_map(|part| part.split_once("\r\n\r\n"));
+    let messages: Vec<Value> = bodies.map(|(_, body)| body.parse().unwrap()).collect();
+    let codes: Vec<_> = messages.iter().filter_map(|sent| sent["error"]["code"].as_i64()).collect();
+    assert_eq!((run.status, codes), (0, vec![-32002, -32700, -32600, -32600]));
+    assert!(run.output.contains("unsupported") && run.output.contains("gdts.json is not valid"));
+}

@@ -6,8 +6,12 @@ mod basics;
 mod checking;
 mod editors;
 mod first_release;
+mod merging;
+mod mixing;
+mod moving;
 mod safety;
 mod saved_files;
+mod surroundings;
 mod tstogd;
 mod watching;
 

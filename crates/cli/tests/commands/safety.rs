@@ -8,16 +8,16 @@ use tempfile::TempDir;
 
 use crate::{SCRIPT, command, gdts, read, replace, succeeds, write};
 
-const TWO_METHODS: &str =
+pub const TWO_METHODS: &str =
     "extends Node\n\n\nfunc one():\n\treturn 1\n\n\nfunc two():\n\treturn 2\n";
 
-fn migrated(files: &[(&str, &str)]) -> TempDir {
+pub fn migrated(files: &[(&str, &str)]) -> TempDir {
     let project = Files::new(files).write();
     succeeds(project.path(), &["migrate"]);
     project
 }
 
-fn built(files: &[(&str, &str)]) -> TempDir {
+pub fn built(files: &[(&str, &str)]) -> TempDir {
     let project = migrated(files);
     succeeds(project.path(), &["build"]);
     project

@@ -11,9 +11,9 @@ use gdts_roundtrip::Files;
 use crate::{command, succeeds, write};
 
 /// Only a watcher that has missed a change makes a test wait so long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Watcher(Child);
+pub struct Watcher(pub Child);
 
 impl Drop for Watcher {
     fn drop(&mut self) {
