@@ -10,6 +10,7 @@ use gdts::{Output, Snapshot, header};
 use super::moves::{self, Move, Plan, Stray, uid};
 use super::originals::Originals;
 use crate::commands::is_named;
+use crate::disk::has_extension;
 use crate::failure::{Failure, Result};
 use crate::terminal;
 use crate::workspace::{Contents, Purpose, Workspace};
@@ -82,6 +83,7 @@ impl Mover<'_> {
                 workspace.shown(script)
             ));
         }
+        self.report_old_paths(plan.scripts.iter().chain(&plan.sources))?;
         if self.has_moved { Ok(()) } else { self.restore_uids(outputs) }
     }
 
@@ -159,6 +161,36 @@ impl Mover<'_> {
             }
         }
         terminal::list("Changed the imports in:", &changed);
+        Ok(())
+    }
+
+    /// A path in a string is not rewritten, and neither is one that a scene has without a uid.
+    fn report_old_paths<'a>(&self, moves: impl Iterator<Item = &'a Move>) -> Result<()> {
+        let workspace = self.workspace;
+        let gone = moves.map(|found| &found.old_script).filter(|script| !self.exists(script));
+        let gone: BTreeSet<_> =
+            gone.filter_map(|script| workspace.layout().resource_name(script)).collect();
+        if gone.is_empty() {
+            return Ok(());
+        }
+        let files = workspace.folder.files()?.into_iter();
+        let files =
+            files.filter(|file| has_extension(file, &["ts", "gd", "tscn", "tres", "godot"]));
+        for path in files.filter_map(|file| workspace.folder.relative(&file)) {
+            let text =
+                workspace.existing_text(&path)?.filter(|text| header::source(text).is_none());
+            let lines =
+                text.iter().flat_map(|text| text.lines()).filter(|line| !line.contains(" uid=\""));
+            let named = lines.flat_map(|line| line.split("res://").skip(1));
+            let named: BTreeSet<_> =
+                named.filter_map(|rest| gone.get(rest.split(['"', '\'', '`']).next()?)).collect();
+            for old in named {
+                terminal::warning(&format!(
+                    "{} still names res://{old}, which has moved",
+                    workspace.shown(&path)
+                ));
+            }
+        }
         Ok(())
     }
 

@@ -206,3 +206,24 @@ fn a_line_above_the_header_is_pulled() {
         read(root, "ts/a.ts").contains("@tool") && !read(root, "ts/a.ts").contains("Generated")
     );
 }
+
+#[test]
+fn a_path_that_a_move_breaks_is_named() {
+    let scene = |uid| {
+        format!(
+            "[gd_scene format=3]\n[ext_resource type=\"Script\"{uid} path=\"res://a.gd\" id=\"1\"]\n[node name=\"A\"]\n"
+        )
+    };
+    let project = built(&[
+        ("a.gd", SCRIPT),
+        ("b.gd", "extends Node\n\nvar other = load(\"res://a.gd\")\n"),
+        ("by_path.tscn", &scene("")),
+        ("by_uid.tscn", &scene(" uid=\"uid://a\"")),
+    ]);
+    rename(project.path(), "ts/a.ts", "ts/c.ts");
+    let messages = succeeds(project.path(), &["build"]).messages;
+    let named = messages
+        .lines()
+        .filter_map(|line| line.strip_suffix(" still names res://a.gd, which has moved"));
+    assert_eq!(Vec::from_iter(named), ["warning: by_path.tscn", "warning: ts/b.ts"]);
+}

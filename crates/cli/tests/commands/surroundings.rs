@@ -53,6 +53,22 @@ fn types_may_come_from_anywhere() {
 }
 
 #[test]
+fn only_a_declaration_file_that_is_no_module_gives_its_types_to_all() {
+    let project = Files::new(&[
+        ("tsconfig.json", r#"{ "include": ["ts", "types/*.d.ts", "vendor"] }"#),
+        ("vendor/godot.d.ts", "type int = number;\ninterface Timer { paused: boolean }\n"),
+        ("types/order.d.ts", ORDER.trim_start_matches("export ")),
+        ("types/clock.d.ts", "export interface Clock { hour: int }\nexport interface Timer { paused?: bool }\n"),
+        ("ts/till.ts", TILL),
+        ("ts/a.ts", "import type { Clock } from '../types/clock';\nexport class _A extends Node { go(a: Clock, b: Timer) { print(a.hour, b.paused); } }"),
+    ])
+    .write();
+    succeeds(project.path(), &["build"]);
+    assert!(read(project.path(), "till.gd").contains("order.get(\"note\")"));
+    assert!(read(project.path(), "a.gd").contains("print(a.get(\"hour\"), b.paused)"));
+}
+
+#[test]
 fn check_takes_tsconfig_as_tsc_does() {
     let main = "import { _Hud } from '@/hud.ts';\nexport class _Main extends _Hud { user?: SteamUser; own?: Own; }";
     let project = Files::new(&[

@@ -36,7 +36,7 @@ pub struct Contents {
     pub with_built_in_scripts: Vec<String>,
     /// The scripts that are another one of them, seen through a link.
     pub aliases: BTreeSet<String>,
-    /// The absolute paths of the files that only an import or an `extends` leads to.
+    /// The absolute paths of the files that an import or `tsconfig.json` has led to.
     pub imported: Vec<PathBuf>,
     /// What each `.gd.uid` file says, by its script, if that or its TypeScript exists.
     pub uids: BTreeMap<String, String>,

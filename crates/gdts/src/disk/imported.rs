@@ -1,5 +1,5 @@
-//! Reads the files that no walk over the project finds, since only an import or an `extends` leads
-//! to them. Their paths may start with `..`.
+//! Reads the files that no walk over the project finds, since only an import or `tsconfig.json`
+//! leads to them. Their paths may start with `..`.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use gdts_project::tsconfig::Tsconfig;
 use gdts_project::{manifest, paths, tstogd};
 use rayon::prelude::*;
 
-use super::reading::read_source_file;
+use super::reading::{is_hidden, read_source_file, visible_files};
 use super::{Contents, Folder};
 use crate::sources::Text;
 use crate::threads;
@@ -65,6 +65,28 @@ impl Folder {
         specifiers.filter(|found| !is_near(found)).map(|far| (from.into(), far.into())).collect()
     }
 
+    /// The user's `.d.ts` files in each of the other folders that `include` names.
+    fn included_declarations(&self, tsconfig: &Tsconfig) -> Vec<Vec<String>> {
+        let is_own = |path: &String| {
+            let generated = [self.layout.ts_dir(), self.layout.typings_dir()];
+            !generated.iter().any(|folder| paths::is_inside(path, folder))
+                && !path.contains("node_modules")
+                && !tstogd::is_shared(path)
+                && !self.layout.is_excluded(path)
+        };
+        let folder = |pattern: &String| {
+            let parts = pattern.split('/').take_while(|part| !part.contains(['*', '?']));
+            Vec::from_iter(parts).join("/")
+        };
+        let declarations = |folder: String| {
+            let files = visible_files(&self.root.join(folder)).unwrap_or_default().into_iter();
+            let paths =
+                files.filter(|file| !is_hidden(file)).filter_map(|file| self.relative(&file));
+            paths.filter(|path| path.ends_with(".d.ts")).filter(is_own).collect()
+        };
+        tsconfig.include.iter().flatten().map(folder).filter(is_own).map(declarations).collect()
+    }
+
     pub(super) fn add_imported(&self, contents: &mut Contents) {
         let project = &mut contents.project;
         let tried = RefCell::new(BTreeMap::new());
@@ -104,9 +126,23 @@ impl Folder {
                 found.filter(is_new).and_then(|path| Some((texts(&path)?, path)))
             {
                 waiting.extend(self.far_imports(&path, &text));
+                // Under its own name, a declaration file would give its types to every file.
+                let path =
+                    path.strip_suffix(".d.ts").map_or(path.clone(), |stem| format!("{stem}.ts"));
                 project.files.insert(path, Text::new(&text));
                 added += 1;
             }
+        }
+        for folder in self.included_declarations(&Tsconfig::read(self.layout.home(), &texts)) {
+            let read = folder.into_iter().filter_map(|path| Some((texts(&path)?, path)));
+            let read: Vec<_> = read.collect();
+            // Another tool's typings of the engine would hide the engine's own types.
+            if read.iter().any(|(text, _)| text.contains("type int =")) {
+                continue;
+            }
+            let is_module = |line: &str| line.starts_with("import ") || line.starts_with("export ");
+            let global = read.into_iter().filter(|(text, _)| !text.lines().any(is_module));
+            project.files.extend(global.map(|(text, path)| (path, Text::new(&text))));
         }
         for (path, text) in tried.into_inner() {
             let Some(text) = text else { continue };
