@@ -158,11 +158,10 @@ impl Program<'_> {
         node.script.is_some() && !self.inherits(&node.ty(), &node.class)
     }
 
-    fn widen(&self, known: &mut BTreeMap<String, Ty>, path: String, ty: Ty) {
-        let widened = known
-            .get(&path)
-            .map(|earlier| self.common_ancestor(earlier, &ty).unwrap_or_else(|| self.plain_node()));
-        known.insert(path, widened.unwrap_or(ty));
+    fn widen(&self, known: &mut Ty, other: &Ty) {
+        if known != other {
+            *known = self.common_ancestor(known, other).unwrap_or_else(|| self.plain_node());
+        }
     }
 
     fn scenes(&self) -> &Scenes {
@@ -176,12 +175,17 @@ impl Program<'_> {
                     let known = scenes.nodes.entry(script).or_default();
                     let classes = scenes.classes.entry(script).or_default();
                     for (path, node) in reachable(&tree, &unique, own, placed) {
-                        if self.hides_its_class(node) && !known.contains_key(&path)
-                            || classes.contains_key(&path)
-                        {
-                            self.widen(classes, path.clone(), node.class.clone());
+                        if let Some(class) = classes.get_mut(&path) {
+                            self.widen(class, &node.class);
                         }
-                        self.widen(known, path, node.ty());
+                        if let Some(ty) = known.get_mut(&path) {
+                            self.widen(ty, &node.ty());
+                            continue;
+                        }
+                        if self.hides_its_class(node) {
+                            classes.insert(path.clone(), node.class.clone());
+                        }
+                        known.insert(path, node.ty());
                     }
                 }
                 for connection in self.scene(path).into_iter().flat_map(|scene| &scene.connections)

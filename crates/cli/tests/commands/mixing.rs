@@ -188,6 +188,7 @@ impl World<'_> {
         self.log.push(format!("{arguments:?}: {}", run.messages));
         let is_forced = arguments.contains(&"--force");
         assert!(run.status < if is_forced { 1 } else { 2 }, "{:#?}", self.log);
+        let _lock = self.lock();
         self.assert_nothing_is_lost(is_forced);
     }
 
