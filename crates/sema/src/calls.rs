@@ -49,6 +49,14 @@ impl Analyzer<'_, '_> {
                 if matches!(method.name, "get_node" | "get_node_or_null") =>
             {
                 program.node_type(*class, path).map(|node| {
+                    let node = match (node, program.hidden_node_class(*class, path)) {
+                        (Ty::Script(script), Some(own))
+                            if !self.sees_as_godot() && !program.is_generic(script) =>
+                        {
+                            Ty::Applied(script, [own].into())
+                        }
+                        (node, _) => node,
+                    };
                     Ty::union(
                         [node].into_iter().chain(method.may_find_nothing().then_some(Ty::Null)),
                     )

@@ -127,6 +127,10 @@ impl Ty {
 }
 
 impl<'a> Program<'a> {
+    pub(crate) fn is_generic(&self, class: ClassId) -> bool {
+        self.class_types(class).is_some_and(|types| !types.parameters.is_empty())
+    }
+
     pub(crate) fn class_types(&self, class: ClassId) -> Option<&'a ClassTypes> {
         let all = &self.file_of(class).module.class_types;
         all.iter().find(|types| types.class == self.class(class).node.span)

@@ -134,6 +134,11 @@ impl Program<'_> {
         }
         match symbol {
             None if self.engine_base(class).is_none() => (Symbol::Unresolved, Ty::Foreign),
+            None if let [own] = arguments
+                && !self.is_generic(class) =>
+            {
+                self.access(own, name, is_call)
+            }
             Some(symbol @ Symbol::Member(member)) => (
                 symbol,
                 self.as_inherited(

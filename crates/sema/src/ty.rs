@@ -52,7 +52,8 @@ pub enum Ty {
     Tuple(Arc<[Ty]>),
     /// A type parameter, and what it `extends`.
     Parameter(Name, Arc<Ty>),
-    /// An instance of a generic class.
+    /// An instance of a generic class. Of any other class, the argument is the engine's class of
+    /// a node whose script extends only an ancestor of it.
     Applied(ClassId, Arc<[Ty]>),
 }
 
