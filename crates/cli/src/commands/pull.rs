@@ -27,6 +27,12 @@ pub fn run(place: &Place) -> Result<Outcome> {
         }
         if contents.undecodable.contains(&output.path) {
             failed += workspace.report_unread(&contents, |path| path == output.path);
+        } else if state == State::Unbuilt && merges::sides(script).is_some() {
+            workspace.report(&output.diagnostics);
+            let (source, build) =
+                (workspace.shown(&output.source), build::command_line(&workspace));
+            terminal::say(&format!("Finish the merge in {source} first, then run `{build}`."));
+            failed += 1;
         } else if resolve(&workspace, &mut contents.project, &output.path)?
             && pull(&workspace, &mut contents.project, output, checksum)?
         {

@@ -116,3 +116,19 @@ fn the_records_of_two_migrations_are_joined() {
     succeeds(root, &["build"]);
     assert!(!root.join("gdts.originals.json").exists());
 }
+
+#[test]
+fn a_conflict_in_the_typescript_is_resolved_there_alone() {
+    let project = built(&[("a.gd", METHODS)]);
+    let root = project.path();
+    let edit = |new: &str| {
+        replace(root, "ts/a.ts", "return 3", new);
+        succeeds(root, &["build"]);
+    };
+    join(root, &["merge"], [&|| edit("return 4"), &|| edit("return 5")]);
+    assert!(gdts(root, &["pull"]).messages.contains("Finish the merge in ts/a.ts first"));
+    assert!(git(root, &["checkout", "--ours", "ts/a.ts"]));
+    replace(root, "ts/a.ts", "return 5", "return 6");
+    succeeds(root, &["build"]);
+    assert!(read(root, "a.gd").ends_with(&METHODS.replace('3', "6")));
+}

@@ -108,7 +108,8 @@ fn nodes_and_files_have_the_types_that_godot_finds() {
         [node name=\"Bulb\" type=\"PointLight2D\" parent=\".\"]\nunique_name_in_owner = true\n";
     let class = "export class _Room extends Node {\n  go() {\n    \
         print(this.get_node('Lamp/%Bulb').energy, this.get_node('%Lamp/%Bulb').energy, this.get_node('%Bulb').wait_time);\n    \
-        print(this.get_node('Icon').flip_h, this.get_node('Icon').speed, load('lamp.tscn').instantiate().skew, Extra.speed);\n  }\n}\n";
+        print(this.get_node('Icon').flip_h, this.get_node('Icon').speed, load('lamp.tscn').instantiate().skew, Extra.speed);\n    \
+        const icon = this.get_node('Icon');\n    print('at ' + icon.frame);\n  }\n}\n";
     let project = Files::new(&[
         ("room.tscn", room),
         ("lamp.tscn", lamp),
@@ -126,6 +127,7 @@ fn nodes_and_files_have_the_types_that_godot_finds() {
     .write();
     succeeds(project.path(), &["build"]);
     succeeds(project.path(), &["check", "--no-godot"]);
+    assert!(read(project.path(), "deep/room.gd").contains("str(icon.frame)"));
 }
 
 #[cfg(unix)]
