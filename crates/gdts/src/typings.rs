@@ -13,13 +13,19 @@ pub fn typings(analysis: &Analysis) -> Vec<Output> {
         || gdts_typings::engine(project.api()),
         || gdts_typings::project(analysis.program(), folder),
     );
+    let classic = [gdts_typings::DIALECT.to_owned(), engine];
+    let [dialect, engine] = if analysis.program().settings.is_modern {
+        gdts_typings::modern(analysis.program(), classic)
+    } else {
+        classic
+    };
     let output = |name: &str, text: String| Output {
         path: format!("{folder}/{name}.d.ts"),
         text: Some(text),
         ..Output::default()
     };
     vec![
-        output("dialect", gdts_typings::DIALECT.to_owned()),
+        output("dialect", dialect),
         output("engine", engine),
         Output { diagnostics: scene_warnings(analysis), ..output("project", own) },
     ]

@@ -23,6 +23,8 @@ pub struct Settings {
     pub is_godot_3: bool,
     /// The target is Redot.
     pub has_nullable_types: bool,
+    /// The TypeScript is in the modern dialect.
+    pub is_modern: bool,
     /// For `debug/gdscript/warnings/…`: 0 ignores the warning, 1 gives it and 2 makes it an error.
     pub warning_levels: BTreeMap<String, u8>,
     /// Each global name, and the `res://` or `uid://` path of its script or scene.
@@ -66,6 +68,7 @@ impl Default for Settings {
             minor_version: DEFAULT_MINOR_VERSION,
             is_godot_3: false,
             has_nullable_types: false,
+            is_modern: false,
             warning_levels: BTreeMap::new(),
             autoloads: IndexMap::new(),
             uids: IndexMap::new(),

@@ -112,6 +112,11 @@ impl<'a> Analyzer<'_, 'a> {
             || self.program.lookup_type(self.language, self.place, first),
             Symbol::Local,
         );
+        if let Some(builtin) =
+            self.library_type(first, &arguments).filter(|_| symbol == Symbol::Unresolved)
+        {
+            return builtin;
+        }
         let root = match symbol {
             Symbol::Local(local) => self.facts.get(local).ty.clone(),
             Symbol::EngineClass(class) if rest.is_empty() && arguments.is_empty() => {

@@ -111,7 +111,10 @@ impl Program<'_> {
     /// What a `for` over such a value gives.
     pub fn element(&self, iterable: &Ty) -> Ty {
         match iterable.without_null() {
-            Ty::Array(element) => (*element).clone(),
+            Ty::Array(element) | Ty::Set(element) => (*element).clone(),
+            Ty::Map(types) if *types != [Ty::Variant, Ty::Variant] => {
+                Ty::Tuple(types.to_vec().into())
+            }
             Ty::Dictionary(types) => types[0].clone(),
             number if number.is_integer() => Ty::INT,
             number if number.is_numeric() => number,

@@ -57,6 +57,8 @@ impl<'a> Program<'a> {
 fn bare(container: &Ty) -> Ty {
     if matches!(container, Ty::Array(_) | Ty::Tuple(_)) {
         Ty::array(Ty::Variant)
+    } else if container.is_collection() {
+        plain(container.clone())
     } else {
         Ty::dictionary()
     }
@@ -70,6 +72,8 @@ fn plain(ty: Ty) -> Ty {
         Ty::Applied(class, _) => Ty::Script(class),
         Ty::Number => Ty::FLOAT,
         Ty::Structure(_) => Ty::dictionary(),
+        Ty::Map(_) => Ty::Map(Arc::default()),
+        Ty::Set(_) => Ty::Set(Arc::default()),
         // GDScript does not nest typed containers.
         Ty::Array(element) if element.is_container() => Ty::array(bare(&element)),
         Ty::Dictionary(types) if types[1].is_container() => {
@@ -92,7 +96,9 @@ impl Analyzer<'_, '_> {
             TypeKind::Named { .. } if is_alias && self.language == Language::TypeScript => {
                 Ty::Variant
             }
-            TypeKind::Named { arguments, .. } if ty.is_container() && !arguments.is_empty() => {
+            TypeKind::Named { arguments, .. }
+                if ty.is_container() && !ty.is_collection() && !arguments.is_empty() =>
+            {
                 let mut parts = arguments
                     .iter()
                     .map(|part| self.static_annotation(part, self.facts.exact(part.id).clone()));

@@ -41,11 +41,14 @@ impl Bindings {
             }
             (_, Ty::Union(parts)) => parts.iter().for_each(|part| self.unify(slot, part)),
             (Ty::Array(slot), Ty::Array(given))
+            | (Ty::Set(slot), Ty::Set(given))
             | (Ty::Promise(slot), Ty::Promise(given))
             | (Ty::Meta(slot), Ty::Meta(given)) => self.unify(slot, given),
             (Ty::Array(_), Ty::Tuple(_)) => self.unify(slot, &given.erased()),
             (Ty::Array(element), Ty::Variant) => self.unify(element, given),
-            (Ty::Dictionary(slots), Ty::Dictionary(given)) => self.unify_all(&**slots, &**given),
+            (Ty::Dictionary(slots), Ty::Dictionary(given)) | (Ty::Map(slots), Ty::Map(given)) => {
+                self.unify_all(&**slots, &**given)
+            }
             (Ty::Tuple(slots), Ty::Tuple(given))
             | (Ty::Signal(slots), Ty::Signal(given))
             | (Ty::Applied(_, slots), Ty::Applied(_, given)) => self.unify_all(slots, given),
@@ -78,6 +81,8 @@ impl Bindings {
                 None => ty.clone(),
             },
             Ty::Array(element) => Ty::Array(inner(element)),
+            Ty::Set(element) => Ty::Set(inner(element)),
+            Ty::Map(types) => Ty::map(self.apply(&types[0]), self.apply(&types[1])),
             Ty::Promise(result) => Ty::Promise(inner(result)),
             Ty::Meta(class) => Ty::Meta(inner(class)),
             Ty::Dictionary(types) => {

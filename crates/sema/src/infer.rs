@@ -40,7 +40,7 @@ impl Analyzer<'_, '_> {
             ExpressionKind::Conditional { condition, then, otherwise } => {
                 self.conditional(condition, [then, otherwise], slot)
             }
-            _ => return self.infer(value),
+            _ => return self.constructed(value, slot),
         };
         self.conclude(value, Symbol::Unresolved, ty, false)
     }
@@ -74,7 +74,8 @@ impl Analyzer<'_, '_> {
             ExpressionKind::Name(name) => self.name(name, is_callee),
             ExpressionKind::Member { object, name, .. } => {
                 let owner = self.infer(object);
-                self.program.access(&owner, name, is_callee)
+                let found = self.program.access(&owner, name, is_callee);
+                self.library_property(object, name, found.0).filter(|_| !is_callee).unwrap_or(found)
             }
             ExpressionKind::Index { object, index } => self.index(object, index, is_callee),
             _ => (Symbol::Unresolved, self.value(expression)),
@@ -94,7 +95,8 @@ impl Analyzer<'_, '_> {
             return (Symbol::Unresolved, Ty::function(Ty::Script(self.place.class)));
         }
         let symbol = self.program.lookup(self.language, self.place, name, is_callee).symbol;
-        (symbol, self.program.symbol_type(symbol))
+        let builtin = (symbol == Symbol::Unresolved).then(|| self.library_global(name));
+        builtin.flatten().unwrap_or_else(|| (symbol, self.program.symbol_type(symbol)))
     }
 
     fn index(&mut self, object: &Expression, index: &Expression, is_callee: bool) -> (Symbol, Ty) {

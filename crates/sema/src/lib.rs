@@ -16,6 +16,7 @@ mod flow;
 mod generics;
 mod index;
 mod infer;
+mod library;
 mod locals;
 mod lookup;
 mod members;
@@ -32,5 +33,6 @@ pub use facts::{Fact, Facts, Place};
 pub use index::{
     ClassId, ClassInfo, File, FileId, Language, MemberId, MemberInfo, Parent, Program, Role,
 };
+pub use library::{Builtin, Gives, Owner, Takes};
 pub use lookup::{Found, Symbol};
 pub use ty::{Details, EnumId, Signature, Structure, Ty};

@@ -31,6 +31,8 @@ pub enum Symbol {
     Variant,
     /// A class that the file says comes from an extension.
     External,
+    /// A name in JavaScript's library.
+    Library(&'static crate::Builtin),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -193,7 +195,7 @@ impl Program<'_> {
             Symbol::Variant => Ty::Variant.meta(),
             Symbol::External => Ty::Foreign.meta(),
             Symbol::Unresolved => Ty::Foreign,
-            Symbol::Local(_) | Symbol::Enumerator | Symbol::Key => Ty::Variant,
+            Symbol::Local(_) | Symbol::Enumerator | Symbol::Key | Symbol::Library(_) => Ty::Variant,
         }
     }
 

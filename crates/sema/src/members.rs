@@ -74,6 +74,7 @@ impl Program<'_> {
         let symbol = match owner {
             Ty::Variant | Ty::Foreign | Ty::Unknown => return (Symbol::Unresolved, owner.clone()),
             Ty::Scene(_) => engine("PackedScene"),
+            Ty::Map(_) | Ty::Set(_) => None,
             Ty::Tuple(_) | Ty::Parameter(..) => return self.access(&owner.erased(), name, is_call),
             Ty::Applied(class, arguments) => {
                 return self.instance_member(*class, arguments, name, is_call);

@@ -49,9 +49,10 @@ impl Program<'_> {
             (Ty::Enum(EnumId::Script(_)), Ty::Enum(EnumId::Script(_)))
             | (Ty::Enum(EnumId::Engine(_)), Ty::Enum(EnumId::Engine(_))) => false,
             (Ty::Array(value), Ty::Array(slot))
+            | (Ty::Set(value), Ty::Set(slot))
             | (Ty::Scene(value), Ty::Scene(slot))
             | (Ty::Promise(value), Ty::Promise(slot)) => self.fits(value, slot),
-            (Ty::Dictionary(value), Ty::Dictionary(slot)) => {
+            (Ty::Dictionary(value), Ty::Dictionary(slot)) | (Ty::Map(value), Ty::Map(slot)) => {
                 value.iter().zip(slot.iter()).all(|(value, slot)| self.fits(value, slot))
             }
             (Ty::Structure(structure), Ty::Dictionary(slot)) => {

@@ -31,6 +31,9 @@ pub enum Ty {
     Value(&'static str),
     Array(Arc<Ty>),
     Dictionary(Arc<[Ty; 2]>),
+    /// JavaScript's `Map` and `Set`, which are dictionaries in GDScript.
+    Map(Arc<[Ty; 2]>),
+    Set(Arc<Ty>),
     Engine(&'static api::Class),
     Script(ClassId),
     Enum(EnumId),
@@ -306,6 +309,7 @@ impl Ty {
 
     pub fn is_container(&self) -> bool {
         matches!(self, Self::Array(_) | Self::Tuple(_) | Self::Dictionary(_) | Self::Structure(_))
+            || self.is_collection()
     }
 
     /// A built-in type that TypeScript has no operators for, such as `Vector2` or `NodePath`.
@@ -321,7 +325,9 @@ impl Ty {
             Self::Number => Some("float"),
             Self::Enum(_) => Some("int"),
             Self::Array(_) | Self::Tuple(_) => Some("Array"),
-            Self::Dictionary(_) | Self::Structure(_) => Some("Dictionary"),
+            Self::Dictionary(_) | Self::Structure(_) | Self::Map(_) | Self::Set(_) => {
+                Some("Dictionary")
+            }
             Self::Function(_) => Some("Callable"),
             Self::Signal(_) => Some("Signal"),
             _ => None,

@@ -32,6 +32,9 @@ impl Analyzer<'_, '_> {
             (_, Symbol::Member(member)) => self.gives_unchecked(member),
             (ExpressionKind::Index { object, .. }, _) => self.has_unchecked_elements(object),
             (ExpressionKind::Call { callee, .. }, _) => {
+                if let Some(is_unchecked) = self.is_unchecked_builtin(callee, ty) {
+                    return is_unchecked;
+                }
                 match (&callee.kind, facts.symbol(callee)) {
                     (ExpressionKind::Member { object, .. }, Symbol::Engine(_, method))
                         if method.is_generic() =>
@@ -88,7 +91,9 @@ impl Analyzer<'_, '_> {
         };
         let has_elements = exact.has_element_type() && self.facts.is_unchecked(container);
         self.tracks_unchecked()
-            && (holds_containers || has_elements || matches!(exact, Ty::Tuple(_)))
+            && (holds_containers
+                || has_elements
+                || matches!(exact, Ty::Tuple(_) | Ty::Map(_) | Ty::Set(_)))
     }
 
     /// Whether what a function passes to a lambda is unchecked.

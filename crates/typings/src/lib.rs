@@ -3,11 +3,13 @@
 //! They must agree with `gdts_sema`, which predicts from the same tables what `tsc` will say.
 
 mod engine;
+mod library;
 mod project;
 mod scenes;
 mod scripts;
 
 use gdts_godot_api::Api;
+pub use library::modern;
 pub use project::project;
 
 /// The dialect's own types and the `gd` namespace, which no version of the engine changes.

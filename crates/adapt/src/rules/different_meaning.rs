@@ -84,6 +84,7 @@ fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
         } else if is_set_by_parent(context, expression) {
             found.insert(expression.id, Hazard::ReadBeforeInit);
         }
+        excused.extend(super::library::tasks(context.facts, expression).iter().map(|task| task.id));
         match &expression.kind {
             ExpressionKind::Await(inner) | ExpressionKind::Assertion { value: inner, .. } => {
                 excused.extend([inner.id])

@@ -148,6 +148,10 @@ impl Visitor for Search<'_, '_, '_> {
     }
 
     fn expression(&mut self, expression: &Expression) {
+        // The library keeps TypeScript's order by itself.
+        if self.context.facts.builtin(expression).is_some() {
+            return read::walk_expression(self, expression);
+        }
         match &expression.kind {
             ExpressionKind::Binary { left, right, .. }
             | ExpressionKind::Index { object: left, index: right }

@@ -14,6 +14,7 @@ pub mod dictionaries;
 pub mod different_meaning;
 pub mod evaluation_order;
 pub mod inferred_types;
+pub mod library;
 pub mod locals;
 pub mod logic;
 pub mod loops;

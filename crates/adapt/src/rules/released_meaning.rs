@@ -136,7 +136,7 @@ impl Search<'_, '_, '_> {
                     }
                 }
             }
-            (Symbol::Engine(..), _)
+            (Symbol::Engine(..) | Symbol::Library(_), _)
                 if facts.ty(object).is_container() && changes_container(name) =>
             {
                 self.changed_constant(object)

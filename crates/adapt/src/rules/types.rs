@@ -51,6 +51,7 @@ pub fn lower(context: &mut Context, written: Type) -> Option<Type> {
     let fact = context.facts.get(written.id);
     let named = |name| Some(Type::named(name, written.span));
     match written.kind {
+        TypeKind::Named { .. } if matches!(fact.symbol, Symbol::Library(_)) => named("Dictionary"),
         TypeKind::Named { mut path, arguments } if fact.symbol != Symbol::Unresolved => {
             let is_generic = match &fact.ty {
                 Ty::Array(_) => true,

@@ -56,12 +56,16 @@ impl<'p, 'a> Inspected<'p, 'a> {
             different_meaning::inspect(context, module);
             released_meaning::inspect(context, module);
             evaluation_order::inspect(context, module);
+            library::inspect(context, module);
         });
         Self(analyzed)
     }
 
     fn rewrite(self) -> Rewritten<'p, 'a> {
         let Self(mut analyzed) = self;
+        analyzed.rewrite_members(analyzed.members(), |context, member| {
+            library::rewrite(context, member)
+        });
         analyzed.rewrite_members(analyzed.members(), |context, member| {
             let mut has_changed = overrides::methods::rewrite(
                 context,
@@ -103,6 +107,7 @@ impl<'p, 'a> Rewritten<'p, 'a> {
             matching::lower(context, module);
             // It finds the conditions as written, before `void_operands` makes more.
             logic::lower(context, module);
+            library::lower(context, module);
             // It turns the body of `() => ready && go()` into the statement that `void_operands` unfolds.
             calls::lower(context, module);
             void_operands::lower(context, module);

@@ -27,11 +27,14 @@ pub fn protect(program: &Program, file: FileId) -> Module {
                 | tsc_escapes::protect(context, member, round < DOWNCAST_ROUNDS)
         })
     });
+    analyzed
+        .rewrite_members(analyzed.members(), |context, member| library::protect(context, member));
     let mut draft = analyzed.freeze();
     // These marks change no type that another of them asks for.
     draft.run(|context, module| {
         released_meaning::inspect(context, module);
         evaluation_order::inspect(context, module);
+        library::inspect(context, module);
         excuses::write(module, std::mem::take(&mut context.notes.diagnostics));
         declarations::protect(context, module);
         captures::protect(context, module);

@@ -14,7 +14,15 @@ const PREFIX: &str = "_ts_";
 static FUNCTIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
     let named =
         |text: &'static str| Some((names_in(text.split_once("func ")?.1).next()?, text.trim()));
-    include_str!("functions.gd").split("\n\n\n").filter_map(named).collect()
+    let files = [
+        include_str!("functions.gd"),
+        include_str!("arrays.gd"),
+        include_str!("collections.gd"),
+        include_str!("numbers.gd"),
+        include_str!("promises.gd"),
+        include_str!("strings.gd"),
+    ];
+    files.into_iter().flat_map(|file| file.split("\n\n\n")).filter_map(named).collect()
 });
 
 fn names_in(code: &str) -> impl Iterator<Item = &str> {

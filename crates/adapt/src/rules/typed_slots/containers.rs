@@ -3,7 +3,7 @@
 
 use gdts_core_ir::*;
 use gdts_rewrite::{build, effects};
-use gdts_sema::{MemberId, Symbol, Ty};
+use gdts_sema::{Gives, MemberId, Symbol, Ty};
 use rustc_hash::FxHashMap;
 
 use super::slots::{Check, Slot};
@@ -74,6 +74,8 @@ impl Origins {
         let is_new = |part: &Expression| matches!(of(part), Origin::Literal | Origin::New);
         let origin = match (&value.kind, facts.symbol(value)) {
             _ if is_literal(value) => Origin::Literal,
+            // To the modern typings it is an array.
+            _ if program.settings.is_modern && facts.ty(value).is_packed() => Origin::New,
             (ExpressionKind::Assertion { value: inner, target }, _) => match target {
                 Some(target)
                     if !facts.ty(value).has_element_type()
@@ -114,6 +116,14 @@ impl Origins {
                             {
                                 Origin::New
                             }
+                            _ => Origin::Fitting,
+                        }
+                    }
+                    (Symbol::Library(builtin), ExpressionKind::Member { object, .. }) => {
+                        match builtin.gives {
+                            Gives::Itself if of(object) == Origin::Literal => Origin::New,
+                            Gives::Itself => of(object),
+                            Gives::Alike | Gives::NewArray | Gives::Anything => Origin::New,
                             _ => Origin::Fitting,
                         }
                     }
@@ -226,6 +236,10 @@ pub fn typed_copy(
     container: &Ty,
 ) -> Result<Expression, Expression> {
     let span = value.span;
+    let value = match context.facts.ty(&value).is_packed() {
+        true => build::call("Array", vec![value], span),
+        false => value,
+    };
     let described = |element: &Ty| {
         let (kind, class, script) = match element.without_null().erased() {
             Ty::Engine(class) => ("Object", class.name, None),

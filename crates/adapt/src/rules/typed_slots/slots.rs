@@ -169,7 +169,12 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
                     (self.lambdas[&local].get(position).copied().unwrap_or_default(), false)
                 }
                 // The engine converts an array by itself.
-                Symbol::Engine(..) | Symbol::Global(_) | Symbol::EngineClass(_) if !passes_on => {
+                Symbol::Engine(..)
+                | Symbol::Global(_)
+                | Symbol::EngineClass(_)
+                | Symbol::Library(_)
+                    if !passes_on =>
+                {
                     if matches!(ty, Ty::Array(_)) {
                         continue;
                     }

@@ -1,0 +1,177 @@
+//! `for … of` over a map, a set or the entries of an array.
+
+use gdts_core_ir::*;
+use gdts_rewrite::{build, effects};
+use gdts_sema::{Owner, Symbol};
+
+use crate::{Context, walk};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Key,
+    Value,
+    Both,
+}
+
+/// Whether the code could take something out of a container, as any function of a script could.
+pub fn may_remove(context: &Context, code: &impl each::Tree) -> bool {
+    let facts = context.facts;
+    each::any(code, |part| match &part.kind {
+        ExpressionKind::Call { callee, arguments } => {
+            let passes_function = arguments.items.iter().any(|argument| {
+                facts.ty(argument).built_in_name() == Some("Callable")
+                    && !matches!(argument.kind, ExpressionKind::Lambda(_))
+            });
+            let removes = |name| {
+                effects::changes_container(name)
+                    && !matches!(name, "set" | "add" | "push" | "append")
+            };
+            passes_function
+                || match facts.symbol(callee) {
+                    Symbol::Library(builtin) => removes(builtin.name),
+                    Symbol::Engine(owner, method) => {
+                        !owner.is_value
+                            || matches!(owner.name, "Callable" | "Signal")
+                            || removes(method.name)
+                    }
+                    Symbol::Global(_) | Symbol::EngineClass(_) => false,
+                    _ => true,
+                }
+        }
+        ExpressionKind::Await(_) | ExpressionKind::Super { .. } => true,
+        _ => {
+            matches!(facts.symbol(part), Symbol::Member(_))
+                && !part.is_this()
+                && effects::has_effects(context.program, facts, part)
+        }
+    })
+}
+
+pub fn lower(context: &Context, statement: &mut Statement) {
+    let (facts, span) = (context.facts, statement.span);
+    let StatementKind::For { variable, iterable, body } = &mut statement.kind else { return };
+    let (source, part) = match (facts.builtin(iterable), &iterable.kind) {
+        (Some(builtin), ExpressionKind::Call { callee, .. }) if !builtin.is_static => {
+            let ExpressionKind::Member { object, .. } = &callee.kind else { return };
+            match (builtin.owner, builtin.name) {
+                (Owner::Array | Owner::Map, "entries") => (&**object, Part::Both),
+                (Owner::Map, "values") => (&**object, Part::Value),
+                (Owner::Map | Owner::Set, "keys" | "values") => (&**object, Part::Key),
+                _ => return,
+            }
+        }
+        _ => match facts.ty(iterable).library_owner() {
+            Some(Owner::Map) => (&**iterable, Part::Both),
+            Some(Owner::Set) => (&**iterable, Part::Key),
+            _ => return,
+        },
+    };
+    let (mut source, is_steady) = (source.clone(), !may_remove(context, body));
+    let is_array = facts.ty(&source).library_owner() == Some(Owner::Array);
+    if is_steady && part == Part::Key {
+        **iterable = source;
+        return;
+    }
+    let sets = |part: &Expression| facts.builtin(part).is_some_and(|builtin| builtin.name == "set");
+    // A copy of the entries will do.
+    if is_array && !is_steady || is_steady && part == Part::Value && !each::any(body, sets) {
+        return;
+    }
+    let name = |name: &Name| Expression::name(name.clone(), span);
+    let mut above = Vec::new();
+    let (mut variable, mut body) = ((**variable).clone(), std::mem::take(body));
+    body.expanded = true;
+    let mut store = |wanted, value| {
+        let fresh = context.fresh_name(wanted);
+        above.push(build::declare(&fresh, None, Some(value), span));
+        name(&fresh)
+    };
+    let repeat = if is_steady {
+        let mut is_assigned = false;
+        each::statements(
+            &body,
+            |inner| is_assigned |= matches!(&inner.kind, StatementKind::Assign { target, .. } if !matches!(target.kind, ExpressionKind::Index { .. }) && source.as_path().zip(target.as_path()).is_none_or(|(own, other)| own.starts_with(&other))),
+        );
+        if is_assigned || source.as_path().is_none() {
+            source = store("entries", source);
+        }
+        let key = (part == Part::Both).then(|| own_key(context, &variable, &mut body)).flatten();
+        let key = key.unwrap_or_else(|| {
+            Variable::new(context.fresh_name(if is_array { "index" } else { "key" }), span)
+        });
+        let value = source.clone().index(build::reference(&key));
+        bind(context, &mut variable, &mut body, part, [build::reference(&key), value]);
+        let iterable = if is_array { build::method(source, "size", Vec::new()) } else { source };
+        StatementKind::For { variable: Box::new(key), iterable: Box::new(iterable), body }
+    } else {
+        let walk = store("walk", build::call("_ts_walk", vec![source], span));
+        bind(
+            context,
+            &mut variable,
+            &mut body,
+            part,
+            ["key", "value"].map(|half| walk.clone().member(half)),
+        );
+        StatementKind::While {
+            condition: Box::new(build::call("_ts_step", vec![walk], span)),
+            body,
+        }
+    };
+    statement.kind = if above.is_empty() {
+        repeat
+    } else {
+        above.push(Statement::new(repeat, span));
+        StatementKind::Scope(List::expanded(above))
+    };
+}
+
+/// Which half of the loop's entry a statement declares a variable for.
+fn half(context: &Context, entry: &Variable, statement: &Statement) -> Option<usize> {
+    let StatementKind::Variable(variable) = &statement.kind else { return None };
+    let ExpressionKind::Index { object, index } = &variable.value.as_ref()?.unasserted().kind
+    else {
+        return None;
+    };
+    let position = usize::try_from(index.as_integer()?).ok().filter(|position| *position < 2);
+    position.filter(|_| context.facts.symbol(object) == Symbol::Local(entry.id))
+}
+
+/// Takes the variable that the body gives the key, if it can be the loop's own.
+fn own_key(context: &Context, entry: &Variable, body: &mut Block) -> Option<Variable> {
+    body.items
+        .first()
+        .filter(|first| half(context, entry, first) == Some(0) && !first.trivia.has_comments())?;
+    let StatementKind::Variable(key) = body.items.remove(0).kind else { return None };
+    Some(Variable { value: None, is_inferred: false, ..*key })
+}
+
+/// Gives the loop's variable its value. An entry that is only taken apart is never made.
+fn bind(
+    context: &Context,
+    variable: &mut Variable,
+    body: &mut Block,
+    part: Part,
+    halves: [Expression; 2],
+) {
+    let span = variable.span;
+    let [key, value] = halves.clone();
+    variable.value = Some(match part {
+        Part::Key => key,
+        Part::Value => value,
+        Part::Both => {
+            for statement in &mut body.items {
+                let Some(position) = half(context, variable, statement) else { break };
+                walk::variables(statement, |declared| {
+                    let id = declared.value.as_ref().map(|read| read.id).unwrap_or_default();
+                    declared.value = Some(Expression { id, ..halves[position].clone() });
+                    declared.declared.get_or_insert(Type::new(TypeKind::Any, span));
+                });
+            }
+            if !each::any(body, |used| context.facts.symbol(used) == Symbol::Local(variable.id)) {
+                return;
+            }
+            Expression::new(ExpressionKind::Array(vec![key, value].into()), span)
+        }
+    });
+    body.items.insert(0, Statement::new(StatementKind::Variable(Box::new(variable.clone())), span));
+}

@@ -1,0 +1,72 @@
+//! JavaScript works out the receiver and then each argument. Godot takes the receiver last, and
+//! reads a field only when the call runs.
+
+use gdts_core_ir::*;
+use gdts_rewrite::{Footprint, Lambdas, build, effects};
+use gdts_sema::{Gives, Symbol};
+use rustc_hash::FxHashSet;
+
+use crate::{Context, walk};
+
+/// Copies each field that a later argument assigns to. Returns the calls whose order would show.
+pub fn keep(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
+    let Context { program, facts, .. } = *context;
+    let (mut ordered, mut copied, mut lambdas) =
+        (FxHashSet::default(), FxHashSet::default(), Lambdas::default());
+    if !each::any(module, |part| facts.builtin(part).is_some()) {
+        return ordered;
+    }
+    each::variables(module, |variable| {
+        if let Some(Expression { kind: ExpressionKind::Lambda(lambda), .. }) = &variable.value {
+            lambdas.insert(variable.id, (**lambda).clone());
+        }
+    });
+    each::expressions(module, |call| {
+        let (Some(builtin), ExpressionKind::Call { callee, arguments }) =
+            (facts.builtin(call), &call.kind)
+        else {
+            return;
+        };
+        // Godot's own `fill` and `replace` keep its order.
+        if builtin.name == "replaceAll"
+            || builtin.gives == Gives::Itself
+                && builtin.name == "fill"
+                && arguments.items.len() == 1
+        {
+            return;
+        }
+        let receiver = match &callee.kind {
+            ExpressionKind::Member { object, .. } if !builtin.is_static => Some(&**object),
+            _ => None,
+        };
+        let is_inert = |part: &&Expression| matches!(part.kind, ExpressionKind::Lambda(_));
+        let parts: Vec<_> =
+            receiver.into_iter().chain(&arguments.items).filter(|part| !is_inert(part)).collect();
+        let acts = |part: &&Expression| effects::has_effects(program, facts, part);
+        if parts.len() < 2 || !parts.iter().any(acts) {
+            return;
+        }
+        for (position, part) in parts.iter().enumerate() {
+            let later = &parts[position + 1..];
+            let following = Footprint::of(program, facts, &lambdas, later.iter().copied());
+            if acts(part) && later.iter().any(acts)
+                || Footprint::of(program, facts, &lambdas, [*part])
+                    .interference(&following)
+                    .is_some()
+            {
+                ordered.insert(call.id);
+            }
+            let is_field = matches!(facts.symbol(part), Symbol::Member(_))
+                && effects::is_read_late(program, facts, part);
+            if is_field && part.as_path().is_some_and(|path| following.writes(&path)) {
+                copied.insert(part.id);
+            }
+        }
+    });
+    walk::expressions(module, |part| {
+        if copied.remove(&part.id) {
+            build::pass_to("_ts_now", part);
+        }
+    });
+    ordered
+}

@@ -1,0 +1,193 @@
+//! What a call into the library needs while the tree is still TypeScript.
+
+use gdts_core_ir::*;
+use gdts_rewrite::{build, effects};
+use gdts_sema::{Owner, Symbol, Takes, Ty};
+
+use super::loops::may_remove;
+use crate::{Context, spelling, walk};
+
+/// Returns whether it has changed the member.
+pub fn rewrite(context: &Context, member: &mut Member) -> bool {
+    let (facts, mut has_changed) = (context.facts, false);
+    if !context.program.settings.is_modern {
+        return false;
+    }
+    walk::statements(member, |statement| has_changed |= as_loop(context, statement).is_some());
+    walk::expressions(member, |call| {
+        // The element type of `new Array(3)` may come from a place that it will no longer stand in.
+        if facts
+            .builtin(call)
+            .is_some_and(|builtin| (builtin.owner, builtin.name) == (Owner::Array, "new"))
+            && let Some(written) = spelling::spell(context, facts.ty(call))
+                .filter(|_| facts.ty(call).has_element_type())
+        {
+            has_changed = true;
+            return build::assert_type(call, written.kind);
+        }
+        let ExpressionKind::Call { callee, arguments } = &mut call.kind else { return };
+        let symbol = facts.symbol(callee);
+        arguments
+            .items
+            .iter_mut()
+            .for_each(|argument| has_changed |= as_lambda(context, symbol, argument));
+        let ExpressionKind::Member { object, name, .. } = &mut callee.kind else { return };
+        match symbol {
+            Symbol::Library(builtin)
+                if builtin.owner == Owner::Math || builtin.name == "toFixed" =>
+            {
+                for part in arguments.items.iter_mut().chain([&mut **object]) {
+                    has_changed |= keep_fractions(context, part);
+                }
+            }
+            // Godot may not know that the argument is a function.
+            Symbol::Library(_) if name == "find" => (*name, has_changed) = ("$find".into(), true),
+            Symbol::Unresolved
+                if facts.ty(object).is_packed() && !effects::changes_container(name) =>
+            {
+                let array = Ty::array(context.program.element(facts.ty(object)));
+                if context.program.access(&array, name, true).0 != Symbol::Unresolved {
+                    object.wrap(|packed| {
+                        build::method(Expression::name("Array", packed.span), "from", vec![packed])
+                    });
+                    has_changed = true;
+                }
+            }
+            _ => {}
+        }
+    });
+    has_changed
+}
+
+/// No GDScript has been migrated to `Math.floor(a / b)`, so the division is TypeScript's.
+fn keep_fractions(context: &Context, value: &mut Expression) -> bool {
+    let facts = context.facts;
+    match &mut value.kind {
+        ExpressionKind::Binary { operator, left, right, spelling: Spelling::Operator }
+            if !operator.yields_bool() && operator.helper().is_some() =>
+        {
+            let has_changed = keep_fractions(context, left) | keep_fractions(context, right);
+            let may_be_whole =
+                |part: &Expression| facts.ty(part).is_integer() || *facts.ty(part) == Ty::Variant;
+            let truncates =
+                *operator == BinaryOperator::Divide && may_be_whole(left) && may_be_whole(right);
+            if truncates {
+                build::pass_to("float", left);
+            }
+            has_changed || truncates
+        }
+        ExpressionKind::Unary { operand, .. } => keep_fractions(context, operand),
+        _ => false,
+    }
+}
+
+fn lambda(parameters: Vec<Name>, result: Expression) -> Expression {
+    let span = result.span;
+    let parameters: Vec<_> =
+        parameters.into_iter().map(|name| build::parameter(Variable::new(name, span))).collect();
+    let function = Function {
+        name: None,
+        parameters: parameters.into(),
+        returns: None,
+        body: Some(vec![Statement::new(StatementKind::Return(Some(result)), span)].into()),
+        is_static: false,
+        type_parameters: Vec::new(),
+        is_async: false,
+        captures_by_value: false,
+        span,
+    };
+    Expression::new(ExpressionKind::Lambda(Box::new(function)), span)
+}
+
+/// Whether an argument is a function that GDScript has no value for, such as `Number` or `Math.abs`.
+pub fn is_passed_function(context: &Context, callee: Symbol, argument: &Expression) -> bool {
+    let visits = match callee {
+        Symbol::Library(builtin) => {
+            builtin.takes.is_some_and(|takes| takes.contains(&Takes::Visitor))
+        }
+        Symbol::Engine(owner, method) => {
+            owner.name == "Array" && matches!(method.name, "map" | "filter" | "any" | "all")
+        }
+        _ => false,
+    };
+    visits
+        && match context.facts.symbol(argument) {
+            Symbol::Library(builtin) => {
+                builtin.is_static && builtin.takes.is_some() && builtin.name != "parseInt"
+            }
+            Symbol::EngineClass(class) => matches!(class.name, "String" | "int" | "float" | "bool"),
+            Symbol::Global(function) => {
+                function.is_variadic() && matches!(callee, Symbol::Library(_))
+            }
+            _ => false,
+        }
+}
+
+fn as_lambda(context: &Context, callee: Symbol, argument: &mut Expression) -> bool {
+    let is_passed = is_passed_function(context, callee, argument);
+    if is_passed {
+        let (name, span) = (context.fresh_name("value"), argument.span);
+        let function = match argument.as_name() {
+            Some(own) if own == "String" => Expression::name("str", span),
+            _ => Expression::new(std::mem::take(&mut argument.kind), span),
+        };
+        argument.kind =
+            lambda(vec![name.clone()], function.call(vec![Expression::name(name, span)])).kind;
+    }
+    is_passed
+}
+
+/// `values.forEach((value) => …)` as a statement, where nothing in it can change the length.
+fn as_loop(context: &Context, statement: &mut Statement) -> Option<()> {
+    let facts = context.facts;
+    let StatementKind::Expression(call) = &mut statement.kind else { return None };
+    facts.builtin(call).filter(|builtin| builtin.name == "forEach")?;
+    let ExpressionKind::Call { callee, arguments } = &mut call.kind else { return None };
+    let has_comments = arguments.has_comments();
+    let (
+        ExpressionKind::Member { object, line_break: None, .. },
+        [Expression { kind: ExpressionKind::Lambda(visit), .. }],
+    ) = (&mut callee.kind, arguments.items.as_mut_slice())
+    else {
+        return None;
+    };
+    let ([parameter], Some(body)) = (visit.parameters.items.as_slice(), &mut visit.body) else {
+        return None;
+    };
+    let owner = facts.ty(object).library_owner()?;
+    let only = body.inline_statement().and_then(|only| match &only.kind {
+        StatementKind::Return(Some(value)) => Some(value.clone()),
+        _ => None,
+    });
+    let grows = each::any(body, |part| match &part.kind {
+        ExpressionKind::Member { object: other, name, .. } => {
+            effects::changes_container(name)
+                && facts.ty(other).library_owner() == Some(Owner::Array)
+                || name == "length" && facts.ty(other).is_container() && other.same_as(object)
+        }
+        _ => false,
+    });
+    let returns = only.is_none()
+        && body.any_statement(true, &|inner| matches!(inner.kind, StatementKind::Return(_)));
+    let is_plain = !parameter.is_rest
+        && parameter.variable.value.is_none()
+        && !visit.is_async
+        && !has_comments;
+    if !is_plain
+        || returns
+        || owner == Owner::Array && (grows || may_remove(context, body))
+        || only.as_ref().is_some_and(|value| !matches!(value.kind, ExpressionKind::Call { .. }))
+    {
+        return None;
+    }
+    let mut iterable = std::mem::take(object);
+    if owner == Owner::Map {
+        iterable.wrap(|map| build::method(map, "values", Vec::new()));
+    }
+    let body =
+        only.map_or_else(|| std::mem::take(body), |effect| vec![build::effect(effect)].into());
+    let variable = Box::new(parameter.variable.clone());
+    statement.kind =
+        StatementKind::For { variable, iterable, body: List { expanded: true, ..body } };
+    Some(())
+}

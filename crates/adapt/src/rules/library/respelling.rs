@@ -1,0 +1,62 @@
+//! A string's `length()` and `replace`, which the modern dialect spells `length` and `replaceAll`.
+
+use gdts_core_ir::*;
+use gdts_sema::Symbol;
+
+use crate::{Context, walk};
+
+/// The name of the string's method that a call goes to.
+fn string_method(context: &Context, call: &Expression) -> Option<&'static str> {
+    let ExpressionKind::Call { callee, .. } = &call.kind else { return None };
+    match context.facts.symbol(callee) {
+        Symbol::Engine(owner, method)
+            if owner.name == "String" && context.facts.ty(callee).signature().is_some() =>
+        {
+            Some(method.name)
+        }
+        _ => None,
+    }
+}
+
+/// Returns whether it has changed the member.
+pub fn protect(context: &Context, member: &mut Member) -> bool {
+    let mut has_changed = false;
+    if !context.program.settings.is_modern {
+        return false;
+    }
+    walk::expressions(member, |call| {
+        let method = string_method(context, call);
+        let ExpressionKind::Call { callee, arguments } = &mut call.kind else { return };
+        let ExpressionKind::Member { object, name, .. } = &mut callee.kind else { return };
+        let is_text = context.facts.ty(object).without_null().is_text();
+        match method {
+            Some("length") if is_text && !arguments.has_comments() => {
+                call.kind = std::mem::take(&mut callee.kind)
+            }
+            Some("replace") if is_text => *name = "replaceAll".into(),
+            _ => return,
+        }
+        has_changed = true;
+    });
+    has_changed
+}
+
+pub fn inspect(context: &mut Context, call: &Expression) {
+    let ExpressionKind::Call { callee, .. } = &call.kind else { return };
+    let ExpressionKind::Member { object, .. } = &callee.kind else { return };
+    match string_method(context, call).filter(|_| context.facts.ty(object).without_null().is_text())
+    {
+        Some("length") => {
+            let message = "in the modern dialect a string's `length` is a property";
+            context.report(Code::DifferentMeaning, call.span, message, "drop the brackets");
+            context.offer("Write `.length`", &[(Span { start: callee.span.end, ..call.span }, "")]);
+        }
+        Some("replace") => {
+            let message = "Godot's `replace` takes every match, and JavaScript's only the first";
+            let hint = "write `replaceAll`; for the first alone, join the slices around `indexOf`";
+            context.report(Code::DifferentMeaning, call.span, message, hint);
+            context.offer("Write `replaceAll`", &[(callee.span.after(), "All")]);
+        }
+        _ => {}
+    }
+}
