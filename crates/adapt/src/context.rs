@@ -53,7 +53,10 @@ impl<'p, 'a> Context<'p, 'a> {
     /// A name for a new local, which nothing else in the file has.
     pub fn fresh_name(&self, wanted: &str) -> Name {
         let in_file = || Names::for_file(self.program.file(self.file).module);
-        let name = self.notes.names.borrow_mut().get_or_insert_with(in_file).fresh(wanted);
+        self.note_fresh(self.notes.names.borrow_mut().get_or_insert_with(in_file).fresh(wanted))
+    }
+
+    pub fn note_fresh(&self, name: Name) -> Name {
         self.notes.added.borrow_mut().insert(name.clone());
         name
     }

@@ -1,7 +1,7 @@
 //! Writes an inferred type as an annotation.
 
 use gdts_core_ir::*;
-use gdts_sema::{ClassId, EnumId, MemberId, Role, Ty};
+use gdts_sema::{ClassId, EnumId, Language, MemberId, Place, Role, Symbol, Ty};
 
 use crate::Context;
 
@@ -28,7 +28,22 @@ pub fn class_path(context: &Context, class: ClassId) -> Option<Vec<Name>> {
 }
 
 fn member_path(context: &Context, member: MemberId) -> Option<Vec<Name>> {
-    let mut path = class_path(context, context.program.member(member).class)?;
+    let (program, info) = (context.program, context.program.member(member));
+    if let Some(name) = names::untagged(&info.name) {
+        let imports = program
+            .file(context.file)
+            .module
+            .imports
+            .iter()
+            .map(|import| import.local_name().as_str());
+        let place = Place::of(program.file_class(context.file));
+        let means_it = |name: &&str| {
+            program.lookup(Language::TypeScript, place, name, false).symbol
+                == Symbol::Member(member)
+        };
+        return Some(vec![[name].into_iter().chain(imports).find(means_it)?.into()]);
+    }
+    let mut path = class_path(context, info.class)?;
     path.push(context.program.typescript_member_name(member));
     Some(path)
 }

@@ -333,6 +333,7 @@ impl Visitor for Facts {
             }
             ExpressionKind::Lambda(_) => ("a lambda", "", 0),
             ExpressionKind::Assertion { .. } => ("an assertion", "", 0),
+            ExpressionKind::Sequence(_) => ("a sequence", "", 0),
             ExpressionKind::ReadOnly(_) => ("a read-only container", "", 0),
             ExpressionKind::Template(parts) => ("a template", "", parts.len()),
             ExpressionKind::Verbatim(text) => ("the code", text.as_str(), 0),

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Block, Comments, Expression, List, Name, NodeId, Span, Trivia, Type};
+use crate::{Block, Comments, Diagnostic, Expression, List, Name, NodeId, Span, Trivia, Type};
 
 /// One source file. Its habits, imports and tables of types are TypeScript only.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,11 @@ pub struct Module {
     pub loose_equalities: BTreeSet<u32>,
     /// `export { name as alias } from`, with the name `*` for `export * from`.
     pub reexports: Vec<Import>,
+    /// `export { name as alias }` and `export default`: each alias, and the name that it stands for.
+    pub exports: Vec<(Name, Name)>,
+    /// What the front end reports in the classic dialect alone, and in the modern one alone.
+    pub classic_problems: Vec<Diagnostic>,
+    pub modern_problems: Vec<Diagnostic>,
     /// GDScript only: some type has a `?`.
     pub has_nullable_types: bool,
     /// The file declares types and no class, so it has no GDScript.
@@ -70,7 +75,7 @@ impl Habits {
     pub const ALL: Self = Self { variables: true, constants: true, returns: true };
 }
 
-/// One name of an `import { name as alias } from "specifier"`.
+/// One name of an `import { name as alias } from "specifier"`. That of `import * as alias` is `*`.
 #[derive(Clone, Debug)]
 pub struct Import {
     pub name: Name,
@@ -88,7 +93,11 @@ impl Import {
     /// The GDScript constant that a renaming import declares. An alias with a `$` only avoids a
     /// clash in the TypeScript, and declares nothing.
     pub fn constant(&self) -> Option<&Name> {
-        self.alias.as_ref().filter(|alias| !self.is_type_only && !alias.contains('$'))
+        self.alias.as_ref().filter(|alias| {
+            !self.is_type_only
+                && !alias.contains('$')
+                && !matches!(self.name.as_str(), "*" | "default")
+        })
     }
 }
 
@@ -184,6 +193,20 @@ impl Member {
                 *span
             }
             _ => self.span,
+        }
+    }
+
+    /// That of all but an enum without one.
+    pub fn name_mut(&mut self) -> Option<&mut Name> {
+        match &mut self.kind {
+            MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+                Some(&mut variable.name)
+            }
+            MemberKind::Function(Function { name, .. })
+            | MemberKind::Class(Class { name, .. })
+            | MemberKind::Enum { name, .. } => name.as_mut(),
+            MemberKind::Signal { name, .. } => Some(name),
+            _ => None,
         }
     }
 

@@ -1,4 +1,4 @@
-use crate::{Function, List, Name, NodeId, Span, Trivia, Type};
+use crate::{Block, Function, List, Name, NodeId, Span, Trivia, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expression {
@@ -11,6 +11,8 @@ pub struct Expression {
     /// The usual form will not do. In TypeScript a key is written in `gd.dict`, and a constructor as
     /// `.new()`. In the idiomatic style a call stays a call, and a member's object stays or goes.
     pub needs_long_form: bool,
+    /// TypeScript only: a read that gives `null` where there is no such index or key.
+    pub is_lenient: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -94,6 +96,8 @@ pub enum ExpressionKind {
     },
     /// TypeScript only: a template literal's texts and substitutions, in order.
     Template(Vec<Expression>),
+    /// TypeScript only: statements, and then a value. Most of the modern dialect is read as one.
+    Sequence(Box<Sequence>),
     /// GDCC's passes only: a container literal that is to be made read-only, as its constant was.
     ReadOnly(Box<Expression>),
     /// `gd.eval("…")`: GDScript that the user wrote into the TypeScript.
@@ -117,6 +121,12 @@ pub enum Spelling {
     Helper,
     /// `gd.format`, for `%` on a string.
     Format,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    pub statements: Block,
+    pub value: Expression,
 }
 
 #[derive(Clone, Debug)]
@@ -321,7 +331,12 @@ impl Expression {
     /// Puts a new node around this one. The outer node keeps the place and its comments; both
     /// keep the id, since a wrapper has the type of what it wraps.
     pub fn wrap(&mut self, build: impl FnOnce(Self) -> Self) {
-        let inner = Self { id: self.id, ..Self::new(std::mem::take(&mut self.kind), self.span) };
+        let is_lenient = std::mem::take(&mut self.is_lenient);
+        let inner = Self {
+            id: self.id,
+            is_lenient,
+            ..Self::new(std::mem::take(&mut self.kind), self.span)
+        };
         self.kind = build(inner).kind;
         (self.parenthesized, self.needs_long_form) = (false, false);
     }
@@ -329,7 +344,7 @@ impl Expression {
     /// Puts one of this node's children in its place, and keeps the comments of both.
     pub fn replace_with(&mut self, inner: Self) {
         self.kind = inner.kind;
-        self.id = inner.id;
+        (self.id, self.is_lenient) = (inner.id, inner.is_lenient);
         self.parenthesized |= inner.parenthesized;
         self.trivia.absorb(inner.trivia);
     }
@@ -391,6 +406,33 @@ impl Expression {
     pub fn arguments_of(&self, function: &str) -> Option<&[Self]> {
         let ExpressionKind::Call { callee, arguments } = &self.kind else { return None };
         (callee.as_name()? == function).then_some(&arguments.items)
+    }
+
+    /// Lets the read that gives this value find nothing.
+    pub fn lenient(mut self) -> Self {
+        fn mark(value: &mut Expression) {
+            match &mut value.kind {
+                ExpressionKind::Member { .. } | ExpressionKind::Index { .. } => {
+                    value.is_lenient = true
+                }
+                ExpressionKind::Assertion { value, .. }
+                | ExpressionKind::Conditional { then: value, .. } => mark(value),
+                ExpressionKind::Sequence(sequence) => mark(&mut sequence.value),
+                _ => {}
+            }
+        }
+        mark(&mut self);
+        self
+    }
+
+    pub fn sequence(statements: Vec<crate::Statement>, value: Self, span: Span) -> Self {
+        Self::new(
+            ExpressionKind::Sequence(Box::new(Sequence {
+                statements: List::expanded(statements),
+                value,
+            })),
+            span,
+        )
     }
 
     pub fn is_this(&self) -> bool {

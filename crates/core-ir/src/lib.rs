@@ -5,12 +5,14 @@
 //! ignores them. Nodes documented as *TypeScript only* appear between the TypeScript front end or
 //! printer and the `adapt` crate, and never in a GDScript tree.
 
+pub mod build;
 pub mod comment_text;
 mod comments;
 mod compare;
 mod declaration;
 mod diagnostic;
 mod expression;
+pub mod intrinsic;
 pub mod limits;
 pub mod names;
 mod printable;

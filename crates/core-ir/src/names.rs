@@ -158,6 +158,22 @@ pub fn unescape(name: &str) -> &str {
     if name.as_bytes().last() == Some(&b'$') { name.trim_end_matches('$') } else { name }
 }
 
+/// A name that no source has, for what the GDScript is to call `wanted` if that is free. The tag tells
+/// it from its namesakes.
+pub fn tagged(wanted: &str, tag: impl std::fmt::Display) -> Name {
+    format!("{wanted}$${tag}").into()
+}
+
+/// The `wanted` of a [`tagged`] name.
+pub fn untagged(name: &str) -> Option<&str> {
+    name.rsplit_once("$$").filter(|(_, tag)| !tag.is_empty()).map(|(wanted, _)| wanted)
+}
+
+/// The name of the member that a declaration at the top of a file becomes.
+pub fn file_level(name: &str) -> Name {
+    tagged(name, "file")
+}
+
 /// The TypeScript name of a class, enum or constant that a namespace declares.
 pub fn typescript_member_name(name: &Name) -> Name {
     if is_typescript_reserved_type(name) { escape(name) } else { name.clone() }

@@ -70,7 +70,7 @@ impl Visitor for Search {
 
     fn expression(&mut self, expression: &Expression) {
         let is_leftover = match expression.kind {
-            ExpressionKind::ReadOnly(_) => true,
+            ExpressionKind::ReadOnly(_) | ExpressionKind::Sequence(_) => true,
             ExpressionKind::Assertion { .. } | ExpressionKind::Template(_) => self.is_gdscript,
             _ => false,
         };

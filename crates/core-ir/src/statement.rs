@@ -78,6 +78,8 @@ pub struct Match {
     pub arms: List<Arm>,
     /// TypeScript writes it with `gd.match` or `gd.pattern`, which have GDScript's meaning.
     pub is_helper: bool,
+    /// TypeScript only: its cases end in `break`, so that `tsc` sees none run on into the next.
+    pub has_breaks: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -169,6 +171,27 @@ impl Block {
                     StatementKind::Loop(repeat) => enter_loops && inside(&repeat.body),
                     _ => false,
                 }
+        })
+    }
+
+    /// Whether every way through it ends in a jump.
+    pub fn always_jumps(&self) -> bool {
+        self.items.iter().any(|statement| match &statement.kind {
+            StatementKind::Return(_) | StatementKind::Break | StatementKind::Continue => true,
+            StatementKind::Expression(effect) => {
+                effect.arguments_of(crate::intrinsic::JUMP).is_some()
+            }
+            StatementKind::Scope(body) => body.always_jumps(),
+            StatementKind::If(branches) => {
+                branches.last().is_some_and(|last| last.condition.is_none())
+                    && branches.iter().all(|branch| branch.body.always_jumps())
+            }
+            StatementKind::Match(choice) => {
+                !choice.uses_arrows()
+                    && choice.arms.items.iter().any(Arm::is_default)
+                    && choice.arms.items.iter().all(|arm| arm.body.always_jumps())
+            }
+            _ => false,
         })
     }
 

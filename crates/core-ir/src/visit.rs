@@ -309,6 +309,10 @@ macro_rules! visitor {
                     }
                 }
                 ExpressionKind::Lambda(function) => visitor.function(function),
+                ExpressionKind::Sequence(sequence) => {
+                    visitor.block(&$($mutable)? sequence.statements);
+                    visitor.expression(&$($mutable)? sequence.value);
+                }
                 ExpressionKind::Null
                 | ExpressionKind::Bool(_)
                 | ExpressionKind::Number { .. }

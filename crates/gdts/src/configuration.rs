@@ -17,6 +17,16 @@ pub enum Style {
     Idiomatic,
 }
 
+/// Which TypeScript a project takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// One class in each file, and only what GDScript has a word for.
+    Classic,
+    /// Ordinary TypeScript, with the everyday part of its library. It builds a classic file alike.
+    Modern,
+}
+
 /// How the lines of a generated script end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,6 +57,7 @@ pub struct Configuration {
     /// The folder of the TypeScript, from the project's root.
     pub ts_dir: String,
     pub style: Style,
+    pub dialect: Dialect,
     /// Absent for the GDScript of the project's own Godot version.
     pub target: Option<Target>,
     /// What the release of GDCC in use accepts beyond its reference.
@@ -74,6 +85,10 @@ impl Configuration {
                 gdts_project::Style::Explicit => Style::Explicit,
                 gdts_project::Style::Idiomatic => Style::Idiomatic,
             },
+            dialect: match whole.dialect {
+                gdts_project::Dialect::Classic => Dialect::Classic,
+                gdts_project::Dialect::Modern => Dialect::Modern,
+            },
             target: whole.target.map(Target),
             gdcc_allows: whole.gdcc_allows.iter().copied().map(Restriction).collect(),
             line_ends: match whole.line_ends {
@@ -89,6 +104,10 @@ impl Configuration {
     pub(crate) fn over(&self, mut whole: Whole) -> Whole {
         whole.ts_dir.clone_from(&self.ts_dir);
         whole.style = self.style.inner();
+        whole.dialect = match self.dialect {
+            Dialect::Classic => gdts_project::Dialect::Classic,
+            Dialect::Modern => gdts_project::Dialect::Modern,
+        };
         whole.target = self.target.map(|target| target.0);
         whole.gdcc_allows = self.gdcc_allows.iter().map(|allowed| allowed.0).collect();
         whole.line_ends = match self.line_ends {

@@ -61,7 +61,7 @@ mod threads;
 mod typings;
 
 pub use assertion::assert_round_trips;
-pub use configuration::{Configuration, LineEnds, Style};
+pub use configuration::{Configuration, Dialect, LineEnds, Style};
 pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
 pub use disk::OpenError;
 pub use output::Output;

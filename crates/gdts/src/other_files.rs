@@ -56,6 +56,7 @@ impl OtherFiles {
             let mut settings = Settings::default();
             settings.godot_dir.clone_from(&configuration.godot_dir);
             settings.home.clone_from(&configuration.home);
+            settings.is_modern = configuration.dialect == gdts_project::Dialect::Modern;
             settings.has_nullable_types = configuration.target == Some(Target::Redot);
             // Of two files that claim one uid or one import, the later has it.
             let modules = paths::child(&configuration.godot_dir, tstogd::MODULES);

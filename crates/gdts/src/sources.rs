@@ -131,7 +131,15 @@ pub fn read(project: &Project, prefers_script: &(dyn Fn(&str) -> bool + Sync)) -
         };
         // While a file has a syntax error, its last output stands in for it.
         let seen = with_tree(language, text).or_else(|| with_tree(Language::GdScript, gdscript?));
-        let problems = text.parsed(language).1.clone();
+        let (module, problems) = text.parsed(language);
+        let of_dialect = module.iter().flat_map(|module| {
+            if project.settings().is_modern {
+                &module.modern_problems
+            } else {
+                &module.classic_problems
+            }
+        });
+        let problems = problems.iter().chain(of_dialect).cloned().collect();
         step();
         let (text, ignored) = (text.clone(), ignored.clone());
         Some(Source { script, twin, language, text, seen, problems, ignored })

@@ -23,6 +23,14 @@ pub enum Style {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    #[default]
+    Classic,
+    Modern,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum LineEnds {
     #[default]
     Lf,
@@ -47,6 +55,8 @@ pub struct Configuration {
     version: u32,
     pub ts_dir: String,
     pub style: Style,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialect: Dialect,
     #[serde(skip_serializing_if = "is_default")]
     pub target: Option<Target>,
     #[serde(skip_serializing_if = "is_default")]
@@ -112,6 +122,7 @@ impl Configuration {
             gdcc_allows: Vec::new(),
             ts_dir: ts_dir.to_owned(),
             style,
+            dialect: Dialect::default(),
             ignore: Vec::new(),
             gd_dir: String::new(),
             godot_dir: String::new(),

@@ -13,6 +13,8 @@ mod target;
 pub mod tsconfig;
 pub mod tstogd;
 
-pub use configuration::{Configuration, ConfigurationError, FILE, LineEnds, SCHEMA, Style};
+pub use configuration::{
+    Configuration, ConfigurationError, Dialect, FILE, LineEnds, SCHEMA, Style,
+};
 pub use settings::{ResourceKind, Settings};
 pub use target::{Restriction, Target};

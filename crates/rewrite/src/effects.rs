@@ -40,8 +40,15 @@ pub fn is_fixed(program: &Program, facts: &Facts, operand: &Expression) -> bool 
     })
 }
 
-fn is_effect(program: &Program, facts: &Facts, part: &Expression) -> bool {
+/// Whether this very node, apart from its operands, may change anything.
+pub fn is_effect(program: &Program, facts: &Facts, part: &Expression) -> bool {
     match (&part.kind, facts.symbol(part)) {
+        (ExpressionKind::Sequence(sequence), _) => {
+            let assigns =
+                |statement: &Statement| matches!(statement.kind, StatementKind::Assign { .. });
+            sequence.statements.any_statement(true, &assigns)
+        }
+        _ if part.as_intrinsic().is_some() => part.arguments_of(intrinsic::DELETE).is_some(),
         (ExpressionKind::Call { callee, .. }, _) => {
             !matches!(facts.symbol(callee), Symbol::EngineClass(_))
                 && part.arguments_of("typeof").is_none()

@@ -31,6 +31,17 @@ pub trait Hoist: Sized {
     /// Reports a place whose order cannot be kept.
     fn refuse(&mut self, span: Span, message: &str, hint: &str);
 
+    /// Whether no code can change the value, and working it out changes nothing.
+    fn is_fixed(&self, operand: &Expression) -> bool {
+        effects::is_fixed(self.program(), self.facts(), operand)
+    }
+
+    /// Whether an operand that later statements overtake needs no storing all the same.
+    fn may_be_overtaken(&self, operand: &Expression) -> bool {
+        effects::is_read_late(self.program(), self.facts(), operand)
+            || self.needs_statements(operand)
+    }
+
     fn expression(&mut self, expression: &mut Expression) {
         walk_expression(self, expression);
     }
@@ -81,13 +92,11 @@ pub trait Hoist: Sized {
         for position in (0..last).rev() {
             let (operand, next) = (&*operands[position], &*operands[position + 1]);
             let is_moved = self.holds_statements(next) || reads || changes;
-            reads |= is_moved && !effects::is_fixed(program, facts, next);
+            reads |= is_moved && !self.is_fixed(next);
             changes |= is_moved && effects::has_effects(program, facts, next);
-            let is_overtaken = changes && !effects::is_fixed(program, facts, operand)
+            let is_overtaken = changes && !self.is_fixed(operand)
                 || reads && effects::has_effects(program, facts, operand);
-            are_stored[position] = is_overtaken
-                && !effects::is_read_late(program, facts, operand)
-                && !self.needs_statements(operand);
+            are_stored[position] = is_overtaken && !self.may_be_overtaken(operand);
         }
         for (operand, is_stored) in operands.into_iter().zip(are_stored) {
             self.expression(operand);

@@ -8,14 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Names {
     members: FxHashSet<Name>,
     taken: FxHashSet<Name>,
-    /// The last number that was put after each wanted name. Absent where each member starts anew.
+    /// The last number that was put after each wanted name.
     numbers: Option<FxHashMap<Name, usize>>,
 }
 
 impl Names {
     /// Each name is new in the whole file.
     pub fn for_file(module: &Module) -> Self {
-        let mut names = Self { numbers: Some(FxHashMap::default()), ..Self::default() };
+        let mut names = Self::default().counted();
         names.take_all_in(module);
         names
     }
@@ -27,7 +27,13 @@ impl Names {
         names
     }
 
+    /// Puts the numbers after each name in order, at the cost of remembering them.
+    pub fn counted(self) -> Self {
+        Self { numbers: Some(FxHashMap::default()), ..self }
+    }
+
     pub fn enter(&mut self, member: &Member) {
+        self.numbers.iter_mut().for_each(FxHashMap::clear);
         self.taken.clear();
         self.take_all_in(member);
     }
@@ -56,6 +62,11 @@ impl Names {
         self.numbers.iter_mut().for_each(|numbers| numbers.extend([(wanted.into(), number)]));
         self.taken.insert(numbered(number));
         numbered(number)
+    }
+
+    /// The same, where `is_free` knows of more names to keep clear of.
+    pub fn fresh_where(&mut self, wanted: &str, is_free: impl Fn(&str) -> bool) -> Name {
+        std::iter::repeat_with(|| self.fresh(wanted)).find(|name| is_free(name)).unwrap_or_default()
     }
 
     pub fn fresh_member(&mut self, wanted: &str) -> Name {

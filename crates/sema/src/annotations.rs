@@ -98,8 +98,10 @@ impl<'a> Analyzer<'_, 'a> {
         if is_typescript && first == "Void" {
             return (Symbol::Unresolved, Ty::Void);
         }
-        if let Some((file, meaning)) =
-            path.last().filter(|_| is_typescript).and_then(|last| self.alias(first, last))
+        if let Some((file, meaning)) = path
+            .last()
+            .filter(|_| is_typescript)
+            .and_then(|last| self.alias(first, last).or_else(|| self.string_enum(first)))
         {
             return (Symbol::Unresolved, self.unfold(file, meaning, arguments));
         }
@@ -147,7 +149,7 @@ impl<'a> Analyzer<'_, 'a> {
     }
 
     /// The interface or alias that a path from `first` to `last` names, and the file that has it.
-    fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Alias)> {
+    pub fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Alias)> {
         let program = self.program;
         let own = program.class(self.place.class).file;
         if !program.has_aliases || program.file(own).module.externals.contains(first) {

@@ -18,6 +18,8 @@ type Given = FxHashMap<NodeId, Vec<Ty>>;
 pub(crate) struct Evolving {
     before: Given,
     now: Given,
+    /// A lambda has named a variable that is declared below it, and has no type yet.
+    pub has_early_use: bool,
     arrays: FxHashSet<NodeId>,
 }
 
@@ -44,10 +46,11 @@ impl Evolving {
 impl Analyzer<'_, '_> {
     pub fn until_settled(&mut self, analyze: impl Fn(&mut Self) -> Ty) -> Ty {
         let mut ty = analyze(self);
-        for _ in 1..MOST_PASSES {
+        for pass in 1..MOST_PASSES {
             let mut now = std::mem::take(&mut self.evolving.now);
             now.retain(|_, given| !given.is_empty());
-            if now == self.evolving.before {
+            let was_early = std::mem::take(&mut self.evolving.has_early_use) && pass == 1;
+            if now == self.evolving.before && !was_early {
                 break;
             }
             self.evolving.before = now;

@@ -40,6 +40,7 @@ impl Analyzer<'_, '_> {
             ExpressionKind::Conditional { condition, then, otherwise } => {
                 self.conditional(condition, [then, otherwise], slot)
             }
+            ExpressionKind::Sequence(sequence) => self.sequence(sequence, slot),
             _ => return self.constructed(value, slot),
         };
         self.conclude(value, Symbol::Unresolved, ty, false)
@@ -53,7 +54,10 @@ impl Analyzer<'_, '_> {
         is_callee: bool,
     ) -> Ty {
         if self.sees_as_godot() {
-            ty = self.as_godot_sees(expression, symbol, ty);
+            let may_be_null = expression.is_lenient
+                && matches!(expression.kind, ExpressionKind::Index { .. })
+                || matches!(expression.kind, ExpressionKind::Sequence(_));
+            ty = if may_be_null { Ty::Variant } else { self.as_godot_sees(expression, symbol, ty) };
         } else if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
             ty = self.narrowed(expression, ty);
         }
@@ -86,6 +90,8 @@ impl Analyzer<'_, '_> {
         // A GDScript call never goes to a local.
         let sees_locals = !is_callee || self.language == Language::TypeScript;
         if let Some(local) = self.facts.local(self.place, name).filter(|_| sees_locals) {
+            self.evolving.has_early_use |=
+                self.place.lambdas > 0 && self.facts.get(local).place.member.is_none();
             return (Symbol::Local(local), self.facts.exact(local).clone());
         }
         if self.enumerators.contains(name) {
@@ -165,7 +171,10 @@ impl Analyzer<'_, '_> {
             ExpressionKind::This if self.place.is_static => Ty::Script(self.place.class).meta(),
             ExpressionKind::This => Ty::Script(self.place.class),
             ExpressionKind::GetNode(_) => program.engine_type(ApiType::Named("Node")),
-            ExpressionKind::Call { callee, arguments } => self.call(callee, &arguments.items),
+            ExpressionKind::Call { callee, arguments } => {
+                self.intrinsic(expression).unwrap_or_else(|| self.call(callee, &arguments.items))
+            }
+            ExpressionKind::Sequence(sequence) => self.sequence(sequence, &Ty::Variant),
             ExpressionKind::Super { method, arguments } => {
                 self.super_call(expression, method.as_deref(), &arguments.items)
             }
@@ -180,7 +189,7 @@ impl Analyzer<'_, '_> {
                 let before = self.flow.clone();
                 self.branch(expression);
                 self.flow = before;
-                Ty::BOOL
+                self.operand_given(expression)
             }
             ExpressionKind::Unary { operator, operand, .. } => {
                 Program::unary_result(*operator, self.infer(operand).erased())
@@ -222,6 +231,12 @@ impl Analyzer<'_, '_> {
         }
     }
 
+    /// Its variables have names of their own, so they need no scope.
+    fn sequence(&mut self, sequence: &Sequence, slot: &Ty) -> Ty {
+        self.lines(&sequence.statements);
+        self.infer_for(&sequence.value, slot)
+    }
+
     fn conditional(&mut self, condition: &Expression, values: [&Expression; 2], slot: &Ty) -> Ty {
         let before = self.flow.clone();
         let outcomes = self.branch(condition).into_iter().zip(values).map(|(flow, value)| {
@@ -231,6 +246,33 @@ impl Analyzer<'_, '_> {
         let ty = Ty::union(outcomes.collect::<Vec<_>>());
         self.flow = before;
         ty
+    }
+
+    /// In the modern dialect `a || b` is one of its operands.
+    fn operand_given(&self, operation: &Expression) -> Ty {
+        let ExpressionKind::Binary { operator, left, right, .. } = &operation.kind else {
+            return Ty::BOOL;
+        };
+        if !operator.is_logical() || !self.program.settings.is_modern {
+            return Ty::BOOL;
+        }
+        let [left, right] = [left, right].map(|side| {
+            if side.is_logical() {
+                self.operand_given(side)
+            } else {
+                self.facts.exact(side.id).clone()
+            }
+        });
+        let decides = |part: &Ty| match operator {
+            BinaryOperator::Or => *part != Ty::Null,
+            _ => {
+                part.is_numeric()
+                    || part.is_text()
+                    || part.is_dynamic()
+                    || [Ty::BOOL, Ty::Null].contains(part)
+            }
+        };
+        Ty::union([left.filtered(decides), right])
     }
 
     fn array(&mut self, items: &[Expression], slot: Option<&Ty>) -> Ty {

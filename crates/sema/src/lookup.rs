@@ -61,9 +61,14 @@ impl Program<'_> {
         let found = is_call.then(callable).flatten().map(Found::from);
         let found = match language {
             Language::GdScript => found,
-            Language::TypeScript => found
-                .or_else(|| self.in_typescript_scope(place, name))
-                .or_else(|| self.global(name).map(Found::from)),
+            Language::TypeScript => (found
+                .is_some()
+                .then(|| self.file_level(self.class(place.class).file, name))
+                .flatten()
+                .map(Found::from))
+            .or(found)
+            .or_else(|| self.in_typescript_scope(place, name))
+            .or_else(|| self.global(name).map(Found::from)),
         };
         let name = names::unescape(name);
         found
@@ -107,6 +112,12 @@ impl Program<'_> {
         self.nesting(place.class).skip(usize::from(!place.in_namespace)).find_map(declared).or_else(
             || {
                 if module.class.name.as_deref() == Some(name) {
+                    return Some(Symbol::Class(self.file_class(file)).into());
+                }
+                if let Some(symbol) = self.file_level(file, name) {
+                    return Some(symbol.into());
+                }
+                if module.class.name.is_none() && self.typescript_name(file) == name {
                     return Some(Symbol::Class(self.file_class(file)).into());
                 }
                 if module.externals.iter().any(|external| external == name) {

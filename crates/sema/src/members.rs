@@ -107,7 +107,11 @@ impl Program<'_> {
                     self.api.globals().member(&format!("Variant.{name}")).map(Symbol::Global)
                 }
                 Ty::Script(class) => {
-                    let own = self.class_member(*class, name, is_call);
+                    let own = self
+                        .class_member(*class, name, is_call)
+                        .filter(|own| !self.needs_instance(*own))
+                        .or_else(|| self.exported(*class, name))
+                        .or_else(|| self.class_member(*class, name, is_call));
                     own.filter(|own| !self.needs_instance(*own))
                         .or_else(|| engine("GDScript"))
                         .or(own)

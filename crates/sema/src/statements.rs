@@ -27,18 +27,20 @@ impl Analyzer<'_, '_> {
     }
 
     pub fn block(&mut self, block: &Block) {
-        self.scoped(|analyzer| {
-            // A TypeScript lambda sees the variables of its block that are declared below it.
-            let hoists = analyzer.language == Language::TypeScript;
-            for statement in block.items.iter().filter(|_| hoists) {
-                if let StatementKind::Variable(variable) | StatementKind::Constant(variable) =
-                    &statement.kind
-                {
-                    analyzer.declare(variable);
-                }
+        self.scoped(|analyzer| analyzer.lines(block));
+    }
+
+    pub fn lines(&mut self, block: &Block) {
+        // A TypeScript lambda sees the variables of its block that are declared below it.
+        let hoists = self.language == Language::TypeScript;
+        for statement in block.items.iter().filter(|_| hoists) {
+            if let StatementKind::Variable(variable) | StatementKind::Constant(variable) =
+                &statement.kind
+            {
+                self.declare(variable);
             }
-            block.items.iter().for_each(|statement| analyzer.statement(statement));
-        });
+        }
+        block.items.iter().for_each(|statement| self.statement(statement));
     }
 
     /// Whether a selective analysis has no use for this code.
@@ -48,6 +50,7 @@ impl Analyzer<'_, '_> {
                 matches!(
                     part.kind,
                     ExpressionKind::Lambda(_)
+                        | ExpressionKind::Sequence(_)
                         | ExpressionKind::Binary { operator: BinaryOperator::Divide, .. }
                 )
             })
@@ -187,8 +190,8 @@ impl Analyzer<'_, '_> {
         self.infer(&choice.subject);
         let before = self.flow.clone();
         let in_arrows = choice.uses_arrows();
-        // To `tsc`, each case runs on into the next.
-        let mut previous = Flow::dead();
+        // To `tsc`, a case without a `break` runs on into the next.
+        let (mut previous, mut ended) = (Flow::dead(), Flow::dead());
         for arm in &choice.arms.items {
             self.scoped(|analyzer| {
                 analyzer.flow = before.clone();
@@ -214,8 +217,13 @@ impl Analyzer<'_, '_> {
                 arm.guard.iter().for_each(|guard| drop(analyzer.infer(guard)));
                 analyzer.block(&arm.body);
                 previous = std::mem::take(&mut analyzer.flow);
+                if choice.has_breaks {
+                    ended = std::mem::take(&mut ended)
+                        .merge(std::mem::replace(&mut previous, Flow::dead()));
+                }
             });
         }
+        let previous = previous.merge(ended);
         self.flow = match choice.arms.items.last() {
             _ if in_arrows => before,
             Some(last) if last.is_default() || self.is_exhaustive(choice) => previous,

@@ -28,6 +28,8 @@ impl Analyzer<'_, '_> {
         let is_open = |part: &Expression| facts.is_unchecked(part) || facts.ty(part).is_integer();
         match (&expression.kind, facts.symbol(expression)) {
             (_, Symbol::Key) => true,
+            _ if expression.as_intrinsic().is_some() => !ty.is_integer(),
+            (ExpressionKind::Sequence(sequence), _) => facts.is_unchecked(&sequence.value),
             (_, Symbol::Local(local)) => facts.get(local).is_unchecked,
             (_, Symbol::Member(member)) => self.gives_unchecked(member),
             (ExpressionKind::Index { object, .. }, _) => self.has_unchecked_elements(object),
@@ -132,7 +134,12 @@ impl Analyzer<'_, '_> {
                     let ty = self.facts.exact(written.id);
                     is_unchecked(written, ty, || self.static_annotation(written, ty.clone()))
                 }
-                None => variable.value.as_ref().is_some_and(|value| self.facts.is_unchecked(value)),
+                None => variable
+                    .value
+                    .as_ref()
+                    .map_or(names::untagged(&variable.name).is_some(), |value| {
+                        self.facts.is_unchecked(value)
+                    }),
             }
     }
 }

@@ -19,11 +19,14 @@ impl Reader<'_> {
             );
             let head = class.type_params.as_ref().map_or(name, span);
             self.offer("Extend `RefCounted`", &[(head.after(), " extends RefCounted")]);
+            self.only_in_classic();
         }
         let base = self.base(class.super_class.as_deref(), name);
         let mut members = Vec::new();
         self.generic(class.type_params.as_deref(), |reader| {
-            class.body.iter().for_each(|member| reader.member(member, &mut members));
+            reader.with_private_names(declaration, |reader| {
+                class.body.iter().for_each(|member| reader.member(member, &mut members))
+            });
         });
         let members = self.lines(members, Span { start: base.span.end, ..span(class) });
         Class {
@@ -147,7 +150,7 @@ impl Reader<'_> {
     }
 
     fn check_member_name(&mut self, name: &Name, span: Span) {
-        if !names::is_gdscript_identifier(names::unescape(name)) {
+        if !names::is_gdscript_identifier(names::untagged(name).unwrap_or(names::unescape(name))) {
             self.report(
                 Code::InvalidName,
                 span,
@@ -203,7 +206,12 @@ impl Reader<'_> {
             }
             ast::ClassMember::Constructor(constructor) => {
                 self.refuse_decorator(whole);
-                (MemberKind::Function(self.constructor(constructor)), [].as_slice())
+                let mut function = self.constructor(constructor);
+                let fields = self.parameter_properties(constructor, &mut function);
+                members.extend(
+                    fields.into_iter().map(|field| Member { span: whole.before(), ..field }),
+                );
+                (MemberKind::Function(function), [].as_slice())
             }
             ast::ClassMember::StaticBlock(block) => {
                 let body = Some(self.function_body(&block.body.stmts, span(&block.body)));
@@ -222,11 +230,10 @@ impl Reader<'_> {
             }
             ast::ClassMember::Empty(_) | ast::ClassMember::TsIndexSignature(_) => return,
             _ => {
-                return self.unsupported(
-                    member,
-                    "`#private` members or `accessor` fields",
-                    "use a plain member, with `private` if you like",
-                );
+                return match self.as_public(member) {
+                    Some(public) => self.member(&public, members),
+                    None => self.unsupported(member, "`accessor` fields", "use a plain field"),
+                };
             }
         };
         let annotations = self.decorators(decorators);

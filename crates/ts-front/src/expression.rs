@@ -4,6 +4,7 @@ use gdts_core_ir::*;
 use swc_ecma_ast::{self as ast, Expr};
 
 use crate::helpers::helper_name;
+use crate::modern::{chains, literals};
 use crate::{Reader, span};
 
 impl Reader<'_> {
@@ -40,8 +41,9 @@ impl Reader<'_> {
         let (what, hint) = match written {
             Expr::Ident(name) if name.sym == "undefined" => {
                 self.undefined(span(name));
-                return None;
+                return Some(ExpressionKind::Null);
             }
+            _ if chains::is_chain(written) => return Some(self.optional_chain(written)),
             Expr::Ident(name) if name.sym == "gd" => ("value for `gd`", "call one of its helpers"),
             Expr::Ident(name) if name.sym == "GodotObject" => {
                 return Some(ExpressionKind::Name("Object".into()));
@@ -56,16 +58,14 @@ impl Reader<'_> {
             }
             Expr::Tpl(template) => return Some(self.template(template)),
             Expr::Array(array) => return Some(self.array(array)),
-            Expr::Object(object) => {
-                return Some(ExpressionKind::Dictionary {
-                    entries: self.entries(object),
-                    lua_style: false,
-                });
-            }
+            Expr::Object(object) => return Some(self.object(object)),
             Expr::Member(_) if helper_name(written) == Some("typeof") => {
                 return Some(ExpressionKind::Name("typeof".into()));
             }
-            Expr::Member(member) => return self.member_access(member),
+            Expr::Member(member) => {
+                let object = self.expression(&member.obj);
+                return Some(self.property_of(object, &member.prop));
+            }
             Expr::Call(call) => return self.helper(call).or_else(|| self.call(call)),
             Expr::New(construction) => {
                 let callee = self.expression(&construction.callee).member("new");
@@ -84,15 +84,7 @@ impl Reader<'_> {
             }
             Expr::Await(awaited) => return Some(ExpressionKind::Await(self.boxed(&awaited.arg))),
             Expr::Arrow(arrow) => return Some(ExpressionKind::Lambda(Box::new(self.arrow(arrow)))),
-            Expr::Fn(function) => {
-                let start = span(function).start;
-                let read = self.function(
-                    &function.function,
-                    function.ident.as_ref().map_or(Span { start, end: start }, span),
-                );
-                let name = function.ident.as_ref().map(|name| name.sym.as_str().into());
-                return Some(ExpressionKind::Lambda(Box::new(Function { name, ..read })));
-            }
+            Expr::Fn(function) => return Some(self.function_expression(function)),
             Expr::TsAs(ast::TsAsExpr { expr, type_ann, .. })
             | Expr::TsTypeAssertion(ast::TsTypeAssertion { expr, type_ann, .. }) => {
                 return Some(
@@ -108,12 +100,14 @@ impl Reader<'_> {
                 return Some(self.expression(expr).kind);
             }
             Expr::Assign(_) | Expr::Update(_) => {
-                ("assignment that gives a value", "assign in a statement of its own")
+                self.modern(
+                    written,
+                    "assignment that gives a value",
+                    "assign in a statement of its own",
+                );
+                return Some(self.assignment_value(written));
             }
-            Expr::Seq(_) => ("comma operator", "write one statement for each part"),
-            Expr::OptChain(_) => {
-                ("`?.`", "test for `null` first, or use `.get(key)` on a dictionary")
-            }
+            Expr::Seq(sequence) => return Some(self.comma(sequence)),
             Expr::SuperProp(_) => (
                 "`super` before anything but a call",
                 "write `this.name`, which is the same storage",
@@ -163,14 +157,12 @@ impl Reader<'_> {
     }
 
     fn item(&mut self, item: &ast::ExprOrSpread) -> Expression {
-        if item.spread.is_some() {
-            self.unsupported(
-                item,
-                "spread",
-                "use `callv` for a call, and `append_array` for an array",
-            );
+        let value = self.expression(&item.expr);
+        if item.spread.is_none() {
+            return value;
         }
-        self.expression(&item.expr)
+        self.modern(item, "spread", "use `callv` for a call, and `append_array` for an array");
+        build::call(intrinsic::SPREAD, vec![value], span(item))
     }
 
     pub fn arguments(&mut self, arguments: &[ast::ExprOrSpread], range: Span) -> List<Expression> {
@@ -184,41 +176,38 @@ impl Reader<'_> {
         }
         let mut items = Vec::with_capacity(array.elems.len());
         items.extend(array.elems.iter().flatten().map(|item| self.item(item)));
+        if array.elems.iter().flatten().any(|item| item.spread.is_some()) {
+            return literals::concatenation(items, span(array));
+        }
         ExpressionKind::Array(self.bracketed(items, span(array)))
     }
 
     pub fn entries(&mut self, object: &ast::ObjectLit) -> List<Entry> {
         let mut entries = Vec::with_capacity(object.props.len());
-        for property in &object.props {
-            let (key, value) = match property.as_prop().map(|property| &**property) {
-                Some(ast::Prop::KeyValue(entry)) => {
-                    (self.key(&entry.key), self.expression(&entry.value))
-                }
-                Some(ast::Prop::Shorthand(name)) => (
-                    Expression::string(name.sym.as_str(), span(name)),
-                    self.expression(&name.clone().into()),
-                ),
-                Some(_) => {
-                    self.unsupported(
-                        property,
-                        "methods or accessors in a dictionary",
-                        "write `name: () => …`",
-                    );
-                    continue;
-                }
-                None => {
-                    self.unsupported(property, "spread", "use `merged`");
-                    continue;
-                }
-            };
-            entries.push(Entry {
-                span: span(property).to(value.span),
-                key,
-                value,
-                trivia: Trivia::default(),
-            });
-        }
+        entries.extend(object.props.iter().filter_map(|property| self.entry(property)));
         self.bracketed(entries, span(object))
+    }
+
+    pub fn entry(&mut self, property: &ast::PropOrSpread) -> Option<Entry> {
+        let (key, value) = match property.as_prop().map(|property| &**property) {
+            Some(ast::Prop::KeyValue(entry)) => {
+                (self.key(&entry.key), self.expression(&entry.value))
+            }
+            Some(ast::Prop::Shorthand(name)) => (
+                Expression::string(name.sym.as_str(), span(name)),
+                self.expression(&name.clone().into()),
+            ),
+            Some(ast::Prop::Method(method)) => self.method_entry(method),
+            Some(_) => {
+                self.unsupported(property, "accessors in a dictionary", "write `name: () => …`");
+                return None;
+            }
+            None => {
+                self.unsupported(property, "spread here", "use `merged`");
+                return None;
+            }
+        };
+        Some(Entry { span: span(property).to(value.span), key, value, trivia: Trivia::default() })
     }
 
     pub fn key(&mut self, key: &ast::PropName) -> Expression {
@@ -233,24 +222,21 @@ impl Reader<'_> {
         }
     }
 
-    fn member_access(&mut self, member: &ast::MemberExpr) -> Option<ExpressionKind> {
-        let object = self.boxed(&member.obj);
-        match &member.prop {
+    pub fn property_of(
+        &mut self,
+        object: Expression,
+        property: &ast::MemberProp,
+    ) -> ExpressionKind {
+        let object = Box::new(object);
+        match property {
             ast::MemberProp::Ident(name) => {
                 let line_break = self.comments.line_break(object.span.until(span(name)));
-                Some(ExpressionKind::Member { object, name: name.sym.as_str().into(), line_break })
+                ExpressionKind::Member { object, name: name.sym.as_str().into(), line_break }
             }
             ast::MemberProp::Computed(index) => {
-                Some(ExpressionKind::Index { object, index: self.boxed(&index.expr) })
+                ExpressionKind::Index { object, index: self.boxed(&index.expr) }
             }
-            ast::MemberProp::PrivateName(name) => {
-                self.unsupported(
-                    name,
-                    "`#private` members",
-                    "use a plain member, with `private` if you like",
-                );
-                None
-            }
+            ast::MemberProp::PrivateName(name) => object.member(self.private_name(name)).kind,
         }
     }
 
@@ -287,21 +273,7 @@ impl Reader<'_> {
             ast::UnaryOp::Minus => UnaryOperator::Negate,
             ast::UnaryOp::Plus => UnaryOperator::Plus,
             ast::UnaryOp::Tilde => UnaryOperator::Complement,
-            other => {
-                let hint = match other {
-                    ast::UnaryOp::TypeOf => "use `gd.is` or `gd.typeof`",
-                    ast::UnaryOp::Delete => "call `erase` on the dictionary",
-                    _ => "drop it",
-                };
-                self.unsupported(unary, &format!("`{other}` operator"), hint);
-                if other == ast::UnaryOp::Void && unary.arg.is_call() {
-                    self.offer(
-                        "Drop `void`",
-                        &[(span(unary).before().until(span(&unary.arg)), "")],
-                    );
-                }
-                return None;
-            }
+            _ => return Some(self.word_operator(unary)),
         };
         Some(Expression::unary(operator, self.expression(&unary.arg), Span::default()).kind)
     }
@@ -312,26 +284,16 @@ impl Reader<'_> {
                 (self.boxed(&binary.left), Box::new(self.type_value(&binary.right)?));
             return Some(ExpressionKind::Test { value, target, spelling: Spelling::Operator });
         }
+        if let Some(comparison) = self.modern_comparison(binary) {
+            return Some(comparison);
+        }
         let Some(operator) = BinaryOperator::from_symbol(binary.op.as_str()) else {
-            let hint = if binary.op == ast::BinaryOp::NullishCoalescing {
-                "write `a !== null ? a : b`"
-            } else {
-                "mask the value and use `>>`"
-            };
-            self.unsupported(binary, &format!("`{}`", binary.op), hint);
-            let left = span(&binary.left);
-            // Anything else might not bear being worked out twice.
-            let is_path = left.text(self.source).split('.').all(names::is_gdscript_identifier);
-            if binary.op == ast::BinaryOp::NullishCoalescing && is_path {
-                let test = format!(" !== null ? {} : ", left.text(self.source));
-                let edits = [
-                    (left.before(), "("),
-                    (left.until(span(&binary.right)), &test),
-                    (span(binary).after(), ")"),
-                ];
-                self.offer("Test for `null`", &edits);
+            if binary.op == ast::BinaryOp::NullishCoalescing {
+                return Some(self.nullish(binary));
             }
-            return None;
+            self.modern(binary, "`>>>`", "mask the value and use `>>`");
+            let operands = vec![self.expression(&binary.left), self.expression(&binary.right)];
+            return Some(build::call(intrinsic::SHIFT, operands, span(binary)).kind);
         };
         let (mut left, mut right) = (self.operand(&binary.left), self.operand(&binary.right));
         // Prettier writes `(a * b) / c`, so those parentheses are not the author's.

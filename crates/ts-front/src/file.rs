@@ -6,6 +6,7 @@ use gdts_core_ir::*;
 use swc_ecma_ast as ast;
 
 use crate::directives::{self, Lifted};
+use crate::modern::modules;
 use crate::{Reader, span};
 
 const ANONYMOUS_ENUM: &str = "$Anon";
@@ -34,16 +35,9 @@ impl Reader<'_> {
         self.module.preamble = self.comments.take(Span { start: 0, end: touching });
         let declarations = self.comments.list(declarations, Span { start: 0, end: u32::MAX });
         let mut merged = self.merge(declarations);
-        for member in merged.items.split_off(merged.items.len().min(1)) {
-            let hint = "move it to a file of its own, or into the namespace as an inner class";
-            self.report(Code::Unsupported, member.span, "a script holds one class", hint);
-        }
-        let Some(Member {
-            kind: MemberKind::Class(mut class),
-            annotations: decorators,
-            mut trivia,
-            ..
-        }) = merged.items.pop()
+        let Member {
+            kind: MemberKind::Class(mut class), annotations: decorators, mut trivia, ..
+        } = self.gather(&mut merged, modules::script_class(items).as_ref())
         else {
             return;
         };
@@ -120,6 +114,9 @@ impl Reader<'_> {
                     src: Some(source),
                     ..
                 })) => {
+                    for all in specifiers.iter().filter_map(ast::ExportSpecifier::as_namespace) {
+                        self.reexport("*".into(), Some(all.name.atom().as_str().into()), source);
+                    }
                     for named in specifiers.iter().filter_map(ast::ExportSpecifier::as_named) {
                         let alias =
                             named.exported.as_ref().map(|alias| alias.atom().as_str().into());
@@ -135,10 +132,12 @@ impl Reader<'_> {
                     let is_named = |member: &Member| {
                         !matches!(member.kind, MemberKind::Enum { name: None, .. })
                     };
-                    if !is_file && found[count..].iter().any(is_named) {
+                    if !is_file && !declaration.is_fn_decl() && found[count..].iter().any(is_named)
+                    {
                         let message = "the class sees only what its namespace exports";
                         self.report(Code::Unsupported, whole, message, "write `export` before it");
                         self.offer("Export it", &[(span(declaration).before(), "export ")]);
+                        self.only_in_classic();
                     }
                 }
                 ast::ModuleItem::Stmt(statement) => {
@@ -149,18 +148,14 @@ impl Reader<'_> {
                     );
                 }
                 ast::ModuleItem::ModuleDecl(export) => {
-                    self.unsupported(
-                        export,
-                        "such export",
-                        "declare the script's class with `export class`",
-                    );
+                    self.export(export, whole, &mut found);
                 }
             }
         }
         found
     }
 
-    fn declaration(
+    pub fn declaration(
         &mut self,
         declaration: &ast::Decl,
         whole: Span,
@@ -190,7 +185,7 @@ impl Reader<'_> {
                 self.module.externals.extend(names.map(|name| Name::from(name.sym.as_str())));
                 self.erase(whole);
             }
-            ast::Decl::Fn(function) if function.declare || !is_file => self.erase(whole),
+            ast::Decl::Fn(function) if function.function.body.is_none() => self.erase(whole),
             ast::Decl::TsModule(ambient) => {
                 let items = ambient
                     .body
@@ -206,14 +201,40 @@ impl Reader<'_> {
                 self.type_declaration(declaration);
                 self.erase(whole);
             }
-            _ if is_file => {
-                let hint = "move a constant or an enum into the namespace of the class, and anything else into the class";
-                self.unsupported(declaration, "declarations outside a class", hint);
+            ast::Decl::Fn(function) => {
+                if is_file {
+                    self.outside_a_class(declaration);
+                }
+                found.push(Member::new(
+                    self.static_function(&function.ident, &function.function),
+                    whole,
+                ));
+            }
+            ast::Decl::Var(variables) if is_file || variables.kind != ast::VarDeclKind::Const => {
+                if is_file {
+                    self.outside_a_class(declaration);
+                } else {
+                    self.modern(
+                        declaration,
+                        "variables in a namespace",
+                        "make it a `const`, or a `static` field of the class",
+                    );
+                }
+                for declarator in &variables.decls {
+                    let own = if variables.decls.len() == 1 { whole } else { span(declarator) };
+                    found.push(Member::new(
+                        self.static_variable(declarator, variables.kind == ast::VarDeclKind::Const),
+                        own,
+                    ));
+                }
             }
             ast::Decl::TsEnum(enumeration) => {
+                if is_file {
+                    self.outside_a_class(declaration);
+                }
                 found.push(Member::new(self.enumeration(enumeration), whole))
             }
-            ast::Decl::Var(constants) if constants.kind == ast::VarDeclKind::Const => {
+            ast::Decl::Var(constants) => {
                 for declarator in &constants.decls {
                     let source = declarator.init.as_deref().and_then(ast::Expr::as_ident);
                     if let Some(enumeration) = found.last_mut()
@@ -230,12 +251,13 @@ impl Reader<'_> {
                     found.push(Member::new(MemberKind::Constant(variable), own));
                 }
             }
-            _ => self.unsupported(
-                declaration,
-                "variables in a namespace",
-                "make it a `const`, or a `static` field of the class",
-            ),
+            _ => self.unsupported(declaration, "such declaration", "use `const`"),
         }
+    }
+
+    fn outside_a_class(&mut self, declaration: &ast::Decl) {
+        let hint = "move a constant or an enum into the namespace of the class, and anything else into the class";
+        self.modern(declaration, "declarations outside a class", hint);
     }
 
     fn namespace(&mut self, namespace: &ast::TsModuleDecl, whole: Span) -> Option<Member> {
@@ -275,17 +297,24 @@ impl Reader<'_> {
         }
         for Member { kind, mut trivia, span: block, .. } in namespaces.into_iter().rev() {
             let MemberKind::Class(Class { name, mut members, span, .. }) = kind else { continue };
+            if !positions.contains_key(&name) && !members.items.is_empty() {
+                self.report(
+                    Code::Unsupported,
+                    span,
+                    "this namespace has no class of its name",
+                    "give the namespace the name of the class beside it",
+                );
+                self.only_in_classic();
+                let base = Some(Base { names: vec!["RefCounted".into()], span, ..Base::default() });
+                positions.insert(name.clone(), declarations.items.len());
+                declarations.items.push(Member::new(
+                    MemberKind::Class(Class { name: name.clone(), base, span, ..Class::default() }),
+                    block,
+                ));
+            }
             let Some(MemberKind::Class(class)) =
                 positions.get(&name).map(|position| &mut declarations.items[*position].kind)
             else {
-                if !members.items.is_empty() {
-                    self.report(
-                        Code::Unsupported,
-                        span,
-                        "this namespace has no class of its name",
-                        "give the namespace the name of the class beside it",
-                    );
-                }
                 continue;
             };
             let above =
@@ -309,7 +338,7 @@ impl Reader<'_> {
     }
 
     fn enumeration(&mut self, enumeration: &ast::TsEnumDecl) -> MemberKind {
-        let mut enumerators = Vec::new();
+        let (mut enumerators, mut has_text) = (Vec::new(), false);
         for member in &enumeration.members {
             let name = match &member.id {
                 ast::TsEnumMemberId::Ident(name) => name.sym.as_str().into(),
@@ -325,6 +354,8 @@ impl Reader<'_> {
                     "the values of a GDScript enum are integers",
                     "use constants for strings",
                 );
+                self.only_in_classic();
+                has_text = true;
             }
             enumerators.push(Enumerator {
                 name,
@@ -335,9 +366,10 @@ impl Reader<'_> {
         }
         let name =
             Some(enumeration.id.sym.as_str()).filter(|name| !name.starts_with(ANONYMOUS_ENUM));
-        MemberKind::Enum {
-            name: name.map(Name::from),
-            enumerators: self.bracketed(enumerators, span(enumeration)),
+        let enumerators = self.bracketed(enumerators, span(enumeration));
+        match name.map(Name::from) {
+            Some(name) if has_text => self.string_enum(name, enumerators, span(&enumeration.id)),
+            name => MemberKind::Enum { name, enumerators },
         }
     }
 
@@ -355,28 +387,31 @@ impl Reader<'_> {
     fn import(&mut self, import: &ast::ImportDecl) {
         let specifier = self.string(&import.src);
         for imported in &import.specifiers {
-            let ast::ImportSpecifier::Named(named) = imported else {
-                self.unsupported(
-                    imported,
-                    "default or namespace imports",
-                    "import the class by name: `import { Name } from \"…\"`",
-                );
-                continue;
-            };
-            let local = Name::from(named.local.sym.as_str());
-            let (name, alias) = match &named.imported {
-                Some(name) if name.atom().as_str() != local => {
-                    (name.atom().as_str().into(), Some(local))
+            let local = Name::from(imported.local().sym.as_str());
+            let name = match imported {
+                ast::ImportSpecifier::Named(named) => named
+                    .imported
+                    .as_ref()
+                    .map_or(local.clone(), |name| name.atom().as_str().into()),
+                other => {
+                    self.modern(
+                        imported,
+                        "default or namespace imports",
+                        "import the class by name: `import { Name } from \"…\"`",
+                    );
+                    if other.is_default() { "default" } else { "*" }.into()
                 }
-                _ => (local, None),
             };
-            let is_type_only = import.type_only || named.is_type_only;
+            let (alias, is_type_only) = (
+                Some(local).filter(|local| *local != name),
+                import.type_only || imported.is_type_only(),
+            );
             self.module.imports.push(Import {
                 name,
                 alias,
                 specifier: specifier.clone(),
                 is_type_only,
-                span: span(named),
+                span: span(imported),
             });
         }
     }

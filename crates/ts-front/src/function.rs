@@ -4,6 +4,7 @@ use gdts_core_ir::*;
 use swc_ecma_ast as ast;
 
 use crate::helpers::helper_call;
+use crate::modern::patterns::Binding;
 use crate::types::parameter_names;
 use crate::{Reader, span};
 
@@ -21,16 +22,17 @@ impl Reader<'_> {
         let body = function.body.as_ref();
         let head =
             Span { start: name.end, end: body.map_or(span(function).end, |body| span(body).start) };
+        let (parameters, parts) =
+            self.parameters(function.params.iter().map(|parameter| &parameter.pat), head);
         Function {
-            parameters: self
-                .parameters(function.params.iter().map(|parameter| &parameter.pat), head),
+            parameters,
             returns: function
                 .return_type
                 .as_ref()
                 .map(|returns| self.written_type(&returns.type_ann)),
             body: body
                 .filter(|body| !is_abstract(body))
-                .map(|body| self.function_body(&body.stmts, span(body))),
+                .map(|body| after(parts, self.function_body(&body.stmts, span(body)))),
             is_async: function.is_async,
             type_parameters: parameter_names(function.type_params.as_deref()),
             span: name,
@@ -39,20 +41,21 @@ impl Reader<'_> {
     }
 
     pub fn constructor(&mut self, constructor: &ast::Constructor) -> Function {
-        for property in constructor.params.iter().filter(|parameter| parameter.is_ts_param_prop()) {
-            self.unsupported(
-                property,
-                "parameter properties",
-                "declare a field, and assign it in the constructor",
-            );
-        }
-        let patterns =
-            constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat));
+        let pattern = |parameter: &ast::ParamOrTsParamProp| match parameter {
+            ast::ParamOrTsParamProp::Param(plain) => plain.pat.clone(),
+            ast::ParamOrTsParamProp::TsParamProp(property) => match property.param.clone() {
+                ast::TsParamPropParam::Ident(name) => name.into(),
+                ast::TsParamPropParam::Assign(default) => default.into(),
+            },
+        };
+        let patterns: Vec<_> = constructor.params.iter().map(pattern).collect();
         let (name, body) = (span(&constructor.key), constructor.body.as_ref());
+        let (parameters, parts) =
+            self.parameters(patterns.iter(), name.until(body.map_or(name, span)));
         Function {
             name: Some("_init".into()),
-            parameters: self.parameters(patterns, name.until(body.map_or(name, span))),
-            body: body.map(|body| self.function_body(&body.stmts, span(body))),
+            parameters,
+            body: body.map(|body| after(parts, self.function_body(&body.stmts, span(body)))),
             span: name,
             ..Function::default()
         }
@@ -64,24 +67,49 @@ impl Reader<'_> {
 
     fn plain_arrow(&mut self, arrow: &ast::ArrowExpr) -> Function {
         let head = Span { start: span(arrow).start, end: span(&*arrow.body).start };
-        let parameters = self.parameters(arrow.params.iter(), head);
+        let (parameters, parts) = self.parameters(arrow.params.iter(), head);
+        let returns =
+            arrow.return_type.as_ref().map(|returns| self.written_type(&returns.type_ann));
         let body = match &*arrow.body {
             ast::ArrowFunctionBody::FunctionBody(body) => {
                 let body = self.function_body(&body.stmts, span(body));
                 List { expanded: !body.items.is_empty(), ..body }
             }
             ast::ArrowFunctionBody::Expr(value) => {
-                let kind = match self.effect(value) {
-                    StatementKind::Expression(value) => StatementKind::Return(Some(value)),
-                    assignment => assignment,
+                // Migration writes `() => (total += 1)` for a lambda that gives nothing.
+                let states = |test: fn(&Type) -> bool| returns.as_ref().is_some_and(test);
+                let is_void = states(|stated| {
+                    matches!(stated.kind, TypeKind::Void) || stated.is_named("Void")
+                });
+                let states_value = !is_void
+                    && states(|stated| {
+                        !matches!(stated.kind, TypeKind::Any | TypeKind::Promise(_))
+                    });
+                let kind = match value.unwrap_parens() {
+                    inner @ ast::Expr::Update(_) if !is_void => StatementKind::Return(Some(
+                        Expression::new(self.assignment_value(inner), span(inner)),
+                    )),
+                    inner @ ast::Expr::Assign(own)
+                        if states_value || !is_void && own.op.may_short_circuit() =>
+                    {
+                        StatementKind::Return(Some(Expression::new(
+                            self.assignment_value(inner),
+                            span(inner),
+                        )))
+                    }
+                    ast::Expr::Seq(_) => StatementKind::Return(Some(self.expression(value))),
+                    _ => match self.effect(value) {
+                        StatementKind::Expression(value) => StatementKind::Return(Some(value)),
+                        assignment => assignment,
+                    },
                 };
                 vec![Statement::new(kind, span(value))].into()
             }
         };
         Function {
             parameters,
-            returns: arrow.return_type.as_ref().map(|returns| self.written_type(&returns.type_ann)),
-            body: Some(body),
+            returns,
+            body: Some(after(parts, body)),
             is_async: arrow.is_async,
             type_parameters: parameter_names(arrow.type_params.as_deref()),
             span: head,
@@ -100,13 +128,15 @@ impl Reader<'_> {
         &mut self,
         patterns: impl Iterator<Item = &'tree ast::Pat>,
         range: Span,
-    ) -> List<Parameter> {
-        let mut parameters = Vec::new();
+    ) -> (List<Parameter>, Vec<Statement>) {
+        let (mut parameters, mut parts) = (Vec::new(), Vec::new());
         for pattern in patterns {
             let mut variable = match pattern {
-                ast::Pat::Assign(default) => self.variable(&default.left, Some(&default.right)),
-                ast::Pat::Rest(rest) => self.variable(&rest.arg, None),
-                _ => self.variable(pattern, None),
+                ast::Pat::Assign(default) => {
+                    self.parameter(&default.left, Some(&default.right), &mut parts)
+                }
+                ast::Pat::Rest(rest) => self.parameter(&rest.arg, None, &mut parts),
+                _ => self.parameter(pattern, None, &mut parts),
             };
             let mut whole = span(pattern);
             if let Some(written) = pattern.as_rest().and_then(|rest| rest.type_ann.as_ref()) {
@@ -131,7 +161,49 @@ impl Reader<'_> {
                 });
             }
         }
-        self.bracketed(parameters, range)
+        (self.bracketed(parameters, range), parts)
+    }
+
+    /// `parts` are the statements that take the parameters apart, at the top of the body.
+    fn parameter(
+        &mut self,
+        pattern: &ast::Pat,
+        default: Option<&ast::Expr>,
+        parts: &mut Vec<Statement>,
+    ) -> Variable {
+        let earlier = parts.iter().filter_map(|part| {
+            if let StatementKind::Variable(own) = &part.kind {
+                Some(own.name.clone())
+            } else {
+                None
+            }
+        });
+        let (earlier, first): (Vec<_>, _) = (earlier.collect(), parts.len());
+        let mut variable = match pattern {
+            ast::Pat::Ident(_) => self.variable(pattern, default),
+            _ => {
+                self.modern(pattern, "destructuring", "assign each name by itself");
+                let whole = self.whole_of(pattern, Binding::Declare, parts);
+                Variable { value: default.map(|default| self.expression(default)), ..whole }
+            }
+        };
+        // Such a default can be worked out only in the body.
+        let is_late = |value: &mut Expression| {
+            each::any(&*value, |part| part.as_name().is_some_and(|name| earlier.contains(name)))
+        };
+        if let Some(default) = variable.value.take_if(is_late) {
+            let own = Expression::name(variable.name.clone(), variable.span);
+            parts.insert(
+                first,
+                build::when(build::is_null(own.clone()), vec![build::assign(own, None, default)]),
+            );
+            variable.value = Some(build::null(variable.span));
+            variable.declared = variable
+                .declared
+                .take()
+                .map(|written| Type::new(TypeKind::Loosened(Box::new(written)), variable.span));
+        }
+        variable
     }
 
     fn optional_parameter(&mut self, name: Span, whole: Span, is_typed: bool) {
@@ -147,11 +219,12 @@ impl Reader<'_> {
                 &[(Span { start: mark, end: mark + 1 }, ""), (end, default)],
             );
         }
+        self.only_in_classic();
     }
 
     pub fn variable(&mut self, pattern: &ast::Pat, value: Option<&ast::Expr>) -> Variable {
         let ast::Pat::Ident(binding) = pattern else {
-            self.unsupported(pattern, "destructuring", "assign each name by itself");
+            self.unsupported(pattern, "destructuring here", "assign each name by itself");
             return Variable::new("", span(pattern));
         };
         let start = span(binding).start;
@@ -180,6 +253,12 @@ impl Reader<'_> {
         }
         variable.value = Some(self.expression(value));
     }
+}
+
+fn after(parts: Vec<Statement>, mut body: Block) -> Block {
+    body.expanded |= !parts.is_empty();
+    body.items.splice(..0, parts);
+    body
 }
 
 /// `{ return gd.abstract(); }`.

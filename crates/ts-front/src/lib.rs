@@ -11,6 +11,7 @@ mod file;
 mod function;
 mod helpers;
 mod matching;
+mod modern;
 mod nesting;
 mod statement;
 mod types;
@@ -20,6 +21,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use gdts_core_ir::{
     Code, CommentPool, Commented, Diagnostic, List, Module, Name, Report, Span, Type, limits,
 };
+use modern::jumps::Jumps;
 use swc_common::comments::SingleThreadedComments;
 use swc_common::input::StringInput;
 use swc_common::{BytePos, Spanned};
@@ -68,6 +70,8 @@ pub fn parse(source: &str) -> Parsed {
         diagnostics: Vec::new(),
         module: Module::default(),
         jumps: Jumps::default(),
+        private_names: Vec::new(),
+        temporaries: 0,
         type_parameters: Vec::new(),
         depth: 0,
     };
@@ -82,20 +86,14 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     module: Module,
     jumps: Jumps,
+    /// The tag of each `#name` in the classes around, innermost last.
+    private_names: Vec<(Name, Name)>,
+    /// How many variables have been made up.
+    temporaries: usize,
     /// Those in scope, with their bounds.
     type_parameters: Vec<(Name, Option<Box<Type>>)>,
     /// How many expressions stand around the one being read.
     depth: usize,
-}
-
-/// Where a `break` would go.
-#[derive(Clone, Default)]
-struct Jumps {
-    /// The label of the innermost loop.
-    label: Option<Name>,
-    in_switch: bool,
-    /// The last statement of each case so far. Only there does a `break` skip nothing.
-    case_ends: Vec<Span>,
 }
 
 fn span(node: &impl Spanned) -> Span {
@@ -117,6 +115,26 @@ impl<'a> Reader<'a> {
     fn undefined(&mut self, word: Span) {
         self.report(Code::Unsupported, word, "GDScript has no `undefined`", "use `null`");
         self.offer("Write `null`", &[(word, "null")]);
+        self.only_in_classic();
+    }
+
+    /// Reports what only the modern dialect has.
+    fn modern(&mut self, node: &impl Spanned, what: &str, hint: &str) {
+        self.unsupported(node, what, hint);
+        self.only_in_classic();
+    }
+
+    /// Keeps the last diagnostic for a project in the classic dialect.
+    fn only_in_classic(&mut self) {
+        let named = |mut problem: Diagnostic| {
+            problem.hint += "; or set `\"dialect\": \"modern\"` in gdts.json";
+            problem
+        };
+        self.module.classic_problems.extend(self.diagnostics.pop().map(named));
+    }
+
+    fn only_in_modern(&mut self) {
+        self.module.modern_problems.extend(self.diagnostics.pop());
     }
 
     fn after(&self, offset: u32) -> &'a str {

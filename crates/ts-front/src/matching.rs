@@ -4,6 +4,7 @@ use gdts_core_ir::*;
 use swc_ecma_ast::{self as ast, Expr, Stmt};
 
 use crate::helpers::helper_call;
+use crate::modern::jumps::Kind;
 use crate::{Reader, span};
 
 /// Whether a block only declares the names that its `switch` binds with `gd.bind`.
@@ -47,9 +48,25 @@ fn empty_arm(span: Span) -> Arm {
 impl Reader<'_> {
     pub fn switch(&mut self, switch: &ast::SwitchStmt) -> StatementKind {
         let (subject, start) = self.head(span(switch).start, &switch.discriminant);
-        let was_in_switch = std::mem::replace(&mut self.jumps.in_switch, true);
-        let mut is_helper = false;
-        let mut arms = Vec::new();
+        let ((arms, ends, is_helper), position, has_breaks) =
+            self.within(Kind::Switch, Vec::new(), |reader| reader.cases(switch));
+        let mut arms = self.lines(arms, Span { start, ..span(switch) });
+        if has_breaks {
+            self.fall_through(&mut arms, position);
+        } else if !is_helper {
+            self.warn_of_open_cases(&arms, &ends);
+        }
+        // TypeScript tries `default` last, wherever it stands.
+        arms.items.sort_by_key(|arm| arm.patterns.is_empty());
+        if let Some(default) = arms.items.last_mut().filter(|last| last.patterns.is_empty()) {
+            default.patterns.push(Pattern::Wildcard);
+        }
+        StatementKind::Match(Box::new(Match { subject, arms, is_helper, has_breaks }))
+    }
+
+    /// Each arm, the last thing in each, and whether any has `gd.pattern`.
+    fn cases(&mut self, switch: &ast::SwitchStmt) -> (Vec<Arm>, Vec<Span>, bool) {
+        let (mut arms, mut ends, mut is_helper) = (Vec::new(), Vec::new(), false);
         for stack in switch.cases.split_inclusive(|case| !case.cons.is_empty()) {
             let (Some(first), Some(last)) = (stack.first(), stack.last()) else { continue };
             let mut arm = empty_arm(span(first).to(span(last)));
@@ -69,20 +86,18 @@ impl Reader<'_> {
                 _ => &last.cons,
             };
             self.jumps.case_ends.extend(statements.last().map(span));
+            let opening = last.cons.first().map_or(span(last).after(), |block| Span {
+                end: span(block).start + 1,
+                ..span(block)
+            });
+            ends.push(statements.last().map_or(opening, span));
             arm.body = self.clause(
                 &last.cons,
                 last.test.as_ref().map_or(span(last).start, |label| span(label).end),
             );
             arms.push(arm);
         }
-        self.jumps.in_switch = was_in_switch;
-        let mut arms = self.lines(arms, Span { start, ..span(switch) });
-        // TypeScript tries `default` last, wherever it stands.
-        arms.items.sort_by_key(|arm| arm.patterns.is_empty());
-        if let Some(default) = arms.items.last_mut().filter(|last| last.patterns.is_empty()) {
-            default.patterns.push(Pattern::Wildcard);
-        }
-        StatementKind::Match(Box::new(Match { subject, arms, is_helper }))
+        (arms, ends, is_helper)
     }
 
     /// `gd.pattern(pattern)` or `gd.pattern(pattern, guard)`.
@@ -123,7 +138,7 @@ impl Reader<'_> {
             }
         }
         let arms = self.lines(arms, span(entries));
-        StatementKind::Match(Box::new(Match { subject, arms, is_helper: true }))
+        StatementKind::Match(Box::new(Match { subject, arms, is_helper: true, has_breaks: false }))
     }
 
     fn helper_arm(&mut self, entry: &Expr) -> Option<Arm> {

@@ -4,7 +4,9 @@ use gdts_core_ir::*;
 use swc_ecma_ast::{self as ast, Stmt};
 
 use crate::helpers::helper_call;
-use crate::{Jumps, Reader, span};
+use crate::modern::jumps::Kind;
+use crate::modern::patterns::Binding;
+use crate::{Reader, modern, span};
 
 impl Reader<'_> {
     pub fn braced(&mut self, statements: &[Stmt], braces: Span) -> Block {
@@ -21,6 +23,7 @@ impl Reader<'_> {
                 block.remove(position);
             }
         }
+        modern::functions::hoist(statements, &mut block);
         block
     }
 
@@ -76,6 +79,10 @@ impl Reader<'_> {
                 self.type_declaration(declaration);
                 return self.erase(whole);
             }
+            Stmt::Decl(ast::Decl::Fn(function)) if function.function.body.is_none() => {
+                return self.erase(whole);
+            }
+            Stmt::Decl(ast::Decl::Fn(function)) => self.nested_function(function),
             Stmt::Block(block) => match block.stmts.last() {
                 Some(Stmt::Switch(switch)) if crate::matching::is_pattern_switch(block) => {
                     self.switch(switch)
@@ -91,13 +98,13 @@ impl Reader<'_> {
             Stmt::Return(value) => {
                 StatementKind::Return(value.arg.as_ref().map(|value| self.expression(value)))
             }
-            Stmt::Break(jump) => self.jump(StatementKind::Break, jump.label.as_ref(), whole),
-            Stmt::Continue(jump) => self.jump(StatementKind::Continue, jump.label.as_ref(), whole),
+            Stmt::Break(jump) => self.jump(false, jump.label.as_ref(), whole),
+            Stmt::Continue(jump) => self.jump(true, jump.label.as_ref(), whole),
             Stmt::Empty(_) => StatementKind::Pass,
             Stmt::Debugger(_) => StatementKind::Breakpoint,
-            Stmt::Labeled(labelled) => self.repeat(&labelled.body, Some(&labelled.label)),
+            Stmt::Labeled(labelled) => self.labelled(labelled),
             Stmt::While(_) | Stmt::DoWhile(_) | Stmt::For(_) | Stmt::ForOf(_) | Stmt::ForIn(_) => {
-                self.repeat(statement, None)
+                self.repeat(statement, Vec::new())
             }
             Stmt::Throw(_) | Stmt::Try(_) => {
                 return self.unsupported(
@@ -131,6 +138,16 @@ impl Reader<'_> {
         }
         for declarator in &variables.decls {
             let value = declarator.init.as_deref();
+            if let Some(value) = value.filter(|_| !declarator.name.is_ident()) {
+                let first = read.len();
+                self.destructure(&declarator.name, value, read);
+                // Comments go by the statements' places, which must be in order.
+                let own =
+                    if variables.decls.len() == 1 { span(variables) } else { span(declarator) };
+                read[first..].iter_mut().for_each(|statement| statement.span = own.before());
+                read[first..].iter_mut().last().into_iter().for_each(|last| last.span = own);
+                continue;
+            }
             let variable = Box::new(self.variable(&declarator.name, value));
             let kind = match value.and_then(helper_call) {
                 Some(("const", _)) => StatementKind::Constant(variable),
@@ -149,6 +166,15 @@ impl Reader<'_> {
             (_, Some(("match", call))) => self.helper_match(call),
             (ast::Expr::Call(call), _) if skips_parent_init(call) => StatementKind::SkipParentInit,
             (ast::Expr::Assign(assignment), _) => self.assignment(assignment),
+            (ast::Expr::Seq(sequence), _) => {
+                self.modern(sequence, "comma operator", "write one statement for each part");
+                let effects = self.effects(effect.unwrap_parens());
+                StatementKind::Expression(Expression::sequence(
+                    effects,
+                    build::null(span(effect)),
+                    span(effect),
+                ))
+            }
             (ast::Expr::Update(update), _) => StatementKind::Assign {
                 target: Box::new(self.expression(&update.arg)),
                 operator: Some(if update.op == ast::UpdateOp::PlusPlus {
@@ -171,21 +197,16 @@ impl Reader<'_> {
     }
 
     fn assignment(&mut self, assignment: &ast::AssignExpr) -> StatementKind {
+        if let Some(sequence) = self.modern_assignment(assignment, false) {
+            return StatementKind::Expression(sequence);
+        }
         let ast::AssignTarget::Simple(target) = &assignment.left else {
-            self.unsupported(&assignment.left, "destructuring", "assign each name by itself");
             return StatementKind::Pass;
         };
         let symbol = assignment.op.as_str();
-        let operator = symbol
-            .strip_suffix('=')
-            .and_then(BinaryOperator::from_symbol)
-            .filter(|operator| !operator.is_logical());
+        let operator = symbol.strip_suffix('=').and_then(BinaryOperator::from_symbol);
         if operator.is_none() && symbol != "=" {
-            self.unsupported(
-                assignment,
-                &format!("`{symbol}`"),
-                "write the test and the assignment out",
-            );
+            self.unsupported(assignment, &format!("`{symbol}`"), "write the assignment out");
         }
         let target = Box::new(self.expression(&Box::<ast::Expr>::from(target.clone())));
         StatementKind::Assign {
@@ -221,49 +242,15 @@ impl Reader<'_> {
         StatementKind::If(branches)
     }
 
-    fn jump(
-        &mut self,
-        kind: StatementKind,
-        label: Option<&ast::Ident>,
-        whole: Span,
-    ) -> StatementKind {
-        match label {
-            Some(label) if self.jumps.label.as_deref() != Some(&label.sym) => {
-                self.unsupported(
-                    label,
-                    "jump out of more than the innermost loop",
-                    "use an early `return`, or a flag that the outer loop tests",
-                );
-            }
-            None if self.jumps.in_switch && matches!(kind, StatementKind::Break) => {
-                let hint = "remove it, since a case never falls through; to leave a loop, label the loop and write `break label`";
-                self.report(
-                    Code::SwitchBreak,
-                    whole,
-                    "GDScript has no `break` out of a `match`",
-                    hint,
-                );
-                if self.jumps.case_ends.contains(&whole) {
-                    let above = Span { start: 0, end: whole.start }.text(self.source).trim_end();
-                    // A case without a body would stack onto the next one.
-                    let rest = if above.ends_with(':') { " {}" } else { "" };
-                    self.offer(
-                        "Remove the `break`",
-                        &[(Span::new(above.len(), whole.end as usize), rest)],
-                    );
-                }
-            }
-            _ => {}
-        }
-        kind
+    pub fn repeat(&mut self, statement: &Stmt, labels: Vec<Name>) -> StatementKind {
+        let (kind, position, _) =
+            self.within(Kind::Loop, labels, |reader| reader.plain_loop(statement));
+        self.leave_loop(Statement::new(kind, span(statement)), position)
     }
 
-    fn repeat(&mut self, statement: &Stmt, label: Option<&ast::Ident>) -> StatementKind {
-        let inside =
-            Jumps { label: label.map(|label| label.sym.as_str().into()), ..Jumps::default() };
-        let outside = std::mem::replace(&mut self.jumps, inside);
+    fn plain_loop(&mut self, statement: &Stmt) -> StatementKind {
         let start = span(statement).start;
-        let kind = match statement {
+        match statement {
             Stmt::While(repeat) => {
                 let (condition, start) = self.head(start, &repeat.test);
                 StatementKind::While {
@@ -281,45 +268,65 @@ impl Reader<'_> {
                 runs_once_first: true,
             })),
             Stmt::ForIn(repeat) => {
-                self.unsupported(
+                self.modern(
                     &repeat.left,
                     "`for … in` over keys",
                     "use `for … of`, with `.keys()` for a dictionary",
                 );
-                StatementKind::Pass
+                let keys = build::call(
+                    intrinsic::KEYS,
+                    vec![self.expression(&repeat.right)],
+                    span(&repeat.right),
+                );
+                self.loop_over(&repeat.left, None, keys, &repeat.body)
             }
-            _ => {
-                self.unsupported(statement, "labels", "use an early `return`, or a flag");
-                StatementKind::Pass
-            }
-        };
-        self.jumps = outside;
-        kind
+            _ => StatementKind::Pass,
+        }
     }
 
     fn for_of(&mut self, repeat: &ast::ForOfStmt) -> StatementKind {
-        let Some([declarator]) = repeat
-            .left
-            .as_var_decl()
-            .filter(|_| !repeat.is_await)
-            .map(|variables| variables.decls.as_slice())
-        else {
+        if repeat.is_await {
             self.unsupported(&repeat.left, "such loop", "write `for (let name of values)`");
-            return StatementKind::Pass;
-        };
-        let mut variable = self.variable(&declarator.name, None);
-        let mut iterable = &*repeat.right;
+        }
+        let (mut iterable, mut declared) = (&*repeat.right, None);
         if let Some(("each", call)) = helper_call(iterable)
             && let Some([inner]) = self.helper_arguments(call)
         {
-            variable.declared = self.type_arguments(call.type_args.as_deref()).pop();
+            declared = self.type_arguments(call.type_args.as_deref()).pop();
             iterable = inner;
         }
-        StatementKind::For {
-            variable: Box::new(variable),
-            iterable: Box::new(self.expression(iterable)),
-            body: self.clause(std::slice::from_ref(&repeat.body), span(&repeat.right).end),
-        }
+        let iterable = Expression { span: span(&repeat.right), ..self.expression(iterable) };
+        self.loop_over(&repeat.left, declared, iterable, &repeat.body)
+    }
+
+    fn loop_over(
+        &mut self,
+        head: &ast::ForHead,
+        declared: Option<Type>,
+        iterable: Expression,
+        body: &Stmt,
+    ) -> StatementKind {
+        let mut parts = Vec::new();
+        let mut variable =
+            match (head.as_var_decl().map(|variables| variables.decls.as_slice()), head.as_pat()) {
+                (Some([only]), _) if only.name.is_ident() => self.variable(&only.name, None),
+                (Some([only]), _) => {
+                    self.modern(&only.name, "destructuring", "assign each name by itself");
+                    self.whole_of(&only.name, Binding::Declare, &mut parts)
+                }
+                (_, Some(target)) => {
+                    self.modern(head, "such loop", "write `for (let name of values)`");
+                    self.whole_of(target, Binding::Assign, &mut parts)
+                }
+                _ => {
+                    self.unsupported(head, "such loop", "write `for (let name of values)`");
+                    return StatementKind::Pass;
+                }
+            };
+        variable.declared = declared.or(variable.declared);
+        let mut body = self.clause(std::slice::from_ref(body), iterable.span.end);
+        body.items.splice(..0, parts);
+        StatementKind::For { variable: Box::new(variable), iterable: Box::new(iterable), body }
     }
 
     fn counting_loop(&mut self, repeat: &ast::ForStmt) -> StatementKind {

@@ -21,16 +21,33 @@ pub fn project(program: &Program, folder: &str) -> String {
     let is_any_ambiguous = resources.values().any(Ty::is_dynamic);
     for id in files() {
         let (file, class) = (program.file(id), program.file_class(id));
+        if program.is_module(id) {
+            continue;
+        }
         let local = scripts.class_path(class);
         if let Some(path) = file.typescript {
             let (name, specifier) = (
                 program.typescript_name(id),
                 quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
             );
-            imports += &format!("import {{ {name} as {local} }} from {specifier};\n");
+            let exported = file
+                .module
+                .exports
+                .iter()
+                .find(|(_, own)| *own == name)
+                .map_or(&name, |(alias, _)| alias);
+            imports += &format!("import {{ {exported} as {local} }} from {specifier};\n");
             let mut additions = scripts.additions(class, &name);
             if is_any_ambiguous {
                 additions += &own_preload(scripts, id, &resources);
+            }
+            // Only its instances can be added to under another name.
+            if *exported != name {
+                let instance =
+                    scripts.instance_additions(class, &name).filter(|_| exported == "default");
+                additions = instance
+                    .map(|interface| format!("export default {interface}"))
+                    .unwrap_or_default();
             }
             if !additions.is_empty() {
                 declarations += &format!("declare module {specifier} {{\n{additions}}}\n");

@@ -79,7 +79,7 @@ pub fn path_types(scripts: Scripts) -> String {
     let files = (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
     let classes: BTreeMap<_, _> = files
         .map(|file| {
-            let class = format!("typeof {}", scripts.class_path(program.file_class(file)));
+            let class = scripts.text(&Ty::Meta(Ty::Script(program.file_class(file)).into()));
             (settings.resource_path(program.file(file).script), class)
         })
         .collect();

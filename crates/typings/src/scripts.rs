@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gdts_core_ir::{MemberKind, Name};
+use gdts_core_ir::{MemberKind, Name, names};
 use gdts_godot_api::ApiType;
 use gdts_sema::{
     ClassId, EnumId, MemberId, MemberInfo, Parent, Program, Role, Signature, Symbol, Ty,
@@ -41,27 +41,50 @@ impl<'p, 'a> Scripts<'p, 'a> {
         format!("{owner}.{}", self.program.typescript_member_name(member))
     }
 
+    /// Whether a type is, or is in, something that its file declares beside the script's class.
+    fn has_no_path(self, ty: &Ty) -> bool {
+        let is_tagged = |name: &Name| names::untagged(name).is_some();
+        let program = self.program;
+        match ty {
+            Ty::Meta(class) => self.has_no_path(class),
+            Ty::Enum(EnumId::Script(member)) => {
+                is_tagged(&program.member(*member).name)
+                    || self.has_no_path(&Ty::Script(program.member(*member).class))
+            }
+            Ty::Script(class) => {
+                program.is_module(program.class(*class).file)
+                    || program
+                        .nesting(*class)
+                        .any(|outer| program.class(outer).name.as_ref().is_some_and(is_tagged))
+            }
+            _ => false,
+        }
+    }
+
     pub fn text(self, ty: &Ty) -> String {
         let list = |parts: &[Ty], separator| {
             parts.iter().map(|part| self.text(part)).collect::<Vec<_>>().join(separator)
         };
         match ty {
+            _ if self.has_no_path(ty) => "any".into(),
             Ty::Void => "void".into(),
             Ty::Null => "null".into(),
             Ty::Engine(class) => type_text(self.program.api, ApiType::Named(class.name)),
-            Ty::Script(class) => self.class_path(*class),
+            Ty::Script(class) => match self.program.type_parameters(*class).len() {
+                0 => self.class_path(*class),
+                count => format!("{}<{}>", self.class_path(*class), vec!["any"; count].join(", ")),
+            },
             Ty::Enum(EnumId::Engine(name)) => type_text(self.program.api, ApiType::Enum(name)),
             Ty::Enum(EnumId::Script(member)) if self.program.member(*member).role == Role::Enum => {
                 self.member_path(*member)
             }
-            Ty::Meta(class)
-                if matches!(
-                    **class,
-                    Ty::Script(_) | Ty::Engine(_) | Ty::Enum(EnumId::Script(_))
-                ) =>
-            {
-                format!("typeof {}", self.text(class))
-            }
+            Ty::Meta(class) => match **class {
+                Ty::Script(class) => format!("typeof {}", self.class_path(class)),
+                Ty::Engine(_) | Ty::Enum(EnumId::Script(_)) => {
+                    format!("typeof {}", self.text(class))
+                }
+                _ => "any".into(),
+            },
             Ty::Array(element) => format!("Array<{}>", self.text(element)),
             Ty::Dictionary(types) => format!("Dictionary<{}>", list(&**types, ", ")),
             Ty::Scene(root) => format!("PackedScene<{}>", self.text(root)),
@@ -79,8 +102,10 @@ impl<'p, 'a> Scripts<'p, 'a> {
         self.program
             .class(class)
             .members
-            .values()
-            .map(move |member| (*member, self.program.member(*member)))
+            .iter()
+            // What is private, or stands beside the class, is no part of it to `tsc`.
+            .filter(|(name, _)| names::untagged(name).is_none())
+            .map(move |(_, member)| (*member, self.program.member(*member)))
     }
 
     /// The types that GDScript finds in a class, for a namespace that stands for it. With
@@ -131,9 +156,18 @@ impl<'p, 'a> Scripts<'p, 'a> {
     /// What a class gains beside its own declaration: its nodes, its class members on its instances,
     /// and the types that it inherits or holds in constants.
     pub fn additions(self, class: ClassId, name: &str) -> String {
+        let mut types = self.type_aliases(class, true, 0);
+        for (id, member) in self.members(class) {
+            if let Role::Class(inner) = member.role {
+                types += &self.additions(inner, &self.program.typescript_member_name(id));
+            }
+        }
+        self.instance_additions(class, name).unwrap_or_default() + &namespace(name, &types)
+    }
+
+    pub fn instance_additions(self, class: ClassId, name: &str) -> Option<String> {
         let (program, path) = (self.program, self.class_path(class));
         let mut instance = String::new();
-        let mut types = self.type_aliases(class, true, 0);
         for (id, member) in self.members(class).filter(|(_, member)| !member.role.needs_instance())
         {
             let is_special =
@@ -141,9 +175,6 @@ impl<'p, 'a> Scripts<'p, 'a> {
             if !is_special && self.hidden(id).is_none() {
                 let key = program.typescript_member_name(id);
                 instance += &format!("{0}: (typeof {path})[{0}];\n", quoted(&key));
-            }
-            if let Role::Class(inner) = member.role {
-                types += &self.additions(inner, &program.typescript_member_name(id));
             }
         }
         let is_node =
@@ -162,12 +193,9 @@ impl<'p, 'a> Scripts<'p, 'a> {
                 paths.into_iter().filter_map(entry).collect::<String>()
             );
         }
-        let interface = if instance.is_empty() {
-            instance
-        } else {
-            format!("interface {name} {{\n{instance}}}\n")
-        };
-        interface + &namespace(name, &types)
+        let parameters = program.type_parameters(class).join(", ");
+        let parameters = if parameters.is_empty() { parameters } else { format!("<{parameters}>") };
+        (!instance.is_empty()).then(|| format!("interface {name}{parameters} {{\n{instance}}}\n"))
     }
 
     /// The inherited member that has this one's name.

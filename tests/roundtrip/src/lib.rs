@@ -68,6 +68,13 @@ impl Files {
         root
     }
 
+    /// With a `gdts.json` that asks for the modern dialect.
+    pub fn in_modern(mut self) -> Self {
+        self.0
+            .insert("gdts.json".into(), r#"{ "dialect": "modern", "style": "idiomatic" }"#.into());
+        self
+    }
+
     pub fn project(&self) -> Project {
         let mut project = Project::new();
         self.0.iter().for_each(|(path, text)| project.add(path, text).unwrap());

@@ -5,7 +5,8 @@
 
 use gdts_core_ir::read::{self, Visitor};
 use gdts_core_ir::*;
-use gdts_sema::{Facts, Symbol};
+use gdts_rewrite::Names;
+use gdts_sema::{Facts, Language, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Context, walk};
@@ -84,7 +85,9 @@ pub fn raise(context: &Context, module: &mut Module) {
 }
 
 pub fn lower(context: &Context, module: &mut Module) {
+    let mut made_up = Names::for_members(module).counted();
     walk::leaf_members(module, |member| {
+        name_temporaries(context, &mut made_up, member);
         let mut scopes = Scopes {
             context,
             declared: Vec::new(),
@@ -94,6 +97,44 @@ pub fn lower(context: &Context, module: &mut Module) {
         scopes.member(member);
         let new_names = scopes.new_names;
         rename(context.facts, member, &new_names);
+    });
+}
+
+/// A tagged name is that of one variable, though a fall-through may have copied its declaration.
+fn name_temporaries(context: &Context, made_up: &mut Names, member: &mut Member) {
+    let (own, mut wanted) = (own_variable(member), Vec::new());
+    each::variables(member, |variable| {
+        wanted.extend(
+            (Some(variable.id) != own && names::untagged(&variable.name).is_some())
+                .then(|| (variable.name.clone(), variable.id)),
+        )
+    });
+    if wanted.is_empty() {
+        return;
+    }
+    made_up.enter(member);
+    let mut renamed = FxHashMap::default();
+    for (tagged, id) in wanted {
+        // Godot warns of a local that hides a member or a global.
+        let is_free = |name: &str| {
+            context
+                .program
+                .lookup(Language::GdScript, context.facts.get(id).place, name, false)
+                .symbol
+                == Symbol::Unresolved
+        };
+        let plain = names::untagged(&tagged).unwrap_or_default().replace('$', "");
+        renamed
+            .entry(tagged)
+            .or_insert_with(|| context.note_fresh(made_up.fresh_where(&plain, is_free)));
+    }
+    let rename =
+        |name: &mut Name| renamed.get(name).into_iter().for_each(|new| name.clone_from(new));
+    walk::variables(member, |variable| rename(&mut variable.name));
+    walk::expressions(member, |part| {
+        if let ExpressionKind::Name(name) = &mut part.kind {
+            rename(name)
+        }
     });
 }
 

@@ -1,5 +1,5 @@
 //! `and` and `or` give a `bool`, where `&&` and `||` give one of their operands. As a condition, or
-//! between two booleans, that is the same. Any other use needs `bool(…)` around it.
+//! between two booleans, that is the same. Any other use needs `bool(…)` around it, or the modern dialect.
 
 use gdts_core_ir::*;
 use gdts_rewrite::build;
@@ -9,13 +9,19 @@ use rustc_hash::FxHashSet;
 use crate::{Context, walk};
 
 /// The expressions that only count as true or false.
-fn conditions(module: &mut Module) -> FxHashSet<NodeId> {
+fn conditions(tree: &impl each::Tree) -> FxHashSet<NodeId> {
     let mut found = FxHashSet::default();
-    let mut add = |condition: &Expression| {
+    fn note(condition: &Expression, found: &mut FxHashSet<NodeId>) {
         let inner = condition.unasserted();
         found.insert(if inner.is_logical() { inner.id } else { condition.id });
-    };
-    walk::statements(module, |statement| match &statement.kind {
+        if let (true, ExpressionKind::Binary { left, right, .. }) =
+            (inner.is_logical(), &inner.kind)
+        {
+            [left, right].into_iter().for_each(|part| note(part, found));
+        }
+    }
+    let mut add = |condition: &Expression| note(condition, &mut found);
+    each::statements(tree, |statement| match &statement.kind {
         StatementKind::If(branches) => {
             branches.iter().flat_map(|branch| &branch.condition).for_each(&mut add)
         }
@@ -27,12 +33,9 @@ fn conditions(module: &mut Module) -> FxHashSet<NodeId> {
         }
         _ => {}
     });
-    walk::expressions(module, |expression| match &expression.kind {
+    each::expressions(tree, |expression| match &expression.kind {
         ExpressionKind::Unary { operator: UnaryOperator::Not, operand: condition, .. }
         | ExpressionKind::Conditional { condition, .. } => add(condition),
-        ExpressionKind::Binary { left, right, .. } if expression.is_logical() => {
-            [left, right].into_iter().for_each(|part| add(part))
-        }
         _ => expression.argument_of("bool").into_iter().for_each(&mut add),
     });
     found
@@ -40,11 +43,21 @@ fn conditions(module: &mut Module) -> FxHashSet<NodeId> {
 
 fn gives_operand(context: &Context, expression: &Expression) -> bool {
     match &expression.kind {
-        ExpressionKind::Binary { left, right, .. } if expression.is_logical() => [left, right]
-            .into_iter()
-            .any(|part| *context.facts.ty(part) != Ty::BOOL || gives_operand(context, part)),
+        ExpressionKind::Binary { left, right, .. } if expression.is_logical() => {
+            [left, right].into_iter().any(|part| {
+                *context.facts.ty(part) != Ty::BOOL
+                    || gives_operand(context, part)
+                    || was_operation(part)
+            })
+        }
         _ => false,
     }
+}
+
+/// An operation that [`rewrite`] has replaced still has the fact of a `bool`.
+fn was_operation(part: &Expression) -> bool {
+    let ExpressionKind::Sequence(sequence) = &part.kind else { return false };
+    sequence.value.id == NodeId::NONE
 }
 
 /// How a value is tested, where GDScript would take an empty container or a zero vector for false.
@@ -86,10 +99,101 @@ fn test(context: &Context, value: &Expression) -> Option<Test> {
     }
 }
 
+/// Whether this is a container that TypeScript always takes for true, and GDScript only if it holds anything.
+fn tests_emptiness(context: &Context, value: &Expression) -> bool {
+    context.program.settings.is_modern
+        && test(context, value).is_none()
+        && context.facts.ty(value).is_container()
+}
+
+/// The logical operations that are used for their values, less those that are only operands of such.
+fn values(
+    context: &Context,
+    tree: &impl each::Tree,
+    conditions: &mut FxHashSet<NodeId>,
+) -> FxHashSet<NodeId> {
+    struct Search<'c, 'p, 'a>(&'c Context<'p, 'a>, &'c mut FxHashSet<NodeId>, FxHashSet<NodeId>);
+    impl read::Visitor for Search<'_, '_, '_> {
+        fn expression(&mut self, expression: &Expression) {
+            if let (true, ExpressionKind::Binary { left, right, .. }) =
+                (expression.is_logical(), &expression.kind)
+            {
+                self.2.extend(
+                    (gives_operand(self.0, expression) && !self.1.contains(&expression.id))
+                        .then_some(expression.id),
+                );
+                self.1.extend([left, right].map(|part| {
+                    if part.unasserted().is_logical() { part.unasserted().id } else { part.id }
+                }));
+            }
+            read::walk_expression(self, expression);
+        }
+    }
+    let mut search = Search(context, conditions, FxHashSet::default());
+    tree.accept(&mut search);
+    search.2
+}
+
+/// Gives `a || b` the value of an operand in the modern dialect, and makes `bool(items)` a plain test
+/// where it is one. Returns whether it has changed the member.
+pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
+    let (facts, is_modern) = (context.facts, context.program.settings.is_modern);
+    let is_wrapped = |part: &Expression| {
+        part.argument_of("bool").is_some_and(|inner| facts.ty(inner).is_container())
+    };
+    if !each::any(member, |part| is_modern && part.is_logical() || is_wrapped(part)) {
+        return false;
+    }
+    let (conditions, mut has_changed) = (conditions(member), false);
+    walk::expressions(member, |expression| {
+        let (span, is_tested) = (expression.span, conditions.contains(&expression.id));
+        let is_value = is_modern && !is_tested && gives_operand(context, expression);
+        let is_wrapped = is_wrapped(expression);
+        match &mut expression.kind {
+            ExpressionKind::Call { arguments, .. } if is_wrapped => {
+                let mut value = arguments.items.pop().unwrap_or_default();
+                build::loosen(&mut value);
+                expression.kind =
+                    if is_tested { value } else { build::not(build::not(value)) }.kind;
+            }
+            ExpressionKind::Binary { operator, left, right, .. } if is_value => {
+                let can_be_empty = facts
+                    .ty(left)
+                    .without_null()
+                    .parts()
+                    .iter()
+                    .all(|part| part.is_container() || part.is_composite());
+                let (name, left) = (
+                    names::tagged("value", format_args!("operand{}", left.span.end)),
+                    std::mem::take(&mut **left).lenient(),
+                );
+                let own = Expression::name(name.clone(), left.span);
+                let holds = if can_be_empty { build::is_present(own.clone()) } else { own.clone() };
+                let right = std::mem::take(&mut **right);
+                let [then, otherwise] =
+                    if *operator == BinaryOperator::Or { [own, right] } else { [right, own] };
+                let first = build::declare(&name, None, Some(left), span);
+                expression.kind = Expression::sequence(
+                    vec![first],
+                    build::conditional(holds, then, otherwise),
+                    span,
+                )
+                .kind;
+            }
+            _ => return,
+        }
+        has_changed = true;
+    });
+    has_changed
+}
+
 pub fn protect(context: &Context, module: &mut Module) {
-    let conditions = conditions(module);
+    let mut conditions = conditions(module);
+    let values = values(context, module, &mut conditions);
     walk::expressions(module, |expression| {
-        if gives_operand(context, expression) && !conditions.contains(&expression.id) {
+        if values.contains(&expression.id)
+            || conditions.contains(&expression.id) && tests_emptiness(context, expression)
+        {
             build::pass_to("bool", expression);
         } else if conditions.contains(&expression.id) && test(context, expression).is_some() {
             build::loosen(expression);
@@ -98,15 +202,16 @@ pub fn protect(context: &Context, module: &mut Module) {
 }
 
 pub fn lower(context: &mut Context, module: &mut Module) {
-    let conditions = conditions(module);
+    let mut conditions = conditions(module);
+    let values = values(context, module, &mut conditions);
     walk::expressions(module, |expression| {
-        if gives_operand(context, expression) && !conditions.contains(&expression.id) {
+        if values.contains(&expression.id) {
             let message = "in GDScript this gives `true` or `false`, not one of its operands";
             context.report(
                 Code::LogicalValue,
                 expression.span,
                 message,
-                "write `bool(a || b)` for the boolean, or `a ? a : b` for the value",
+                "write `bool(a || b)` for the boolean, or `a ? a : b` for the value; or set `\"dialect\": \"modern\"` in gdts.json",
             );
             context.offer(
                 "Take the boolean",
@@ -119,6 +224,26 @@ pub fn lower(context: &mut Context, module: &mut Module) {
                     build::binary(value, BinaryOperator::NotEqual, null)
                 }),
                 Some(Test::ByType) => build::pass_to("_ts_is_true", expression),
+                None if tests_emptiness(context, expression) => {
+                    let (message, span) = (
+                        "in TypeScript this is always true, and in GDScript only if it holds anything",
+                        expression.span,
+                    );
+                    context.report(
+                        Code::DifferentMeaning,
+                        span,
+                        message,
+                        "write `bool(…)` to test for contents, or compare with `undefined`",
+                    );
+                    context.offer(
+                        "Test for contents",
+                        &[(span.before(), "bool("), (span.after(), ")")],
+                    );
+                    context.offer(
+                        "Test for presence",
+                        &[(span.before(), "("), (span.after(), " !== undefined)")],
+                    );
+                }
                 None => {}
             }
         }

@@ -144,6 +144,17 @@ fn falling_through(choice: &Match) -> impl Iterator<Item = &Comment> {
     })
 }
 
+/// In the modern dialect a case without a `break` would seem to run on.
+pub fn raise(context: &Context, module: &mut Module) {
+    if context.program.settings.is_modern {
+        walk::statements(module, |statement| {
+            if let StatementKind::Match(choice) = &mut statement.kind {
+                choice.has_breaks = true;
+            }
+        });
+    }
+}
+
 /// Returns whether any spelling has changed.
 pub fn protect(context: &Context, member: &mut Member) -> bool {
     let mut has_changed = false;

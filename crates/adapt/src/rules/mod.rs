@@ -20,6 +20,7 @@ pub mod logic;
 pub mod loops;
 pub mod matching;
 pub mod member_order;
+pub mod modern;
 pub mod operators;
 pub mod overrides;
 pub mod references;

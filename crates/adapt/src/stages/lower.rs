@@ -20,11 +20,14 @@ pub fn lower(
     configuration: &Configuration,
 ) -> (Module, Vec<Diagnostic>) {
     let analyzed = Analyzed::new(program, file, Cow::Borrowed(facts));
-    let translated = Inspected::new(analyzed).rewrite().translate(configuration.style);
+    let translated = Desugared::new(analyzed).inspect().rewrite().translate(configuration.style);
     translated.erase(configuration).restructure().style(configuration.style)
 }
 
-/// The code as it was written has been looked over. Nothing was touched.
+/// No expression holds a statement, so the syntax is the classic dialect's but for a few intrinsics.
+struct Desugared<'p, 'a>(Analyzed<'p, 'a>);
+
+/// The code has been looked over. Nothing was touched.
 struct Inspected<'p, 'a>(Analyzed<'p, 'a>);
 
 /// What needs new variables, values or annotations has them, and they have their types. It is still
@@ -48,8 +51,27 @@ struct Erased<'p, 'a> {
 /// Blocks and locals are GDScript's too. Only spelling and layout may still change.
 struct Restructured<'p, 'a>(Draft<'p, 'a>);
 
-impl<'p, 'a> Inspected<'p, 'a> {
+impl<'p, 'a> Desugared<'p, 'a> {
     fn new(mut analyzed: Analyzed<'p, 'a>) -> Self {
+        let assigned = analyzed.inspect(modern::arguments::assigned_in_expressions);
+        analyzed.rewrite_members(analyzed.members(), |context, member| {
+            let mut has_changed = logic::rewrite(context, member)
+                | modern::arguments::copy_fields(context, member, &assigned)
+                | modern::arguments::return_assigned(context, member);
+            if context.program.settings.is_modern {
+                walk::expressions(member, |call| {
+                    has_changed |= modern::arguments::pick_defaults(context, call)
+                });
+            }
+            has_changed
+        });
+        // Those write sequences, and no rule below knows of any.
+        analyzed.rewrite_members(analyzed.members(), modern::sequences::rewrite);
+        Self(analyzed)
+    }
+
+    fn inspect(self) -> Inspected<'p, 'a> {
+        let Self(mut analyzed) = self;
         analyzed.inspect(|context, module| {
             context.notes.diagnostics.extend(context.program.cycles(context.file, context.facts));
             refusals::inspect(context, module);
@@ -58,9 +80,11 @@ impl<'p, 'a> Inspected<'p, 'a> {
             evaluation_order::inspect(context, module);
             library::inspect(context, module);
         });
-        Self(analyzed)
+        Inspected(analyzed)
     }
+}
 
+impl<'p, 'a> Inspected<'p, 'a> {
     fn rewrite(self) -> Rewritten<'p, 'a> {
         let Self(mut analyzed) = self;
         analyzed.rewrite_members(analyzed.members(), |context, member| {
@@ -101,6 +125,10 @@ impl<'p, 'a> Rewritten<'p, 'a> {
         let mut draft = self.0.freeze_with_godot_view();
         let shared = draft.run(|context, module| captures::shared(context, module));
         draft.run(|context, module| {
+            walk::expressions(module, |expression| {
+                modern::operations::lower(context, expression);
+                modern::spread::lower(context, expression);
+            });
             // `this["f"]` is a member again before `calls` would take it for a value, and add `.call`.
             tsc_escapes::lower(context, module);
             constructors::lower(context, module);
@@ -127,6 +155,8 @@ impl<'p, 'a> Translated<'p, 'a> {
             types::lower_targets(context, module);
             // Only now is it known which exported fields are left without a type.
             annotations::lower(module);
+            // A static variable must keep its place among the others.
+            modern::constants::lower(context, module);
             member_order::lower(context, module, configuration.style);
             // Only a type that reaches the GDScript needs a `preload`, and `this!` still tells a bare call.
             references::lower(context, module, configuration);
@@ -134,6 +164,7 @@ impl<'p, 'a> Translated<'p, 'a> {
             style::keep_inferred_types(context, module);
             // It moves code between members, which no rule above could then place.
             overrides::lower(context, module);
+            modern::properties::lower(context, module);
         });
         Erased { draft, shared }
     }
@@ -165,6 +196,7 @@ impl Restructured<'_, '_> {
             Style::Explicit => style::spell_out(&mut module),
             Style::Idiomatic => style::shorten(program, file, &mut module),
         }
+        modern::tagged_names::lower(program, file, &mut module);
         (module, diagnostics)
     }
 }

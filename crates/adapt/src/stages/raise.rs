@@ -73,6 +73,7 @@ fn raise_with(
         // What has no type by now gets `any`.
         declarations::raise(context, module, &assignments);
         types::raise(module);
+        matching::raise(context, module);
         // Whether `super(…)` can open a constructor depends on each `this` being written out.
         constructors::raise(context, module);
         member_order::raise(module);

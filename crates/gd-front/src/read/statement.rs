@@ -82,6 +82,7 @@ impl Reader<'_> {
                 subject: self.expression(self.field(node, "value")?)?,
                 arms: self.arms(self.field(node, "body")?)?,
                 is_helper: false,
+                has_breaks: false,
             })),
             _ => return Err(self.unexpected(node)),
         })

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gdts_project::tstogd::{self, Tstogd};
-use gdts_project::{Configuration, FILE, Style, paths};
+use gdts_project::{Configuration, FILE, paths};
 
 use super::reading::{absolute, read_if_present};
 use super::{Layout, OpenError, Result, SETTINGS, set_up};
@@ -64,7 +64,7 @@ impl Folder {
                     ))
                 })?
             }
-            None => Configuration::new(&set_up::free_folder(root), Style::Idiomatic),
+            None => set_up::configuration(root),
         };
         Ok(Self {
             root: root.to_owned(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
-use gdts_project::{FILE, LineEnds, paths};
+use gdts_project::{Configuration, Dialect, FILE, LineEnds, Style, paths};
 
 use super::reading::{files, has_extension, is_hidden};
 use super::{Contents, Folder};
@@ -72,7 +72,17 @@ fn holds_game_files(folder: &Path) -> bool {
     files(folder, |_| true).map_or(true, |found| !found.files.iter().all(is_ours))
 }
 
-pub fn free_folder(root: &Path) -> String {
+/// That of a project without one. TypeScript that is already there keeps the dialect that it had.
+pub fn configuration(root: &Path) -> Configuration {
+    let mut configuration = Configuration::new(&free_folder(root), Style::Idiomatic);
+    let found = files(&root.join(&configuration.ts_dir), |_| true);
+    if !found.is_ok_and(|found| found.files.iter().any(|file| has_extension(file, &["ts"]))) {
+        configuration.dialect = Dialect::Modern;
+    }
+    configuration
+}
+
+fn free_folder(root: &Path) -> String {
     let mut names = ["ts".to_owned(), "typescript".to_owned()]
         .into_iter()
         .chain((2..100).map(|number| format!("ts{number}")));

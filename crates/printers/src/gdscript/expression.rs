@@ -235,7 +235,8 @@ impl Writer {
             // A `GdTree` has none of these.
             ExpressionKind::Assertion { .. }
             | ExpressionKind::Template(_)
-            | ExpressionKind::ReadOnly(_) => {}
+            | ExpressionKind::ReadOnly(_)
+            | ExpressionKind::Sequence(_) => {}
         }
     }
 

@@ -285,7 +285,7 @@ impl Context<'_> {
                 document!["`", parts.collect::<Document>(), "`"]
             }
             // A `TsTree` has none.
-            ExpressionKind::ReadOnly(_) => Document::default(),
+            ExpressionKind::ReadOnly(_) | ExpressionKind::Sequence(_) => Document::default(),
             ExpressionKind::Verbatim(code) => {
                 document!["gd.eval(", quoting::single_line(code), ")"]
             }

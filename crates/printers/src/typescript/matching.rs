@@ -32,7 +32,7 @@ impl Context<'_> {
             document![
                 Document::mark(arm.span),
                 self.annotations(&arm.annotations),
-                inside.case(labels, &arm.body)
+                inside.case(labels, &arm.body, choice.has_breaks && !arm.body.always_jumps())
             ]
         });
         let switch = document![self.head("switch", &choice.subject), " ", cases];
@@ -50,7 +50,25 @@ impl Context<'_> {
         document!["{", lines.indent(), Document::hard_line(), "}"]
     }
 
-    fn case(self, labels: Document, body: &Block) -> Document {
+    fn case(self, labels: Document, body: &Block, needs_break: bool) -> Document {
+        // A `Break` would leave the loop around.
+        let word = StatementKind::Expression(Expression::name("break", Span::default()));
+        match (needs_break, body.inline_statement()) {
+            (false, _) => {}
+            (true, Some(_)) => {
+                return document![
+                    self.case(labels, body, false),
+                    document![Document::hard_line(), "break;"].indent()
+                ];
+            }
+            (true, None) => {
+                let (mut body, mut last) = (body.clone(), Statement::new(word, Span::default()));
+                last.trivia.leading = std::mem::take(&mut body.closing);
+                body.expanded |= body.items.is_empty() && last.trivia.has_comments();
+                body.items.push(last);
+                return self.case(labels, &body, false);
+            }
+        }
         if body.inline_statement().is_none() {
             return self.clause(labels, body);
         }

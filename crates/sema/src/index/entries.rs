@@ -89,6 +89,7 @@ pub struct MemberInfo<'a> {
     pub(crate) values: OnceLock<FxHashSet<Name>>,
     pub(crate) ty: Memo<Ty>,
     pub(crate) static_ty: Memo<Ty>,
+    pub(crate) is_folded: Memo<bool>,
 }
 
 impl<'a> MemberInfo<'a> {

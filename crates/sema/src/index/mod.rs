@@ -33,6 +33,10 @@ pub struct Program<'a> {
     global_classes: FxHashMap<Name, ClassId>,
     /// For each file, the files whose classes it imports, by the names that it gives them.
     imported_classes: Vec<FxHashMap<&'a str, Option<(&'a Import, FileId)>>>,
+    /// For each file, where each of its other imports is declared, and under which name.
+    imported_names: Vec<FxHashMap<&'a str, (FileId, Name)>>,
+    /// For each file, whether it declares anything beside its class.
+    has_file_level: Vec<bool>,
     /// The classes that declare a member of each name.
     declarers: OnceLock<FxHashMap<Name, Vec<ClassId>>>,
     /// Some file has an interface or an alias, so a name of a type can stand for any type.
@@ -60,6 +64,8 @@ impl<'a> Program<'a> {
             members: Vec::new(),
             global_classes: FxHashMap::default(),
             imported_classes: Vec::new(),
+            imported_names: Vec::new(),
+            has_file_level: Vec::new(),
             declarers: OnceLock::new(),
         };
         for file in 0..program.files.len() {
@@ -102,17 +108,25 @@ impl<'a> Program<'a> {
         if let Some(name) = name {
             self.global_classes.entry(name).or_insert(class);
         }
-        let mut imported = FxHashMap::default();
+        let (mut imported, mut others) = (FxHashMap::default(), FxHashMap::default());
         for import in &module.imports {
             let source = self.imported_class_file(file, import);
             imported
                 .entry(import.local_name().as_str())
                 .or_insert(source.map(|source| (import, source)));
+            if source.is_none() {
+                others.extend(
+                    self.imported(file, import).map(|found| (import.local_name().as_str(), found)),
+                );
+            }
             if let (Some(constant), Some(source)) = (import.constant(), source) {
                 self.add_member(class, constant, Role::Import(source), None);
             }
         }
         self.imported_classes.push(imported);
+        self.imported_names.push(others);
+        self.has_file_level
+            .push(self.class(class).members.keys().any(|name| names::untagged(name).is_some()));
     }
 
     fn add_class(
@@ -176,6 +190,7 @@ impl<'a> Program<'a> {
             values: OnceLock::new(),
             ty: Memo::new(),
             static_ty: Memo::new(),
+            is_folded: Memo::new(),
         });
     }
 
@@ -259,11 +274,11 @@ impl<'a> Program<'a> {
     /// What TypeScript calls a file's class.
     pub fn typescript_name(&self, file: FileId) -> Name {
         let File { script, language, module, .. } = self.file(file);
-        match language {
-            Language::TypeScript => module.class.name.clone().unwrap_or_default(),
-            Language::GdScript => {
+        match (language, &module.class.name) {
+            (Language::TypeScript, Some(name)) => name.clone(),
+            (_, name) => {
                 let stem = gdts_project::paths::file_name(script).trim_end_matches(".gd");
-                names::typescript_class_name(module.class.name.as_ref(), stem)
+                names::typescript_class_name(name.as_ref(), stem)
             }
         }
     }

@@ -1,8 +1,9 @@
 //! The files that paths and imports lead to.
 
-use gdts_core_ir::{Import, Name};
+use gdts_core_ir::{Import, Name, names};
 
-use super::{FileId, Program};
+use super::{ClassId, FileId, Program};
+use crate::Symbol;
 
 impl<'a> Program<'a> {
     /// The script that a `res://`, `uid://` or relative path in the file `from` names.
@@ -27,18 +28,29 @@ impl<'a> Program<'a> {
         let mut seen = Vec::new();
         while let Some((file, name)) = waiting.pop() {
             let module = self.file(file).module;
-            if !module.types_only && self.typescript_name(file) == name
-                || module.alias(&name).is_some()
-            {
-                return Some((file, name));
+            let own = module
+                .exports
+                .iter()
+                .find(|(alias, _)| *alias == name)
+                .map_or(&name, |(_, own)| own);
+            if name == "*" || self.declares_at_top(file, own) {
+                return Some((file, own.clone()));
             }
+            // `import { a } from "…"; export { a }`.
+            let passed_on = module.imports.iter().filter(|import| {
+                import.local_name() == own && module.exports.iter().any(|(alias, _)| *alias == name)
+            });
+            let next = passed_on.filter_map(|import| {
+                Some((self.specified_file(file, &import.specifier)?, import.name.clone()))
+            });
+            waiting.extend(next.filter(|next| !seen.contains(next)));
             seen.push((file, name.clone()));
             for export in module
                 .reexports
                 .iter()
-                .filter(|export| export.name == "*" || *export.local_name() == name)
+                .filter(|export| [name.as_str(), "*"].contains(&export.local_name().as_str()))
             {
-                let inner = if export.name == "*" { &name } else { &export.name };
+                let inner = if export.local_name() == "*" { &name } else { &export.name };
                 waiting.extend(
                     self.specified_file(file, &export.specifier)
                         .map(|next| (next, inner.clone()))
@@ -47,6 +59,38 @@ impl<'a> Program<'a> {
             }
         }
         None
+    }
+
+    /// This is asked while the index is made, so it reads the tree.
+    fn declares_at_top(&self, file: FileId, name: &Name) -> bool {
+        let (module, tagged) = (self.file(file).module, names::file_level(name));
+        !module.types_only && self.typescript_name(file) == *name
+            || module.alias(name).is_some()
+            || module.class.members.items.iter().any(|member| member.name() == Some(&tagged))
+    }
+
+    /// What a name means at the top of a file, if that is no import of a script's class by its name.
+    pub(crate) fn file_level(&self, file: FileId, name: &str) -> Option<Symbol> {
+        let declared = |file, name: &str| {
+            self.own_member(self.file_class(file), &names::file_level(name)).map(Symbol::Member)
+        };
+        match self.imported_names[file].get(name) {
+            Some((source, own)) if own == "*" => Some(Symbol::Class(self.file_class(*source))),
+            Some((source, own)) => declared(*source, own),
+            None => self.has_file_level[file].then(|| declared(file, name))?,
+        }
+    }
+
+    /// What `module.name` is, after `import * as module`.
+    pub(crate) fn exported(&self, class: ClassId, name: &str) -> Option<Symbol> {
+        let (file, module) = (self.class(class).file, self.file_of(class).module);
+        if self.class(class).outer.is_some() || !self.settings.is_modern {
+            return None;
+        }
+        let own =
+            module.exports.iter().find(|(alias, _)| alias == name).map_or(name, |(_, own)| own);
+        self.file_level(file, own)
+            .or_else(|| (module.class.name.as_deref() == Some(own)).then_some(Symbol::Class(class)))
     }
 
     /// The imported file, if the import names its class and not one of its types.

@@ -253,6 +253,7 @@ impl Generator {
                     subject: value,
                     arms: self.several(2, arm),
                     is_helper: false,
+                    has_breaks: false,
                 }))
             }
         };

@@ -95,6 +95,11 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
                 "convert it with `int(x)`, or type it `int`",
             );
         }
+        Some(Gap::AddsOrJoins) => {
+            let operands = [left, right]
+                .map(|part| Expression { parenthesized: false, ..std::mem::take(part) });
+            expression.kind = build::call("_ts_add", operands.into(), span).kind;
+        }
         Some(Gap::MixedRemainder) => {
             let message = "this variable began as an `int` and is given a fraction, and GDScript's `%` takes none";
             context.report(Code::DifferentMeaning, span, message, "declare it `: float`");

@@ -26,6 +26,8 @@ enum Gap {
     /// An untyped variable that began as an `int` has been given a fraction.
     MixedRemainder,
     ComparesUnknown,
+    /// Only the values tell whether `+` adds or joins.
+    AddsOrJoins,
     UnknownOperand,
 }
 
@@ -69,6 +71,12 @@ fn gap(facts: &Facts, operator: BinaryOperator, operands: [&Expression; 2]) -> O
         }
         Equal | NotEqual if is_unknown && ![left, right].contains(&&Ty::Null) => {
             Some(Gap::ComparesUnknown)
+        }
+        Add if [left, right]
+            .into_iter()
+            .any(|ty| is_mixed(ty) && ty.parts().iter().any(Ty::is_text)) =>
+        {
+            Some(Gap::AddsOrJoins)
         }
         Divide | Remainder if is_unknown && !left.is_text() => Some(Gap::UnknownOperand),
         Remainder

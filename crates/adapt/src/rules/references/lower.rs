@@ -3,12 +3,12 @@
 use gdts_core_ir::rewrite::{self, Visitor};
 use gdts_core_ir::*;
 use gdts_project::{Configuration, Style, paths, tstogd};
-use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Role, Symbol, Ty};
+use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Program, Role, Symbol, Ty};
 use indexmap::IndexMap;
 
 use super::{
-    bare_patterns, is_in_scope, is_type_in_scope, is_virtual_static, qualifiers, self_differs,
-    shorten_path, skips_overrides,
+    bare_patterns, is_in_scope, is_type_in_scope, is_virtual_static, path_symbols, qualifiers,
+    self_differs, shorten_path, skips_overrides,
 };
 use crate::Context;
 
@@ -105,7 +105,16 @@ fn lower_base(context: &mut Context, is_library: bool, id: ClassId, class: &mut 
         base.names.drain(..=own);
     } else if let Some(first) = base.names.first().filter(|_| base.path.is_none()) {
         let root = program.lookup(Language::TypeScript, place, first, false).symbol;
+        rename_tagged(program, root, &mut base.names);
         let script = match root {
+            // Another file's class has it as an inner one.
+            Symbol::Member(member)
+                if program.class(program.member(member).class).file != context.file
+                    && names::untagged(&program.member(member).name).is_some() =>
+            {
+                base.names.insert(0, Name::default());
+                Some(program.member(member).class)
+            }
             Symbol::Class(script) => Some(script),
             Symbol::Member(member) if program.class(id).outer.is_none() => {
                 match program.member(member).role {
@@ -135,6 +144,22 @@ fn lower_base(context: &mut Context, is_library: bool, id: ClassId, class: &mut 
     base.names.iter().for_each(|name| check_name(context, name, base.span));
 }
 
+/// Gives the GDScript's names to those in a path that are declared at the top of a file.
+fn rename_tagged(program: &Program, root: Symbol, path: &mut Vec<Name>) {
+    let symbols = path_symbols(program, root, path);
+    for (name, symbol) in path.iter_mut().zip(&symbols) {
+        if let Symbol::Member(member) = *symbol
+            && names::untagged(&program.member(member).name).is_some()
+        {
+            *name = program.gdscript_name(member);
+        }
+    }
+    // After `import * as module`, `module.Script` is the module itself.
+    if matches!(symbols.get(1), Some(Symbol::Class(_))) {
+        path.remove(1);
+    }
+}
+
 fn unescape(name: &mut Name) {
     if name.ends_with('$') {
         *name = names::unescape(name).into();
@@ -144,16 +169,19 @@ fn unescape(name: &mut Name) {
 impl Lowering<'_, '_, '_> {
     fn check(&mut self, import: &Import) {
         let (program, file) = (self.context.program, self.context.file);
-        let own = import.constant().and_then(|alias| {
-            program
-                .file(file)
-                .module
-                .class
-                .members
-                .items
-                .iter()
-                .find(|member| member.name() == Some(alias))
-        });
+        let own = import
+            .constant()
+            .filter(|_| program.imported_class_file(file, import).is_some())
+            .and_then(|alias| {
+                program
+                    .file(file)
+                    .module
+                    .class
+                    .members
+                    .items
+                    .iter()
+                    .find(|member| member.name() == Some(alias))
+            });
         if let Some(member) = own {
             let message = format!(
                 "the import `{}` becomes a constant, which this member would clash with",
@@ -174,6 +202,13 @@ impl Lowering<'_, '_, '_> {
     fn class_name(&mut self, class: ClassId) -> Name {
         let (program, file) = (self.context.program, self.context.file);
         let info = program.class(class);
+        if let Some(inner) = info
+            .outer
+            .zip(info.name.as_ref())
+            .and_then(|(outer, name)| program.own_member(outer, name))
+        {
+            return program.gdscript_name(inner);
+        }
         let constant = || {
             // Godot refuses a constant whose name an ancestor has, and an ancestor may need this one.
             let own = program.file_class(file);
@@ -182,7 +217,9 @@ impl Lowering<'_, '_, '_> {
                 let imports = &program.file(ancestor).module.imports;
                 ancestor == info.file
                     || imports.iter().any(|import| {
-                        program.imported_class_file(ancestor, import) == Some(info.file)
+                        program
+                            .imported(ancestor, import)
+                            .is_some_and(|(source, _)| source == info.file)
                     })
             };
             let is_free = |name: &Name| {
@@ -209,12 +246,31 @@ impl Lowering<'_, '_, '_> {
     /// For a member of a namespace whose name an inherited one takes in GDScript.
     fn full_path(&mut self, member: MemberId) -> Vec<Name> {
         let program = self.context.program;
-        let member = program.member(member);
-        let mut path: Vec<_> =
-            program.nesting(member.class).map(|class| self.class_name(class)).collect();
+        let mut path: Vec<_> = program
+            .nesting(program.member(member).class)
+            .map(|class| self.class_name(class))
+            .collect();
         path.reverse();
-        path.push(member.name.clone());
+        path.push(program.gdscript_name(member));
         path
+    }
+
+    /// Whether a bare name in TypeScript may stand for a member that GDScript's scope does not have.
+    fn has_own_path(&self, member: MemberId) -> bool {
+        let (program, info) = (self.context.program, self.context.program.member(member));
+        names::untagged(&info.name).is_some()
+            || !info.role.needs_instance() && !program.is_folded(member)
+    }
+
+    fn path_from(&mut self, place: Place, member: MemberId) -> Vec<Name> {
+        let program = self.context.program;
+        let (name, owner) = (program.gdscript_name(member), program.member(member).class);
+        // An inner class sees the constants around it, and nothing else.
+        let mut between = program.nesting(place.class).take_while(|class| *class != owner);
+        let is_seen = program.is_folded(member)
+            && program.nesting(place.class).any(|class| class == owner)
+            && between.all(|class| program.class_member(class, &name, false).is_none());
+        if is_seen || place.class == owner { vec![name] } else { self.full_path(member) }
     }
 
     /// Whether `object.name` must lose its object, or has no better way to name it.
@@ -255,7 +311,12 @@ impl Lowering<'_, '_, '_> {
 
     fn type_path(&mut self, place: Place, root: Symbol, path: &mut Vec<Name>) {
         let program = self.context.program;
-        if let Symbol::Class(class) = root {
+        rename_tagged(program, root, path);
+        if let Symbol::Member(member) = root
+            && names::untagged(&program.member(member).name).is_some()
+        {
+            path.splice(..1, self.path_from(place, member));
+        } else if let Symbol::Class(class) = root {
             let info = program.class(class);
             let may_shorten = info.name.is_none() || info.file == self.context.file;
             if !(may_shorten && shorten_path(self.context, place, root, path)) {
@@ -274,7 +335,9 @@ impl Lowering<'_, '_, '_> {
 
     fn check_name(&mut self, name: &mut Name, span: Span) {
         unescape(name);
-        check_name(self.context, name, span);
+        if names::untagged(name).is_none() {
+            check_name(self.context, name, span);
+        }
     }
 }
 
@@ -322,6 +385,24 @@ impl Visitor for Lowering<'_, '_, '_> {
         let fact = self.context.facts.get(expression.id);
         match (&mut expression.kind, fact.symbol) {
             (ExpressionKind::Name(_), Symbol::Local(_)) => {}
+            (ExpressionKind::Name(_), Symbol::Member(member)) if self.has_own_path(member) => {
+                expression.kind =
+                    Expression::path(&self.path_from(fact.place, member), expression.span).kind;
+            }
+            (ExpressionKind::Member { object, .. }, Symbol::Class(_)) => {
+                let module = std::mem::take(&mut **object);
+                expression.replace_with(module);
+                self.expression(expression);
+            }
+            (ExpressionKind::Member { object, name, .. }, Symbol::Member(member))
+                if names::untagged(&self.context.program.member(member).name).is_some() =>
+            {
+                // A `#name` gets its own at the very end.
+                if names::untagged(name).is_none_or(|wanted| *name == names::file_level(wanted)) {
+                    *name = self.context.program.gdscript_name(member);
+                }
+                self.expression(object);
+            }
             (ExpressionKind::Name(name), Symbol::Class(class)) => *name = self.class_name(class),
             (ExpressionKind::Name(name), Symbol::Member(member))
                 if !is_in_scope(self.context.program, fact, names::unescape(name)) =>

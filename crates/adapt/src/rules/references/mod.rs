@@ -82,7 +82,9 @@ pub fn is_in_scope(program: &Program, fact: &Fact, name: &str) -> bool {
     // Godot's analyzer finds a class in the outer class of a base, and its compiler does not.
     let is_out_of_reach = matches!(fact.symbol, Symbol::Member(member) if matches!(program.member(member).role, Role::Class(_)))
         && !program.nesting(fact.place.class).any(|class| Some(class) == found.through);
-    found.symbol == fact.symbol && !is_sibling && !is_out_of_reach
+    // A constant that is a static variable in Godot is not seen from an inner class.
+    let is_static_outside = matches!(fact.symbol, Symbol::Member(member) if found.through != Some(fact.place.class) && !program.is_folded(member));
+    found.symbol == fact.symbol && !is_sibling && !is_out_of_reach && !is_static_outside
 }
 
 /// The same for the first name of a type, which even a local that is declared below it hides.

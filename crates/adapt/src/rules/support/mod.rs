@@ -21,6 +21,7 @@ static FUNCTIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
         include_str!("numbers.gd"),
         include_str!("promises.gd"),
         include_str!("strings.gd"),
+        include_str!("syntax.gd"),
     ];
     files.into_iter().flat_map(|file| file.split("\n\n\n")).filter_map(named).collect()
 });

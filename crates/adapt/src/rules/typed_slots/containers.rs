@@ -73,7 +73,12 @@ impl Origins {
         let of = |part: &Expression| self.of_value(context, part, wanted);
         let is_new = |part: &Expression| matches!(of(part), Origin::Literal | Origin::New);
         let origin = match (&value.kind, facts.symbol(value)) {
-            _ if is_literal(value) => Origin::Literal,
+            _ if is_literal(value)
+                || matches!(value.as_intrinsic(), Some((intrinsic::MERGE, [only])) if is_literal(only)) =>
+            {
+                Origin::Literal
+            }
+            _ if value.as_intrinsic().is_some() => Origin::New,
             // To the modern typings it is an array.
             _ if program.settings.is_modern && facts.ty(value).is_packed() => Origin::New,
             (ExpressionKind::Assertion { value: inner, target }, _) => match target {

@@ -1,0 +1,10 @@
+//! The syntax of the modern dialect, as far as its GDScript depends on types.
+
+pub mod arguments;
+pub mod constants;
+mod hoister;
+pub mod operations;
+pub mod properties;
+pub mod sequences;
+pub mod spread;
+pub mod tagged_names;
