@@ -21,6 +21,8 @@ pub struct Notes {
     pub diagnostics: Vec<Diagnostic>,
     /// Worked out from the program's own tree when first asked for, unless a stage has set it.
     pub godot_view: OnceCell<Facts>,
+    /// The `length`s that stay the same while the loop that they end runs.
+    pub steady_lengths: FxHashSet<NodeId>,
     names: RefCell<Option<Names>>,
     added: RefCell<FxHashSet<Name>>,
 }

@@ -12,6 +12,7 @@ interface Array<Value = any> {
   lastIndexOf(value: Value, start?: int): int;
   join(separator?: string): string;
   toString(): string;
+  find(this: Callable[], what: Callable, from?: int): int;
   /** With a function, the first element that passes. With a value, Godot's: its index. */
   find<Found extends Value>(test: (value: Value, index: int, array: Value[]) => value is Found): Found | undefined;
   find(test: gd.Visitor<Value>): Value | undefined;
@@ -100,7 +101,7 @@ declare namespace gd {
   /** A dictionary's methods, for an object literal and an enum but not for a node. */
   type PlainMethods = {
     [Name in keyof DictionaryMethods<any, any>]: DictionaryMethods<any, any>[Name] extends (...values: infer Taken) => infer Result
-      ? (this: object & { readonly "gd.instance"?: never }, ...values: Taken) => Result
+      ? <Self extends object>(this: Self & { readonly "gd.instance"?: never }, ...values: Taken) => Result
       : never;
   };
 
@@ -251,6 +252,7 @@ declare const Math: gd.Math;
 declare const console: gd.Console;
 declare const Number: gd.NumberConstructor;
 declare const Boolean: (value?: unknown) => boolean;
+// oxlint-disable no-shadow-restricted-names
 declare const Infinity: float;
 declare const NaN: float;
 declare const parseInt: (text: string, radix?: int) => int;

@@ -69,6 +69,7 @@ pub fn modern(program: &Program, [dialect, engine]: [String; 2]) -> [String; 2] 
         let element = type_text(program.api, class.element.unwrap_or(ApiType::Named("Variant")));
         library += &format!(
             "interface {} extends Array<{element}> {{
+  find(this: Callable[], what: Callable, from?: int): int;
   find(test: gd.Visitor<{element}>): {element} | undefined;
   sort(compare?: gd.Comparison<{element}>): this;
   reverse(): this;

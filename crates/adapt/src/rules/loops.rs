@@ -121,6 +121,7 @@ fn as_range(
     let mut is_steady = match facts.symbol(end) {
         Symbol::Local(local) => !shared.contains(local),
         Symbol::Member(member) => context.program.member(member).role.is_constant(),
+        Symbol::Library(_) => context.notes.steady_lengths.contains(&end.id),
         _ => matches!(end.kind, ExpressionKind::Number { .. }),
     };
     walk::statements(&mut repeat.body, |statement| {

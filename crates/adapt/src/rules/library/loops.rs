@@ -1,9 +1,10 @@
 //! `for … of` over a map, a set or the entries of an array.
 
 use gdts_core_ir::*;
-use gdts_rewrite::{build, effects};
+use gdts_rewrite::build;
 use gdts_sema::{Owner, Symbol};
 
+use super::steadiness::{may_remove, may_replace};
 use crate::{Context, walk};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -11,40 +12,6 @@ enum Part {
     Key,
     Value,
     Both,
-}
-
-/// Whether the code could take something out of a container, as any function of a script could.
-pub fn may_remove(context: &Context, code: &impl each::Tree) -> bool {
-    let facts = context.facts;
-    each::any(code, |part| match &part.kind {
-        ExpressionKind::Call { callee, arguments } => {
-            let passes_function = arguments.items.iter().any(|argument| {
-                facts.ty(argument).built_in_name() == Some("Callable")
-                    && !matches!(argument.kind, ExpressionKind::Lambda(_))
-            });
-            let removes = |name| {
-                effects::changes_container(name)
-                    && !matches!(name, "set" | "add" | "push" | "append")
-            };
-            passes_function
-                || match facts.symbol(callee) {
-                    Symbol::Library(builtin) => removes(builtin.name),
-                    Symbol::Engine(owner, method) => {
-                        !owner.is_value
-                            || matches!(owner.name, "Callable" | "Signal")
-                            || removes(method.name)
-                    }
-                    Symbol::Global(_) | Symbol::EngineClass(_) => false,
-                    _ => true,
-                }
-        }
-        ExpressionKind::Await(_) | ExpressionKind::Super { .. } => true,
-        _ => {
-            matches!(facts.symbol(part), Symbol::Member(_))
-                && !part.is_this()
-                && effects::has_effects(context.program, facts, part)
-        }
-    })
 }
 
 pub fn lower(context: &Context, statement: &mut Statement) {
@@ -87,12 +54,7 @@ pub fn lower(context: &Context, statement: &mut Statement) {
         name(&fresh)
     };
     let repeat = if is_steady {
-        let mut is_assigned = false;
-        each::statements(
-            &body,
-            |inner| is_assigned |= matches!(&inner.kind, StatementKind::Assign { target, .. } if !matches!(target.kind, ExpressionKind::Index { .. }) && source.as_path().zip(target.as_path()).is_none_or(|(own, other)| own.starts_with(&other))),
-        );
-        if is_assigned || source.as_path().is_none() {
+        if may_replace(&source, &body) {
             source = store("entries", source);
         }
         let key = (part == Part::Both).then(|| own_key(context, &variable, &mut body)).flatten();

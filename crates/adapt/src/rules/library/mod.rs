@@ -8,6 +8,7 @@ mod prepare;
 mod promises;
 mod reports;
 mod respelling;
+mod steadiness;
 
 use gdts_core_ir::*;
 use gdts_rewrite::{build, effects};
@@ -46,6 +47,7 @@ pub fn lower(context: &mut Context, module: &mut Module) {
     if !context.program.settings.is_modern {
         return;
     }
+    context.notes.steady_lengths = steadiness::steady_lengths(context, module);
     let ordered = order::keep(context, module);
     let unused = drop_results(context, module);
     walk::statements(module, |statement| {

@@ -4,7 +4,7 @@ use gdts_core_ir::*;
 use gdts_rewrite::{build, effects};
 use gdts_sema::{Owner, Symbol, Takes, Ty};
 
-use super::loops::may_remove;
+use super::steadiness::Unshared;
 use crate::{Context, spelling, walk};
 
 /// Returns whether it has changed the member.
@@ -13,7 +13,10 @@ pub fn rewrite(context: &Context, member: &mut Member) -> bool {
     if !context.program.settings.is_modern {
         return false;
     }
-    walk::statements(member, |statement| has_changed |= as_loop(context, statement).is_some());
+    let unshared = Unshared::of(context, member);
+    walk::statements(member, |statement| {
+        has_changed |= as_loop(context, &unshared, statement).is_some()
+    });
     walk::expressions(member, |call| {
         // The element type of `new Array(3)` may come from a place that it will no longer stand in.
         if facts
@@ -138,7 +141,7 @@ fn as_lambda(context: &Context, callee: Symbol, argument: &mut Expression) -> bo
 }
 
 /// `values.forEach((value) => …)` as a statement, where nothing in it can change the length.
-fn as_loop(context: &Context, statement: &mut Statement) -> Option<()> {
+fn as_loop(context: &Context, unshared: &Unshared, statement: &mut Statement) -> Option<()> {
     let facts = context.facts;
     let StatementKind::Expression(call) = &mut statement.kind else { return None };
     facts.builtin(call).filter(|builtin| builtin.name == "forEach")?;
@@ -159,14 +162,7 @@ fn as_loop(context: &Context, statement: &mut Statement) -> Option<()> {
         StatementKind::Return(Some(value)) => Some(value.clone()),
         _ => None,
     });
-    let grows = each::any(body, |part| match &part.kind {
-        ExpressionKind::Member { object: other, name, .. } => {
-            effects::changes_container(name)
-                && facts.ty(other).library_owner() == Some(Owner::Array)
-                || name == "length" && facts.ty(other).is_container() && other.same_as(object)
-        }
-        _ => false,
-    });
+    let is_steady = owner != Owner::Array || unshared.keeps_length(context, object, body);
     let returns = only.is_none()
         && body.any_statement(true, &|inner| matches!(inner.kind, StatementKind::Return(_)));
     let is_plain = !parameter.is_rest
@@ -175,7 +171,7 @@ fn as_loop(context: &Context, statement: &mut Statement) -> Option<()> {
         && !has_comments;
     if !is_plain
         || returns
-        || owner == Owner::Array && (grows || may_remove(context, body))
+        || !is_steady
         || only.as_ref().is_some_and(|value| !matches!(value.kind, ExpressionKind::Call { .. }))
     {
         return None;

@@ -114,7 +114,12 @@ impl Search<'_, '_, '_> {
             let is_library = matches!(facts.symbol(object), Symbol::Library(_));
             let hint = way(OF_GLOBALS, name).filter(|_| is_library || name != "new");
             if let Some(hint) = hint.or(is_library.then_some(general)) {
-                self.lacks(access.span, &access.as_path().unwrap_or_default(), hint);
+                let path = if name == "new" {
+                    object.as_path().map(|class| format!("new {class}"))
+                } else {
+                    access.as_path()
+                };
+                self.lacks(access.span, &path.unwrap_or_default(), hint);
             }
         } else if owner.is_packed() && changes_container(name) {
             let message = format!("a packed array has no `{name}`");

@@ -160,8 +160,11 @@ static func _ts_array_reverse(values: Variant) -> Variant:
 	return values
 
 
-static func _ts_array_fill(values: Variant, value: Variant, start: Variant = null, end: Variant = null) -> Variant:
-	for index: int in range(_ts_position(start, len(values), 0), _ts_position(end, len(values), len(values))):
+static func _ts_array_fill(
+	values: Variant, value: Variant, start: Variant = null, end: Variant = null
+) -> Variant:
+	var count := len(values)
+	for index: int in range(_ts_position(start, count, 0), _ts_position(end, count, count)):
 		values[index] = value
 	return values
 
@@ -189,7 +192,9 @@ static func _ts_array_with(values: Array, index: int, value: Variant) -> Array:
 	return copy
 
 
-static func _ts_array_splice(values: Variant, start: float = INF, count: float = INF, added: Array = []) -> Array:
+static func _ts_array_splice(
+	values: Variant, start: float = INF, count: float = INF, added: Array = []
+) -> Array:
 	var first := _ts_position(start, len(values), 0)
 	var end := first + int(clampf(count, 0, len(values) - first))
 	var removed := Array(values.slice(first, end))
@@ -199,7 +204,9 @@ static func _ts_array_splice(values: Variant, start: float = INF, count: float =
 	return removed
 
 
-static func _ts_array_to_spliced(values: Array, start: float = INF, count: float = INF, added: Array = []) -> Array:
+static func _ts_array_to_spliced(
+	values: Array, start: float = INF, count: float = INF, added: Array = []
+) -> Array:
 	var copy := values.duplicate()
 	_ts_array_splice(copy, start, count, added)
 	return copy

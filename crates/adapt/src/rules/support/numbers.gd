@@ -82,7 +82,8 @@ static func _ts_number(value: Variant = 0) -> Variant:
 		return text.to_int()
 	if text.to_lower().is_valid_hex_number(true):
 		return text.hex_to_int()
-	if text.to_lower().is_valid_float() and not text.to_lower().ends_with("e") or text.lstrip("+-") == "Infinity":
+	var is_decimal := text.to_lower().is_valid_float() and not text.to_lower().ends_with("e")
+	if is_decimal or text.lstrip("+-") == "Infinity":
 		return _ts_parse_float(text)
 	return NAN
 

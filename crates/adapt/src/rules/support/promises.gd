@@ -1,6 +1,7 @@
 static func _ts_promise_all(tasks: Array) -> Array:
 	var results := _ts_array_new([tasks.size()])
-	await _ts_wait_for(tasks, tasks.size(), func(index: int, result: Variant) -> void: results[index] = result)
+	var note := func(index: int, result: Variant) -> void: results[index] = result
+	await _ts_wait_for(tasks, tasks.size(), note)
 	return results
 
 
@@ -33,4 +34,7 @@ static func _ts_run_task(task: Variant, end: Callable) -> void:
 ## For each value, a function that calls `start` as `map` would.
 static func _ts_tasks(values: Array, start: Callable) -> Array:
 	start = _ts_taking(start, 3)
-	return range(values.size()).map(func(index: int) -> Callable: return start.bind(values[index], index, values))
+	var tasks := []
+	for index: int in values.size():
+		tasks.append(start.bind(values[index], index, values))
+	return tasks

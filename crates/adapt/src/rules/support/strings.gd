@@ -80,7 +80,9 @@ static func _ts_sequence_at(values: Variant, index: int) -> Variant:
 	return _ts_array_at(values, index)
 
 
-static func _ts_sequence_slice(values: Variant, start: Variant = null, end: Variant = null) -> Variant:
+static func _ts_sequence_slice(
+	values: Variant, start: Variant = null, end: Variant = null
+) -> Variant:
 	if typeof(values) >= TYPE_ARRAY:
 		return _ts_array_slice(values, start, end)
 	return _ts_string_slice(values, start, end)
