@@ -149,9 +149,9 @@ declare namespace gd {
     new <Value>(...values: Value[]): Value[];
     isArray(value: any): value is any[];
     of<Value>(...values: Value[]): Value[];
-    from<Result>(source: { length: int; [Symbol.iterator]?: never }, make: (value: undefined, index: int) => Result): Result[];
     from<Value>(values: Iterable<Value>): Value[];
     from<Value, Result>(values: Iterable<Value>, change: (value: Value, index: int) => Result): Result[];
+    from<Result>(source: { length: int }, make?: (value: undefined, index: int) => Result): Result[];
   }
   interface StringConstructor {
     fromCharCode(...codes: int[]): string;

@@ -63,11 +63,13 @@ impl Unshared {
     pub fn of(context: &Context, tree: &impl each::Tree) -> Self {
         let mut other_uses = FxHashMap::default();
         each::statements(tree, |statement| {
-if let StatementKind::Variable(variable) = &statement.kind && matches!(variable.value, Some(Expression { kind: ExpressionKind::Array(_), .. })) {
-other_uses.insert(variable.id, 0_isize);
-}
-});
-let mut count = |part: &Expression, change| {
+            if let StatementKind::Variable(variable) = &statement.kind
+                && matches!(variable.value, Some(Expression { kind: ExpressionKind::Array(_), .. }))
+            {
+                other_uses.insert(variable.id, 0_isize);
+            }
+        });
+        let mut count = |part: &Expression, change| {
             if let Symbol::Local(local) = context.facts.symbol(part) {
                 other_uses.entry(local).and_modify(|uses| *uses += change);
             }

@@ -86,7 +86,11 @@ pub fn concatenated(context: &Context, parts: Vec<Expression>, is_new: bool) -> 
     let as_array = |part: Expression| {
         let was_spread = is_spread(&part);
         let mut value = spread_value(part);
-        if was_spread && !facts.ty(&value).parts().iter().all(|part| matches!(part, Ty::Array(_))) {
+        if was_spread && facts.ty(&value).without_null().is_collection() {
+            crate::rules::library::as_array(context, &mut value);
+        } else if was_spread
+            && !facts.ty(&value).parts().iter().all(|part| matches!(part, Ty::Array(_)))
+        {
             build::pass_to("_ts_to_array", &mut value);
         }
         value
