@@ -165,14 +165,32 @@ impl<'a> Analyzer<'_, 'a> {
         }
     }
 
+    /// The type of a value, with what is folded at its top unfolded once more.
+    pub fn unfolded(&mut self, ty: Ty) -> Ty {
+        if !self.unfolding.is_empty()
+            || !ty.parts().iter().any(|part| matches!(part, Ty::Folded(..)))
+        {
+            return ty;
+        }
+        let open = |part: &Ty| match part {
+            Ty::Folded(file, name, arguments) => {
+                let alias = self.program.file(*file).module.alias(name);
+                alias.map_or(Ty::Unknown, |alias| self.unfold(*file, alias, arguments.to_vec()))
+            }
+            _ => part.clone(),
+        };
+
+        Ty::union(ty.parts().iter().map(open))
+    }
+
     fn unfold(&mut self, file: FileId, alias: &'a Alias, arguments: Vec<Ty>) -> Ty {
         self.unfoldings = if self.unfolding.is_empty() { 0 } else { self.unfoldings + 1 };
-        if self.unfoldings > MOST_UNFOLDINGS
-            || self.unfolding.iter().filter(|(open, _)| std::ptr::eq(*open, alias)).count()
-                >= RECURSION
-            || self.unfolding.len() > 8
-        {
+        if self.unfoldings > MOST_UNFOLDINGS || self.unfolding.len() > 8 {
             return Ty::Unknown;
+        }
+        if self.unfolding.iter().filter(|(open, _)| std::ptr::eq(*open, alias)).count() >= RECURSION
+        {
+            return Ty::Folded(file, alias.name.clone(), arguments.into());
         }
         let inside =
             Place { class: self.program.file_class(file), in_namespace: true, ..Place::default() };

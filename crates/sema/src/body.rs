@@ -116,6 +116,15 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     pub fn declared_member(mut self, member: &Member) -> Ty {
         self.enter(self.place.class, member);
         match &member.kind {
+            MemberKind::Field(field) if self.is_typed_by_getter(field) => {
+                let getter = field.accessors.items.iter().find(|accessor| !accessor.is_setter);
+                let Some(Accessor { body: AccessorBody::Inline(getter), .. }) = getter else {
+                    return Ty::Variant;
+                };
+                self.place.in_accessor = true;
+                let function = self.until_settled(|analyzer| analyzer.function(getter, &[]));
+                function.signature().map(|signature| signature.returns.clone()).unwrap_or_default()
+            }
             MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
                 let declared = variable.declared.as_ref().filter(|declared| {
                     !matches!(declared.kind, TypeKind::OfValue) && !variable.is_inferred
@@ -136,6 +145,13 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             MemberKind::Signal { parameters, .. } => self.signal(parameters.as_ref()),
             _ => Ty::Variant,
         }
+    }
+
+    fn is_typed_by_getter(&self, field: &Field) -> bool {
+        self.language == Language::TypeScript
+            && !self.sees_as_godot()
+            && field.variable.declared.is_none()
+            && field.has_native_accessors()
     }
 
     fn annotation(&mut self, written: &Type) -> Ty {
@@ -252,7 +268,12 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                     .cloned()
                     .unwrap_or_default(),
             );
-            if is_given_unchecked && variable.declared.is_none() {
+            // Nothing converts an `int` that a lambda is given where only its place says `float`.
+            let is_loose = self.place.lambdas > 0
+                && ty == Ty::FLOAT
+                && variable.value.is_none()
+                && self.language == Language::TypeScript;
+            if (is_given_unchecked || is_loose) && variable.declared.is_none() {
                 self.facts.mark_unchecked(variable.id);
             }
             if let Ty::Array(element) = &ty
@@ -323,6 +344,9 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         }
         self.facts
             .record(variable.id, Fact { ty: ty.clone(), place: self.place, ..Fact::default() });
+        if variable.value.as_ref().is_some_and(|value| self.facts.may_be_missing(value)) {
+            self.facts.looked_up.insert(variable.id);
+        }
         if self.holds_unchecked(variable) {
             self.facts.mark_unchecked(variable.id);
         }

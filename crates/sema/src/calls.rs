@@ -28,6 +28,9 @@ impl Analyzer<'_, '_> {
             function = Ty::Function(Arc::new(signature));
             self.record(callee.id, symbol, function.clone(), true);
         }
+        if let Some(folded) = self.fold(symbol, &object, arguments) {
+            return folded;
+        }
         let mut bindings = self.stated_type_arguments(callee, &function);
         let is_unchecked = self.passes_on_unchecked(callee);
         self.arguments(&function, arguments, &mut bindings, is_unchecked);
@@ -65,6 +68,9 @@ impl Analyzer<'_, '_> {
                     )
                 })
             }
+            (Symbol::Engine(_, method), _, Ty::Array(_)) if method.name == "map" => {
+                self.mapped(arguments)
+            }
             (Symbol::Engine(_, method), _, Ty::Scene(root)) if method.name == "instantiate" => {
                 Some((**root).clone())
             }
@@ -93,7 +99,8 @@ impl Analyzer<'_, '_> {
             _ => method.or(own).map_or(Ty::Variant, |name| program.access(&parent, name, true).1),
         };
         self.arguments(&function, arguments, &mut Bindings::default(), false);
-        let returns = result(&function);
+        let returns =
+            if (method, own) == (None, Some("_init")) { Ty::Void } else { result(&function) };
         self.facts.parents.insert(call.id, function);
         returns
     }

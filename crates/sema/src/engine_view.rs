@@ -17,7 +17,7 @@ impl<'a> Program<'a> {
         self.godot_analyzer(self.file_class(file)).module(module)
     }
 
-    /// The same for just the values of declarations and the operands of divisions, which is quicker.
+    /// The same for just the values of declarations and the operands of `/`, `~` and `is`, which is quicker.
     pub fn analyze_declarations_as_godot(&self, file: FileId, module: &Module) -> Facts {
         Analyzer { view: View::GodotDeclarations, ..self.godot_analyzer(self.file_class(file)) }
             .module(module)
@@ -143,6 +143,18 @@ impl Analyzer<'_, '_> {
             || habits.variables && variable.declared.is_none()
     }
 
+    fn is_wider(&self, asserted: &Ty, own: &Ty) -> bool {
+        match asserted.without_null() {
+            Ty::Union(_) => true,
+            class if class.is_class() => *own != class && self.program.inherits(own, &class),
+            other => {
+                asserted.is_nullable()
+                    && other.built_in_name().is_some()
+                    && !self.program.settings.has_nullable_types
+            }
+        }
+    }
+
     /// Takes from an inferred type all that only `tsc` knows.
     pub fn as_godot_sees(&self, expression: &Expression, symbol: Symbol, ty: Ty) -> Ty {
         let program = self.program;
@@ -154,6 +166,12 @@ impl Analyzer<'_, '_> {
                 Ty::function(program.instance(owner))
             }
             (_, Symbol::Engine(_, member)) => program.engine_member_type(&Ty::Variant, member),
+            // `:=` would hold the variable to less than the assertion lets in.
+            (ExpressionKind::Assertion { value, target: Some(_) }, _)
+                if self.is_wider(&ty, &of(value)) =>
+            {
+                Ty::Variant
+            }
             (ExpressionKind::Assertion { value, .. } | ExpressionKind::ReadOnly(value), _) => {
                 of(value)
             }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gdts_core_ir::{Expression, NodeId};
+use gdts_core_ir::{Expression, ExpressionKind, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::locals::Locals;
@@ -70,6 +70,8 @@ pub struct Facts {
     blank: Fact,
     pub(crate) locals: Locals,
     pub(crate) settled: FxHashSet<NodeId>,
+    /// The locals that start as what [`Self::may_be_missing`].
+    pub(crate) looked_up: FxHashSet<NodeId>,
     /// The locals that no annotation or `:=` holds to the kind of number that they start as.
     pub(crate) loose_numbers: FxHashSet<NodeId>,
     /// The `float`s among them and among such fields that the tree assigns an integer to.
@@ -115,6 +117,19 @@ impl Facts {
     /// Whether `tsc` may refuse a comparison, or a `switch` on this subject, as pointless.
     pub fn is_settled(&self, expression: &Expression) -> bool {
         self.settled.contains(&expression.id)
+    }
+
+    /// Whether this reads a key that its object type does not name, which `tsc` takes to be there.
+    pub fn may_be_missing(&self, value: &Expression) -> bool {
+        let (object, key) = match (&value.kind, self.symbol(value)) {
+            (_, Symbol::Local(local)) => return self.looked_up.contains(&local),
+            (ExpressionKind::Member { object, name, .. }, Symbol::Key) => {
+                (object, Some(name.as_str()))
+            }
+            (ExpressionKind::Index { object, index }, Symbol::Key) => (object, index.as_string()),
+            _ => return false,
+        };
+        matches!(self.ty(object), Ty::Structure(structure) if key.and_then(|key| structure.property(key)).is_none())
     }
 
     /// Whether this names a variable that counts as a `float`, and may hold an `int` at run time.

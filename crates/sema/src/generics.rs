@@ -91,6 +91,7 @@ impl Bindings {
             Ty::Tuple(parts) => Ty::Tuple(all(parts).into()),
             Ty::Signal(parts) => Ty::Signal(all(parts).into()),
             Ty::Applied(class, parts) => Ty::Applied(*class, all(parts).into()),
+            Ty::Folded(file, name, parts) => Ty::Folded(*file, name.clone(), all(parts).into()),
             Ty::Union(parts) => Ty::union(all(parts)),
             Ty::Structure(structure) => Ty::Structure(Arc::new(Structure {
                 properties: structure

@@ -59,7 +59,8 @@ impl Analyzer<'_, '_> {
                 || matches!(expression.kind, ExpressionKind::Sequence(_));
             ty = if may_be_null { Ty::Variant } else { self.as_godot_sees(expression, symbol, ty) };
         } else if !matches!(expression.kind, ExpressionKind::Assertion { .. }) {
-            ty = self.narrowed(expression, ty);
+            let declared = self.unfolded(ty);
+            ty = self.narrowed(expression, declared);
         }
         self.record(expression.id, symbol, ty.clone(), is_callee);
         self.note_unchecked(expression);
@@ -69,6 +70,7 @@ impl Analyzer<'_, '_> {
     /// What is assigned to has its declared type, whatever is known of its present value.
     pub fn infer_target(&mut self, target: &Expression) {
         let (symbol, ty) = self.declared(target, false);
+        let ty = self.unfolded(ty);
         self.record(target.id, symbol, ty, false);
         self.note_unchecked(target);
     }
@@ -314,7 +316,21 @@ impl Analyzer<'_, '_> {
             Some(properties) if self.language == Language::TypeScript && !lua_style => {
                 Ty::Structure(Arc::new(Structure { properties, ..Structure::default() }))
             }
+            _ if self.language == Language::TypeScript && !self.sees_as_godot() && !lua_style => {
+                self.table(entries)
+            }
             _ => Ty::dictionary(),
+        }
+    }
+
+    /// An object literal whose keys are not all texts. `gd.dict` says nothing of its values.
+    fn table(&self, entries: &[Entry]) -> Ty {
+        let values = Ty::union(entries.iter().map(|entry| self.facts.ty(&entry.value).clone()));
+        let is_plain = values.is_numeric() || values.is_text() || values == Ty::BOOL;
+        if is_plain && !entries.iter().any(|entry| entry.key.needs_long_form) {
+            Ty::Dictionary(Arc::new([Ty::Variant, values]))
+        } else {
+            Ty::dictionary()
         }
     }
 }

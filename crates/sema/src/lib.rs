@@ -6,6 +6,7 @@
 
 mod annotations;
 mod body;
+mod callbacks;
 mod calls;
 mod cycles;
 mod engine;

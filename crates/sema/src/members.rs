@@ -75,7 +75,9 @@ impl Program<'_> {
             Ty::Variant | Ty::Foreign | Ty::Unknown => return (Symbol::Unresolved, owner.clone()),
             Ty::Scene(_) => engine("PackedScene"),
             Ty::Map(_) | Ty::Set(_) => None,
-            Ty::Tuple(_) | Ty::Parameter(..) => return self.access(&owner.erased(), name, is_call),
+            Ty::Tuple(_) | Ty::Parameter(..) | Ty::Folded(..) => {
+                return self.access(&owner.erased(), name, is_call);
+            }
             Ty::Applied(class, arguments) => {
                 return self.instance_member(*class, arguments, name, is_call);
             }

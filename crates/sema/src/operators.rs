@@ -20,6 +20,7 @@ impl Program<'_> {
                     Ty::Number
                 }
             }
+            _ if [left, right].contains(&&Ty::Unknown) => Ty::Unknown,
             BinaryOperator::Add if matches!(left, Ty::Array(_)) && left == right => left.clone(),
             _ => {
                 let result = || {

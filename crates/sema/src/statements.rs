@@ -5,7 +5,7 @@ use gdts_core_ir::*;
 use crate::body::{Analyzer, View};
 use crate::facts::Storage;
 use crate::flow::Flow;
-use crate::{EnumId, Language, Ty};
+use crate::{EnumId, Language, Symbol, Ty};
 
 impl Analyzer<'_, '_> {
     pub fn declare(&mut self, variable: &Variable) {
@@ -38,9 +38,27 @@ impl Analyzer<'_, '_> {
                 &statement.kind
             {
                 self.declare(variable);
+                self.foresee(variable);
             }
         }
         block.items.iter().for_each(|statement| self.statement(statement));
+    }
+
+    /// Gives a variable a type for the lambdas that use it before its value has been seen.
+    fn foresee(&mut self, variable: &Variable) {
+        if self.sees_as_godot() {
+            return;
+        }
+        let ty = match (&variable.declared, variable.value.as_ref().map(|value| &value.kind)) {
+            (Some(written), _) => self.resolve(written),
+            (None, Some(ExpressionKind::Lambda(lambda))) => Ty::function(match &lambda.returns {
+                Some(written) => self.resolve(written),
+                None if lambda.body.as_ref().is_some_and(Block::returns_value) => Ty::Unknown,
+                None => Ty::Void,
+            }),
+            _ => Ty::Unknown,
+        };
+        self.record(variable.id, Symbol::Unresolved, ty, false);
     }
 
     /// Whether a selective analysis has no use for this code.
@@ -51,6 +69,8 @@ impl Analyzer<'_, '_> {
                     part.kind,
                     ExpressionKind::Lambda(_)
                         | ExpressionKind::Sequence(_)
+                        | ExpressionKind::Test { .. }
+                        | ExpressionKind::Unary { operator: UnaryOperator::Complement, .. }
                         | ExpressionKind::Binary { operator: BinaryOperator::Divide, .. }
                 )
             })

@@ -7,7 +7,7 @@ use gdts_godot_api as api;
 
 use smallvec::SmallVec;
 
-use crate::{ClassId, MemberId};
+use crate::{ClassId, FileId, MemberId};
 
 /// A table of data can have a shape for each row, and comparing them all would take quadratic time.
 const LARGEST_UNION: usize = 100;
@@ -50,7 +50,7 @@ pub enum Ty {
     /// A TypeScript object type, which is a dictionary in GDScript.
     Structure(Arc<Structure>),
     Union(Arc<[Ty]>),
-    /// This and the next two are for inference itself. A [`crate::Fact`] has them only inside
+    /// This and the next three are for inference itself. A [`crate::Fact`] has them only inside
     /// another type; see [`Ty::erased`].
     Tuple(Arc<[Ty]>),
     /// A type parameter, and what it `extends`.
@@ -58,6 +58,8 @@ pub enum Ty {
     /// An instance of a generic class. Of any other class, the argument is the engine's class of
     /// a node whose script extends only an ancestor of it.
     Applied(ClassId, Arc<[Ty]>),
+    /// An interface or an alias inside itself, with its type arguments. It is unfolded where it is used.
+    Folded(FileId, Name, Arc<[Ty]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +168,7 @@ impl Ty {
         match self {
             Self::Tuple(parts) => Self::array(Self::union(parts.iter().cloned())),
             Self::Parameter(_, bound) => bound.erased(),
+            Self::Folded(..) => Self::Unknown,
             Self::Applied(class, _) => Self::Script(*class),
             Self::Union(parts) if self.is_exact() => Self::union(parts.iter().map(Self::erased)),
             _ => self.clone(),
@@ -174,9 +177,12 @@ impl Ty {
 
     /// Whether [`Self::erased`] loses anything.
     pub(crate) fn is_exact(&self) -> bool {
-        self.parts()
-            .iter()
-            .any(|part| matches!(part, Self::Tuple(_) | Self::Parameter(..) | Self::Applied(..)))
+        self.parts().iter().any(|part| {
+            matches!(
+                part,
+                Self::Tuple(_) | Self::Parameter(..) | Self::Applied(..) | Self::Folded(..)
+            )
+        })
     }
 
     /// What an object type or a dictionary holds under a key.
@@ -229,7 +235,7 @@ impl Ty {
                 empty = part;
                 continue;
             }
-            if part.is_dynamic() && !matches!(part, Self::Parameter(..)) {
+            if part.is_dynamic() && !matches!(part, Self::Parameter(..) | Self::Folded(..)) {
                 return part;
             }
             for one in part.parts() {
@@ -272,7 +278,12 @@ impl Ty {
     pub fn is_dynamic(&self) -> bool {
         matches!(
             self,
-            Self::Variant | Self::Foreign | Self::Unknown | Self::Never | Self::Parameter(..)
+            Self::Variant
+                | Self::Foreign
+                | Self::Unknown
+                | Self::Never
+                | Self::Parameter(..)
+                | Self::Folded(..)
         )
     }
 

@@ -120,7 +120,9 @@ impl Analyzer<'_, '_> {
             _ => ty,
         };
         match written {
-            None => info.function().is_some(),
+            None => {
+                info.function().is_some() || info.field().is_some_and(Field::has_native_accessors)
+            }
             Some(written) => is_unchecked(written, &result(program.member_type(member)), || {
                 result(program.static_member_type(member))
             }),

@@ -118,14 +118,23 @@ pub fn lower(context: &Context, module: &mut Module) {
         _ => {}
     });
     walk::functions(module, |function| {
-        let is_void = is_void(function);
-        let Some(body) = function.body.as_mut().filter(|_| !is_void) else { return };
+        let is_void = is_void(function) || function.is_constructor();
+        let is_dropped = |value: &Expression| match &value.unasserted().kind {
+            // Godot lets a `void` function return a call, whatever that gives.
+            ExpressionKind::Null | ExpressionKind::This => is_void,
+            _ => !is_void && *context.facts.ty(value) == Ty::Void,
+        };
+        let Some(body) = &mut function.body else { return };
         own_blocks(body, &mut |block| {
             for position in (0..block.items.len()).rev() {
                 let statement = &mut block.items[position];
                 if let StatementKind::Return(Some(value)) = &mut statement.kind
-                    && *context.facts.ty(value) == Ty::Void
+                    && is_dropped(value)
                 {
+                    if is_void {
+                        statement.kind = StatementKind::Return(None);
+                        continue;
+                    }
                     statement.kind = StatementKind::Expression(std::mem::take(value));
                     let bare = Statement::new(StatementKind::Return(None), statement.span);
                     block.items.insert(position + 1, bare);

@@ -117,6 +117,36 @@ pub fn rewrite(context: &Context, expression: &mut Expression) -> bool {
     true
 }
 
+/// Godot refuses `is` where what it knows of the value rules the answer out.
+pub fn lower(context: &Context, module: &mut Module) {
+    walk::expressions(module, |expression| {
+        let ExpressionKind::Test { value, target, .. } = &mut expression.kind else { return };
+        let own = context.static_facts().ty(value.unasserted());
+        let tested = &context.facts.get(target.id).ty;
+        let is_ruled_out = match (own.built_in_name(), tested.built_in_name()) {
+            (Some(own), Some(tested)) => own != tested,
+            (Some(_), None) => tested.is_class(),
+            (None, Some(_)) => own.is_class(),
+            (None, None) => {
+                let is_known = |ty: &Ty| {
+                    context.program.ancestry(ty).any(|above| matches!(above, Ty::Engine(_)))
+                };
+                own.is_class()
+                    && is_known(own)
+                    && is_known(tested)
+                    && context
+                        .program
+                        .common_ancestor(own, tested)
+                        .is_some_and(|common| common != *own && common != *tested)
+            }
+        };
+        if is_ruled_out {
+            let any = Type::named("Variant", value.span);
+            value.wrap(|inner| build::cast(inner, any));
+        }
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use crate::testing::lowered;

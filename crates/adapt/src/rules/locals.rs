@@ -237,6 +237,18 @@ impl Visitor for Scopes<'_, '_, '_> {
         }
     }
 
+    fn written_type(&mut self, written: &Type) {
+        if let TypeKind::Named { path, .. } = &written.kind {
+            // Only the engine's types are written where the TypeScript did not name them.
+            let api = self.context.program.api;
+            path.iter()
+                .take(1)
+                .filter(|root| api.class(root).is_some())
+                .for_each(|root| self.uncover(written.id, root));
+        }
+        read::walk_type(self, written);
+    }
+
     fn arm(&mut self, arm: &Arm) {
         self.scoped(|scopes| {
             arm.patterns.iter().for_each(|pattern| scopes.pattern(pattern));

@@ -95,7 +95,7 @@ fn test(context: &Context, value: &Expression) -> Option<Test> {
         {
             None
         }
-        _ => ty.is_nullable().then_some(Test::NotNull),
+        _ => (ty.is_nullable() || context.facts.may_be_missing(value)).then_some(Test::NotNull),
     }
 }
 

@@ -3,8 +3,10 @@
 use gdts_core_ir::*;
 use gdts_rewrite::build;
 use gdts_sema::Symbol;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rules::captures::Shared;
+use crate::rules::returns;
 use crate::{Context, walk};
 
 pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
@@ -26,6 +28,9 @@ pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
                     continue;
                 }
             };
+            if context.warns_of("confusable_local_declaration") {
+                rename_namesakes(context, block, &mut inner);
+            }
             // A `pass` holds the comments that have no other statement to stand above.
             let closing = std::mem::take(&mut inner.closing);
             if !closing.is_empty() || inner.items.is_empty() {
@@ -47,6 +52,28 @@ pub fn lower(context: &Context, module: &mut Module, shared: &Shared) {
             );
             first.annotations.splice(..0, statement.annotations);
             block.items.append(&mut inner.items);
+        }
+    });
+}
+
+/// Godot warns of a variable that has a namesake further down in the block around its own.
+fn rename_namesakes(context: &Context, above: &Block, merged: &mut Block) {
+    let mut taken = FxHashSet::default();
+    each::variables(above, |variable| taken.extend([variable.name.clone()]));
+    let mut names = FxHashMap::default();
+    for statement in &mut merged.items {
+        if let StatementKind::Variable(variable) = &mut statement.kind
+            && taken.contains(&variable.name)
+        {
+            variable.name = context.fresh_name(names::unescape(&variable.name));
+            names.insert(variable.id, variable.name.clone());
+        }
+    }
+    walk::expressions(merged, |part| {
+        let local =
+            if let Symbol::Local(local) = context.facts.symbol(part) { local } else { part.id };
+        if let (ExpressionKind::Name(name), Some(new)) = (&mut part.kind, names.get(&local)) {
+            name.clone_from(new);
         }
     });
 }
@@ -74,7 +101,11 @@ fn unrolled(context: &Context, shared: &Shared, mut repeat: Loop, span: Span) ->
         setup.push(build::declare(&name, None, Some(build::flag(true, span)), span));
     }
     step_before_continue(&mut body, &step);
-    body.items.extend(step);
+    let is_raw = |statement: &Statement| matches!(statement.kind, StatementKind::Verbatim(_));
+    // Godot warns of code after a `return`.
+    if !returns::always_returns(&body) || body.any_statement(false, &is_raw) {
+        body.items.extend(step);
+    }
     setup.push(Statement::new(StatementKind::While { condition: Box::new(condition), body }, span));
     setup
 }

@@ -64,6 +64,46 @@ impl Search<'_, '_, '_> {
         );
     }
 
+    /// A parameter without an annotation counts as the type of its default.
+    fn other_number(&mut self, callee: &Expression, arguments: &[Expression]) {
+        let Context { program, facts, .. } = *self.context;
+        let Symbol::Member(method) = facts.symbol(callee) else { return };
+        let (Some(function), Some(signature)) =
+            (program.member(method).function(), facts.ty(callee).signature())
+        else {
+            return;
+        };
+        for (position, (Parameter { variable, .. }, argument)) in
+            function.parameters.items.iter().zip(arguments).enumerate()
+        {
+            let given = facts.ty(argument);
+            if variable.declared.is_some() || variable.value.is_none() || !given.is_numeric() {
+                continue;
+            }
+            let in_godot = program.static_member_type(method);
+            let is_held = in_godot
+                .signature()
+                .and_then(|own| own.parameters.get(position))
+                .is_some_and(Ty::is_numeric);
+            let halves = |part: &Expression| matches!(&part.kind, ExpressionKind::Binary { operator: BinaryOperator::Divide, left, right, .. } if left.as_name() == Some(&variable.name) && right.as_integer().is_some());
+            let message = match signature.parameters.get(position) {
+                Some(&Ty::Value("int")) if is_held && !given.is_integer() => {
+                    "began as an `int`, so GDScript drops the fraction of this argument"
+                }
+                Some(&Ty::Value("float"))
+                    if !is_held && given.is_integer() && each::any(function, halves) =>
+                {
+                    "stays an `int` when it is given one, and its division then drops the fraction"
+                }
+                _ => continue,
+            };
+            self.warn(
+                format!("the parameter `{}` {message}", variable.name),
+                "declare the parameter `: float`",
+            );
+        }
+    }
+
     fn static_of_parent(&mut self, target: &Expression) {
         let Context { program, facts, .. } = *self.context;
         if let (ExpressionKind::Member { object, .. }, Symbol::Member(field)) =
@@ -170,6 +210,26 @@ impl Search<'_, '_, '_> {
 
     fn operation(&mut self, operator: BinaryOperator, left: &Expression, right: &Expression) {
         let facts = self.context.facts;
+        let are_names =
+            [left, right].iter().all(|operand| *facts.ty(operand) == Ty::Value("StringName"));
+        if are_names
+            && matches!(
+                operator,
+                BinaryOperator::Less
+                    | BinaryOperator::LessOrEqual
+                    | BinaryOperator::Greater
+                    | BinaryOperator::GreaterOrEqual
+            )
+        {
+            self.warn(
+                "GDScript orders two `StringName`s by their addresses, and not by their letters",
+                "write `String(…)` around both",
+            );
+            let around = |operand: &Expression| {
+                [(operand.span.before(), "String("), (operand.span.after(), ")")]
+            };
+            self.context.offer("Compare the texts", &[around(left), around(right)].concat());
+        }
         let has = |operand: &Expression, test: fn(&Ty) -> bool| {
             facts.ty(operand).parts().iter().any(test)
         };
@@ -220,7 +280,10 @@ impl Visitor for Search<'_, '_, '_> {
 
     fn expression(&mut self, expression: &Expression) {
         match (&expression.kind, self.context.facts.symbol(expression)) {
-            (ExpressionKind::Call { callee, arguments }, _) => self.call(callee, &arguments.items),
+            (ExpressionKind::Call { callee, arguments }, _) => {
+                self.call(callee, &arguments.items);
+                self.other_number(callee, &arguments.items);
+            }
             (ExpressionKind::Member { object, .. }, Symbol::Member(field)) if object.is_this() => {
                 self.own_property(expression, field)
             }

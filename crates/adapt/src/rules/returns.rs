@@ -3,12 +3,12 @@
 
 use gdts_core_ir::*;
 use gdts_rewrite::build;
-use gdts_sema::Ty;
+use gdts_sema::{EnumId, Ty};
 
 use crate::{Context, walk};
 
 /// As Godot's parser decides it.
-fn always_returns(block: &Block) -> bool {
+pub fn always_returns(block: &Block) -> bool {
     let is_open = |arm: &Arm| {
         arm.guard.is_none()
             && arm
@@ -49,6 +49,11 @@ fn complete(context: &Context, body: &mut Option<Block>, returns: Option<&Type>)
         Ty::Value("int") => Some(Expression::integer(0, span)),
         Ty::Value("bool") => Some(build::flag(false, span)),
         Ty::Value("String") => Some(Expression::string("", span)),
+        // A cast of 0 draws a warning where no value is 0.
+        Ty::Enum(EnumId::Script(_)) => Some(
+            build::method(Expression::path(path, span), "values", Vec::new())
+                .index(Expression::integer(0, span)),
+        ),
         _ => None,
     };
     let last = plain.map(|value| Statement::new(StatementKind::Return(Some(value)), span));

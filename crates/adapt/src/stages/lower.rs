@@ -77,6 +77,7 @@ impl<'p, 'a> Desugared<'p, 'a> {
             refusals::inspect(context, module);
             different_meaning::inspect(context, module);
             released_meaning::inspect(context, module);
+            fatal_warnings::inspect(context, module);
             evaluation_order::inspect(context, module);
             library::inspect(context, module);
         });
@@ -132,6 +133,8 @@ impl<'p, 'a> Rewritten<'p, 'a> {
             // `this["f"]` is a member again before `calls` would take it for a value, and add `.call`.
             tsc_escapes::lower(context, module);
             constructors::lower(context, module);
+            conversions::lower(context, module);
+            enums::lower(context, module);
             matching::lower(context, module);
             // It finds the conditions as written, before `void_operands` makes more.
             logic::lower(context, module);

@@ -33,6 +33,7 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     // These marks change no type that another of them asks for.
     draft.run(|context, module| {
         released_meaning::inspect(context, module);
+        fatal_warnings::inspect(context, module);
         evaluation_order::inspect(context, module);
         library::inspect(context, module);
         excuses::write(module, std::mem::take(&mut context.notes.diagnostics));

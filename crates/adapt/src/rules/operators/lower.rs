@@ -58,6 +58,13 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
         ExpressionKind::Unary { spelling: Spelling::Helper, .. } => {
             expression.parenthesized |= style == Style::Explicit
         }
+        ExpressionKind::Unary { operator: UnaryOperator::Complement, operand, .. }
+            if facts.ty(operand).is_numeric()
+                && !facts.ty(operand).is_integer()
+                && has_true_float(context, [operand, operand]) =>
+        {
+            refuse_bits(context, expression.span)
+        }
         ExpressionKind::Template(_) => concatenate(context, expression, style),
         _ => {}
     });
@@ -79,6 +86,12 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
                 .filter(|part| !facts.ty(part).is_text())
                 .for_each(|part| to_text(context, part));
         }
+        Some(Gap::OrdersName) => {
+            [left, right]
+                .into_iter()
+                .filter(|part| *facts.ty(part) != Ty::STRING)
+                .for_each(|part| build::pass_to("str", part));
+        }
         Some(Gap::FloatRemainder) => {
             let operands = [left, right]
                 .map(|part| Expression { parenthesized: false, ..std::mem::take(part) });
@@ -86,15 +99,7 @@ fn bridge(context: &mut Context, expression: &mut Expression) {
             expression.parenthesized = false;
         }
         Some(Gap::NumberDivision) if has_true_float(context, [left, right]) => {}
-        Some(Gap::BitsOfFraction) => {
-            let message = "GDScript has no bit operations on a `float`";
-            context.report(
-                Code::Unsupported,
-                span,
-                message,
-                "convert it with `int(x)`, or type it `int`",
-            );
-        }
+        Some(Gap::BitsOfFraction) => refuse_bits(context, span),
         Some(Gap::AddsOrJoins) => {
             let operands = [left, right]
                 .map(|part| Expression { parenthesized: false, ..std::mem::take(part) });
@@ -177,7 +182,11 @@ fn compare_kinds(context: &mut Context, comparison: &mut Expression) {
     };
     let guard = kinds
         .iter()
-        .filter(|_| is_repeatable(mixed))
+        // Godot refuses a test that the type under an assertion rules out.
+        .filter(|_| {
+            is_repeatable(mixed)
+                && !matches!(mixed.kind, ExpressionKind::Assertion { target: Some(_), .. })
+        })
         .map(test)
         .reduce(|one, other| Expression::binary(Or, one, other, Spelling::Helper));
     let has_twin = |ty: &Ty| {
@@ -198,6 +207,11 @@ fn compare_kinds(context: &mut Context, comparison: &mut Expression) {
     comparison.kind =
         if *operator == Equal { equal } else { Expression::unary(UnaryOperator::Not, equal, span) }
             .kind;
+}
+
+fn refuse_bits(context: &mut Context, span: Span) {
+    let message = "GDScript has no bit operations on a `float`";
+    context.report(Code::Unsupported, span, message, "convert it with `int(x)`, or type it `int`");
 }
 
 fn warn_of_truncation(context: &mut Context, span: Span) {

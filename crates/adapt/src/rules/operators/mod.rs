@@ -29,6 +29,8 @@ enum Gap {
     /// Only the values tell whether `+` adds or joins.
     AddsOrJoins,
     UnknownOperand,
+    /// Godot has no order between a `String` and a `StringName`.
+    OrdersName,
 }
 
 /// Whether a `float` may be an `int` at run time, since no annotation in the GDScript converts it.
@@ -117,6 +119,11 @@ fn gap(facts: &Facts, operator: BinaryOperator, operands: [&Expression; 2]) -> O
             if is_fraction(left) || is_fraction(right) =>
         {
             Some(Gap::BitsOfFraction)
+        }
+        Less | LessOrEqual | Greater | GreaterOrEqual
+            if left.is_text() && right.is_text() && left != right =>
+        {
+            Some(Gap::OrdersName)
         }
         In if matches!(right.without_null(), Ty::Array(_) | Ty::Value(_)) => {
             Some(Gap::TestsElement)

@@ -78,8 +78,8 @@ fn match_parent(context: &mut Context, class: ClassId, function: &mut Function) 
     for (position, Parameter { variable, is_rest, .. }) in
         function.parameters.items.iter_mut().enumerate()
     {
-        let (Some(given), Some(wanted), false) =
-            (above.parameters.get(position), own.parameters.get(position), *is_rest)
+        let given = above.parameters.get(position).or(above.is_variadic.then_some(&Ty::Variant));
+        let (Some(given), Some(wanted), false) = (given, own.parameters.get(position), *is_rest)
         else {
             continue;
         };
@@ -108,6 +108,14 @@ fn match_parent(context: &mut Context, class: ClassId, function: &mut Function) 
             declared,
             ..Variable::new(context.fresh_name("_unused"), span)
         }));
+        has_changed = true;
+    }
+    if above.is_variadic && !own.is_variadic {
+        let rest = build::parameter(Variable {
+            declared: Some(Type::named("Array", span)),
+            ..Variable::new(context.fresh_name("_unused"), span)
+        });
+        function.parameters.items.push(Parameter { is_rest: true, ..rest });
         has_changed = true;
     }
     has_changed

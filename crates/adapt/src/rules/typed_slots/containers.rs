@@ -32,11 +32,16 @@ fn is_literal(value: &Expression) -> bool {
     matches!(value.kind, ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. })
 }
 
+fn is_mapped(value: &Expression) -> bool {
+    matches!(&value.kind, ExpressionKind::Call { callee, .. } if matches!(&callee.kind, ExpressionKind::Member { name, .. } if name == "map"))
+}
+
 impl Origins {
     pub fn of(context: &Context, member: &Member) -> Self {
         let mut origins = Self::default();
         each::variables(member, |variable| {
-            let ty = &context.facts.get(variable.id).ty;
+            let whole = &context.facts.get(variable.id).ty;
+            let ty = &whole.without_null();
             let Some(value) = variable
                 .value
                 .as_ref()
@@ -45,7 +50,9 @@ impl Origins {
                 return;
             };
             let origin = match origins.of_value(context, value, ty) {
-                Origin::Literal if !variable.is_inferred => Origin::Variable(variable.span),
+                Origin::Literal if !variable.is_inferred && whole == ty => {
+                    Origin::Variable(variable.span)
+                }
                 Origin::Fitting => return,
                 _ => Origin::Unchecked,
             };
@@ -83,7 +90,7 @@ impl Origins {
             _ if program.settings.is_modern && facts.ty(value).is_packed() => Origin::New,
             (ExpressionKind::Assertion { value: inner, target }, _) => match target {
                 Some(target)
-                    if !facts.ty(value).has_element_type()
+                    if !facts.ty(value).without_null().has_element_type()
                         || matches!(target.kind, TypeKind::Coerced(_)) =>
                 {
                     return Origin::Fitting;
@@ -117,6 +124,7 @@ impl Origins {
                             "keys" | "values"
                                 if self.of_value(context, object, facts.ty(object))
                                     != Origin::Fitting
+                                    || !facts.ty(value).has_element_type()
                                     || differ(facts.ty(value), wanted) =>
                             {
                                 Origin::New
@@ -156,6 +164,9 @@ impl Origins {
                         Origin::Unchecked
                     }
                 }
+                Some(Variable { declared: None, value: Some(first), .. }) if is_mapped(first) => {
+                    Origin::Unchecked
+                }
                 _ => Origin::Fitting,
             },
             _ => Origin::Fitting,
@@ -165,7 +176,8 @@ impl Origins {
                 Origin::OtherElements
             }
             Origin::Fitting
-                if facts.is_unchecked(value) || matches!(facts.ty(value), Ty::Structure(_)) =>
+                if facts.is_unchecked(value)
+                    || matches!(facts.exact(value.id), Ty::Structure(_) | Ty::Tuple(_)) =>
             {
                 Origin::Unchecked
             }
@@ -207,6 +219,13 @@ fn differ(own: &Ty, wanted: &Ty) -> bool {
             || own.is_numeric() && wanted.is_numeric() && own.is_integer() != wanted.is_integer()
             || own.is_text() && wanted.is_text() && own != wanted
     })
+}
+
+/// Whether two containers are alike at run time, and only Godot's analyzer tells them apart.
+pub fn differ_by_enum(own: &Ty, wanted: &Ty) -> bool {
+    let differs =
+        |(own, wanted): (&Ty, &Ty)| own.is_integer() && wanted.is_integer() && own != wanted;
+    elements(own).iter().zip(elements(wanted)).any(differs)
 }
 
 /// Whether a value needs anything before it can go into a place.

@@ -22,6 +22,10 @@ enum Need {
     Elements(Origin),
     /// To `tsc` the value has the place's shape, but it is of another kind.
     SameClass,
+    /// A `float` goes where an enum is due, and Godot converts it only to an `int`.
+    Integer,
+    /// The elements are `int`s on one side and an enum's values on the other.
+    NoStaticType,
 }
 
 fn need(context: &Context, origins: &Origins, value: &Expression, slot: &Slot) -> Option<Need> {
@@ -38,9 +42,15 @@ fn need(context: &Context, origins: &Origins, value: &Expression, slot: &Slot) -
         }
         wanted @ (Ty::Array(_) | Ty::Dictionary(_)) if slot.check != Check::None => {
             let origin = origins.of_value(context, value, &wanted);
-            containers::is_refused(origin, slot).then_some(Need::Elements(origin))
+            let is_misjudged = origin == Origin::Fitting
+                && containers::differ_by_enum(own, &wanted)
+                && context.declaration(value).is_some();
+            containers::is_refused(origin, slot)
+                .then_some(Need::Elements(origin))
+                .or(is_misjudged.then_some(Need::NoStaticType))
         }
         _ if is_asserted => None,
+        Ty::Enum(_) => [Ty::FLOAT, Ty::Number].contains(own).then_some(Need::Integer),
         Ty::Structure(wanted) => (!wanted.properties.is_empty()
             && own.without_null().is_composite())
         .then_some(Need::SameClass),
@@ -60,7 +70,7 @@ pub fn protect(context: &Context, module: &mut Module) {
         let origins = Origins::of(context, member);
         each_flow(context, member, |value, slot| match need(context, &origins, value, slot) {
             None => {}
-            Some(Need::SameClass) => build::loosen(value),
+            Some(Need::SameClass | Need::Integer) => build::loosen(value),
             Some(_) => {
                 let name = slot.ty.without_null().built_in_name().unwrap_or("Variant");
                 build::assert_type(value, Type::named(name, value.span).kind);
@@ -96,6 +106,10 @@ pub fn rewrite(context: &mut Context, member: &mut Member, retyping: &mut Retypi
                     message,
                     "make a value of that very type, or ask for a class that both extend",
                 ));
+            }
+            (Some(Need::Integer), _) => build::pass_to("int", value),
+            (Some(Need::NoStaticType), _) => {
+                value.wrap(|inner| build::cast(inner, Type::named("Variant", span)))
             }
             (Some(Need::Parameters(missing)), ExpressionKind::Lambda(lambda)) => {
                 let follows_default =

@@ -100,6 +100,28 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
             .map_or(Check::None, |written| Check::Own(written.span))
     }
 
+    /// Whether `:=` gives a variable the element type that a field or a method states.
+    fn takes_type_of_value(&self, variable: &Variable) -> bool {
+        let Context { program, facts, file, .. } = *self.context;
+        let is_inferred = variable.is_inferred || program.file(file).module.habits.variables;
+        let Some(value) =
+            variable.value.as_ref().filter(|_| is_inferred && variable.declared.is_none())
+        else {
+            return false;
+        };
+        let source =
+            if let ExpressionKind::Call { callee, .. } = &value.kind { callee } else { value };
+        let stated = match facts.symbol(source) {
+            Symbol::Member(member) => program.static_member_type(member),
+            Symbol::Local(local) => return self.locals.contains_key(&local),
+            symbol @ Symbol::Engine(_, member) if !member.is_generic() => {
+                program.symbol_type(symbol)
+            }
+            _ => return false,
+        };
+        stated.signature().map_or(&stated, |signature| &signature.returns).has_element_type()
+    }
+
     fn shared_check(&self, ty: &Ty) -> Check {
         if self.context.types_elements(ty) { Check::Shared } else { Check::None }
     }
@@ -231,6 +253,7 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Visitor for Walk<'_, '_, '_, Visit> {
         let fact = self.context.facts.get(variable.id);
         let check = match self.own_check(variable.declared.as_ref()) {
             Check::Own(_) if fact.place.in_namespace && fact.place.lambdas == 0 => Check::Shared,
+            Check::None if self.takes_type_of_value(variable) => self.shared_check(&fact.ty),
             check => check,
         };
         self.locals.extend((check != Check::None).then_some((variable.id, check)));

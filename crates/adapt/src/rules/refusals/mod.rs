@@ -1,8 +1,11 @@
 //! What `tsc` takes, Godot does not load, and no rewrite can mend.
 
+mod constants;
+mod decorators;
+
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
-use gdts_sema::{ClassId, Role, Symbol, Ty};
+use gdts_sema::{ClassId, Parent, Role, Symbol, Ty};
 use rustc_hash::FxHashSet;
 
 use crate::Context;
@@ -12,50 +15,92 @@ fn refuse(context: &mut Context, span: Span, message: impl Into<String>, hint: &
 }
 
 pub fn inspect(context: &mut Context, module: &Module) {
-    context.program.classes_in(context.file).for_each(|class| names(context, class));
-    each::members(module, |member| {
-        let MemberKind::Enum { enumerators, .. } = &member.kind else { return };
-        for value in enumerators.items.iter().flat_map(|enumerator| &enumerator.value) {
-            if *context.facts.ty(value) == Ty::FLOAT {
-                refuse(
-                    context,
-                    value.span,
-                    "the values of a GDScript enum are integers",
-                    "use constants for other numbers",
-                );
-            }
+    for class in context.program.classes_in(context.file) {
+        names(context, class);
+        base(context, class);
+        decorators::inspect(context, class);
+    }
+    constants::inspect(context, module);
+    each::variables(module, |variable| asserted_value(context, variable));
+    each::statements(module, |statement| {
+        if let StatementKind::Assign { target, .. } = &statement.kind
+            && let Symbol::Member(member) = context.facts.symbol(target)
+            && context.program.member(member).function().is_some()
+        {
+            refuse(
+                context,
+                target.span,
+                "GDScript cannot assign to a method",
+                "make it a field that holds an arrow function",
+            );
         }
     });
     each::expressions(module, |expression| match &expression.kind {
         ExpressionKind::Super { method, .. } => parent_call(context, expression, method.as_deref()),
-        ExpressionKind::Binary { operator, left, right, .. } => {
-            let is_shift =
-                matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
-            if is_shift
-                && left
-                    .as_integer()
-                    .zip(right.as_integer())
-                    .is_some_and(|(left, right)| left.min(right) < 0)
-            {
-                refuse(
-                    context,
-                    expression.span,
-                    "GDScript shifts no negative constant",
-                    "multiply, or divide and use `floori`",
-                );
-            }
-            let divides = matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder);
-            if divides && left.as_integer().is_some() && right.as_integer() == Some(0) {
-                refuse(
-                    context,
-                    expression.span,
-                    "GDScript divides no integer by zero",
-                    "write `INF` or `NAN`",
-                );
-            }
+        ExpressionKind::Member { object, name, .. } if name == "new" => {
+            construction(context, object)
         }
         _ => {}
     });
+}
+
+fn base(context: &mut Context, class: ClassId) {
+    let program = context.program;
+    if let (Parent::Engine(parent), Some(written)) =
+        (program.parent(class), &program.class(class).node.base)
+        && program.api.is_singleton(parent)
+    {
+        refuse(
+            context,
+            written.span,
+            format!("`{}` is a singleton, which no script can extend", parent.name),
+            "extend `RefCounted`, and call the singleton",
+        );
+    }
+}
+
+fn construction(context: &mut Context, class: &Expression) {
+    if let Ty::Meta(instance) = context.facts.ty(class)
+        && let Ty::Script(script) = **instance
+        && !matches!(context.facts.symbol(class), Symbol::Local(_))
+        && let Some(base) = context.program.engine_base(script).filter(|base| base.is_abstract)
+    {
+        refuse(
+            context,
+            class.span,
+            format!("Godot makes no instance of a script that extends `{}`", base.name),
+            "extend one of its subclasses",
+        );
+    }
+}
+
+/// An assertion leaves nothing in the GDScript, so Godot sees the value's own type.
+fn asserted_value(context: &mut Context, variable: &Variable) {
+    let Some(value) = variable.value.as_ref().filter(|value| {
+        variable.declared.is_some() && matches!(value.kind, ExpressionKind::Assertion { .. })
+    }) else {
+        return;
+    };
+    let in_godot = context.static_facts();
+    let (slot, own) = (&in_godot.get(variable.id).ty, in_godot.ty(value.unasserted()));
+    let is_number = |ty: &Ty| ty.is_numeric() || *ty == Ty::BOOL;
+    let is_refused = match own {
+        Ty::Null => !context.program.settings.has_nullable_types,
+        _ => {
+            is_number(own) && (slot.is_text() || slot.is_container())
+                || own.is_text() && (is_number(slot) || slot.is_container())
+        }
+    };
+    if let Some(name) = slot.built_in_name().filter(|_| is_refused) {
+        refuse(
+            context,
+            value.span,
+            format!(
+                "in GDScript a variable of the type `{name}` cannot hold this, whatever is asserted"
+            ),
+            "leave the value out, convert it, or widen the variable's type",
+        );
+    }
 }
 
 /// A class has one namespace for all its members, static or not, and shares it with its ancestors.
