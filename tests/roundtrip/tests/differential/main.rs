@@ -1,0 +1,92 @@
+//! A seeded random program draws a diagnostic, or else loads in Godot and prints what Node prints.
+//!
+//! `DIFFERENTIAL_SEED` is the first seed, and `DIFFERENTIAL_SECONDS` is how long to go on for.
+
+mod basics;
+mod classes;
+mod containers;
+mod control;
+mod effects;
+mod generator;
+mod generics;
+mod unions;
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use gdts::Style;
+use gdts_roundtrip::{Files, describe, godot, tsc};
+use generator::Grammar;
+
+const CLASSIC: &[&Grammar] = &[
+    &basics::GRAMMAR,
+    &control::GRAMMAR,
+    &effects::GRAMMAR,
+    &containers::GRAMMAR,
+    &classes::GRAMMAR,
+    &unions::GRAMMAR,
+    &generics::GRAMMAR,
+];
+
+/// How many programs go into one project.
+const BATCH: u64 = 150;
+
+fn setting(name: &str) -> u64 {
+    std::env::var(name).map_or(0, |value| value.parse().unwrap())
+}
+
+/// `project` has the files that the programs are added to, such as a `gdts.json`.
+fn check_batch(project: &Files, grammars: &[&Grammar], seeds: Range<u64>) {
+    let mut sources = project.clone();
+    let program = |seed| (format!("ts/seed{seed}.ts"), generator::program(grammars, seed));
+    sources.0.extend(seeds.clone().map(program));
+
+    let errors = tsc::errors("7", &sources);
+    let mut reasons = String::new();
+    for output in sources.project().build() {
+        let error = errors.iter().find(|error| error.starts_with(&output.source)).cloned();
+        if let Some(reason) = error.or(output.diagnostics.first().map(ToString::to_string)) {
+            reasons += &format!("{}\n", reason.lines().next().unwrap());
+            sources.0.remove(&output.source);
+        }
+    }
+    let silent = (sources.0.len() - project.0.len()) as u64;
+    println!("seeds {seeds:?}: {silent} programs draw no diagnostic\n{reasons}");
+    assert!(silent * 5 > BATCH * 4, "too few programs are left to compare");
+
+    let expected = tsc::run_script("run", sources.write().path());
+    let style = if seeds.start / BATCH % 2 == 0 { Style::Idiomatic } else { Style::Explicit };
+    let built = sources.built(style);
+    let printed = godot::test_output(&built);
+    let (mut compared, mut faults) = (0, Vec::new());
+    for section in expected.split("@@script ").skip(1) {
+        let (path, expected) = section.split_once('\n').unwrap();
+        let script = path.replace("ts/", "").replace(".ts", ".gd");
+        compared += 1;
+        if printed[&script] != expected.trim() {
+            let difference = similar::TextDiff::from_lines(expected.trim(), &printed[&script]);
+            let difference = difference.unified_diff().header(path, &script).to_string();
+            faults.push(format!("{difference}\n{}\n{}", sources.0[path], built.0[&script]));
+        }
+    }
+    assert_eq!(compared, silent);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    for trip in sources.project().round_trip() {
+        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    }
+}
+
+fn check(project: &Files, grammars: &[&Grammar]) {
+    let end = Instant::now() + Duration::from_secs(setting("DIFFERENTIAL_SECONDS"));
+    for first in (setting("DIFFERENTIAL_SEED")..).step_by(BATCH as usize) {
+        check_batch(project, grammars, first..first + BATCH);
+        if Instant::now() >= end {
+            break;
+        }
+    }
+}
+
+#[test]
+fn classic_programs_print_what_node_prints() {
+    check(&Files::default(), CLASSIC);
+}
