@@ -6,9 +6,16 @@ use gdts_printers::{Layout, Whitespace};
 use gdts_project::{Configuration, Settings, Style};
 use gdts_sema::{File, Language, Program};
 
-fn with_program<T>(language: Language, module: &Module, work: impl FnOnce(&Program) -> T) -> T {
+fn with_program<T>(
+    is_modern: bool,
+    language: Language,
+    module: &Module,
+    work: impl FnOnce(&Program) -> T,
+) -> T {
     let file = File { script: "case.gd", typescript: Some("ts/case.ts"), language, module };
-    work(&Program::new(Api::for_minor_version(6), &Settings::default(), vec![file]))
+    let mut settings = Settings::default();
+    settings.is_modern = is_modern;
+    work(&Program::new(Api::for_minor_version(6), &settings, vec![file]))
 }
 
 /// The text without its class's header, and below it each diagnostic with the code that it marks.
@@ -27,12 +34,29 @@ fn shown(text: &str, source: &str, diagnostics: &[Diagnostic]) -> String {
 
 /// The GDScript of a class with these TypeScript members.
 pub fn lowered(members: &str) -> String {
+    lowered_in(false, members)
+}
+
+/// The same in the modern dialect, without the support functions.
+pub fn lowered_in_modern(members: &str) -> String {
+    let mut is_support = false;
+    let text = lowered_in(true, members);
+    let is_kept = |line: &&str| {
+        if !line.starts_with([' ', ')']) {
+            is_support = line.starts_with("static func _ts_") || line.starts_with("##");
+        }
+        !is_support
+    };
+    text.lines().filter(is_kept).collect::<Vec<_>>().join("\n")
+}
+
+fn lowered_in(is_modern: bool, members: &str) -> String {
     let source = format!("export class _Case extends Node {{\n{members}\n}}");
     let parsed = gdts_ts_front::parse(&source);
     assert_eq!(parsed.diagnostics, []);
     let mut module = parsed.module.unwrap();
     module.number_nodes();
-    let (module, diagnostics) = with_program(Language::TypeScript, &module, |program| {
+    let (module, diagnostics) = with_program(is_modern, Language::TypeScript, &module, |program| {
         crate::lower(program, 0, &program.facts(0), &Configuration::new("ts", Style::Idiomatic))
     });
     let printed = gdts_printers::gdscript(
@@ -45,13 +69,23 @@ pub fn lowered(members: &str) -> String {
 
 /// The TypeScript of a script with these members.
 pub fn raised(members: &str) -> String {
+    raised_in(false, members)
+}
+
+pub fn raised_in_modern(members: &str) -> String {
+    raised_in(true, members)
+}
+
+fn raised_in(is_modern: bool, members: &str) -> String {
     let source = format!("extends Node\n{members}\n");
     let mut module = gdts_gd_front::parse(&source).unwrap();
     module.number_nodes();
-    let (module, diagnostics) = with_program(Language::GdScript, &module, |program| {
+    let (module, diagnostics) = with_program(is_modern, Language::GdScript, &module, |program| {
         crate::raise(program, 0, &program.facts(0), &crate::Usage::default())
     });
-    let module = with_program(Language::TypeScript, &module, |program| crate::protect(program, 0));
+    let module = with_program(is_modern, Language::TypeScript, &module, |program| {
+        crate::protect(program, 0)
+    });
     let text = gdts_printers::typescript(TsTree::new(&module).unwrap()).text;
     shown(&text.replace("\n}\n", "\n").replace("\n  ", "\n"), &source, &diagnostics)
 }

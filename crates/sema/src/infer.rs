@@ -245,7 +245,22 @@ impl Analyzer<'_, '_> {
             self.flow = flow;
             self.infer_for(value, slot)
         });
-        let ty = Ty::union(outcomes.collect::<Vec<_>>());
+        let mut outcomes: Vec<_> = outcomes.collect();
+        // In `found ?? []`, the empty array is one of the same elements.
+        let is_empty =
+            matches!(&values[1].kind, ExpressionKind::Array(items) if items.items.is_empty());
+        outcomes.truncate(
+            if is_empty
+                && self.has_library()
+                && !self.sees_as_godot()
+                && matches!(outcomes[0], Ty::Array(_))
+            {
+                1
+            } else {
+                2
+            },
+        );
+        let ty = Ty::union(outcomes);
         self.flow = before;
         ty
     }

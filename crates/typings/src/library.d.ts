@@ -147,6 +147,7 @@ declare namespace gd {
   interface ArrayConstructor {
     new <Value = any>(length?: int): Value[];
     new <Value>(...values: Value[]): Value[];
+    <Value = any>(length: int): Value[];
     isArray(value: any): value is any[];
     of<Value>(...values: Value[]): Value[];
     from<Value>(values: Iterable<Value>): Value[];

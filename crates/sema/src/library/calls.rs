@@ -48,7 +48,7 @@ impl Analyzer<'_, '_> {
                 let name = name.trim_start_matches('$');
                 let builtin = self
                     .builtin_member(object, name)
-                    .or_else(|| self.builtin_of_dynamic(object, name))?;
+                    .or_else(|| self.builtin_of_dynamic(object, name, arguments))?;
                 (builtin, self.facts.ty(object).without_null())
             }
             (_, Symbol::Library(builtin)) => (builtin, Ty::Variant),

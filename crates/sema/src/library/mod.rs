@@ -132,16 +132,45 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    /// A value of any type has a method of the library if no class could have one of that name.
-    fn builtin_of_dynamic(&self, object: &Expression, name: &str) -> Option<&'static Builtin> {
+    /// A value of any type has a method of the library if no script could have one of that name, and
+    /// Godot's own would not take these arguments.
+    fn builtin_of_dynamic(
+        &self,
+        object: &Expression,
+        name: &str,
+        arguments: &[Expression],
+    ) -> Option<&'static Builtin> {
         let program = self.program;
-        let is_dynamic = matches!(self.facts.ty(object), Ty::Variant | Ty::Unknown | Ty::Never);
-        is_dynamic.then(|| program.builtin_of_any(name))?.filter(|_| {
-            !self.sees_as_godot()
-                && program.classes_declaring(name).is_empty()
-                && program.api.classes_declaring(name).next().is_none()
-                && program.file_of(self.place.class).module.externals.is_empty()
-        })
+        if !matches!(self.facts.ty(object), Ty::Variant | Ty::Unknown | Ty::Never)
+            || self.sees_as_godot()
+            || !program.classes_declaring(name).is_empty()
+            || !program.file_of(self.place.class).module.externals.is_empty()
+        {
+            return None;
+        }
+        let required = match arguments.first().map(|first| &first.kind) {
+            Some(ExpressionKind::Lambda(lambda)) => Some(
+                lambda
+                    .parameters
+                    .items
+                    .iter()
+                    .filter(|own| own.variable.value.is_none() && !own.is_rest)
+                    .count(),
+            ),
+            _ => None,
+        };
+        match (name, required) {
+            ("slice", _) if arguments.is_empty() => Builtin::find(Owner::Sequence, false, name),
+            ("join", _) if arguments.iter().all(|separator| separator.as_string().is_some()) => {
+                Builtin::find(Owner::Array, false, name)
+            }
+            ("find" | "sort", Some(_)) | ("map" | "filter", Some(2..)) | ("reduce", Some(3..)) => {
+                Builtin::find(Owner::Array, false, name)
+            }
+            _ => program
+                .builtin_of_any(name)
+                .filter(|_| program.api.classes_declaring(name).next().is_none()),
+        }
     }
 }
 

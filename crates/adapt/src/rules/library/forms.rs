@@ -191,9 +191,9 @@ fn string(call: &mut Call) -> Option<Form> {
     let is_filled =
         call.arguments.first().and_then(Expression::as_string).is_some_and(|text| !text.is_empty());
     match (call.builtin.name, call.arguments.len()) {
-        ("toUpperCase", _) => call.method("to_upper"),
-        ("toLowerCase", _) => call.method("to_lower"),
-        ("trim", _) => call.method("strip_edges"),
+        ("toUpperCase", _) => Some(Form::Method("to_upper")),
+        ("toLowerCase", _) => Some(Form::Method("to_lower")),
+        ("trim", _) => Some(Form::Method("strip_edges")),
         (side @ ("trimStart" | "trimEnd"), _) => {
             *call.arguments = [side == "trimStart", side == "trimEnd"]
                 .map(|strips| build::flag(strips, call.span))
@@ -217,7 +217,7 @@ fn string(call: &mut Call) -> Option<Form> {
 fn collection(context: &Context, call: &mut Call) -> Option<Form> {
     let is_plain = call.arguments.first().is_some_and(|key| is_plain_key(context, key));
     match (call.builtin.name, call.builtin.owner) {
-        ("values", Owner::Set) => call.method("keys"),
+        ("values", Owner::Set) => Some(Form::Method("keys")),
         (name @ ("keys" | "values" | "clear"), _) => Some(Form::Method(name)),
         (name @ ("get" | "has"), _) if is_plain => call.method(name),
         ("delete", _) if is_plain => call.method("erase"),
@@ -344,4 +344,27 @@ fn console(context: &Context, call: &mut Call, has_spread: bool) -> Option<Form>
         ));
     }
     function(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn godots_search_serves_where_the_types_agree() {
+        let source = r#"f(ids: int[], speeds: float[], text: string) { print(ids.includes(1), speeds.includes(1), text.includes("a"), text.includes(text)); }"#;
+        insta::assert_snapshot!(lowered_in_modern(source), @r#"
+        func f(ids: Array[int], speeds: Array[float], text: String):
+            print(ids.has(1), _ts_array_includes(speeds, 1), text.contains("a"), _ts_string_includes(text, text))
+        "#);
+    }
+
+    #[test]
+    fn numbers_keep_their_kind() {
+        let source = "f(hp: int, speed: float) { print(Math.max(hp, 0), Math.min(speed, 1), Math.round(speed), Math.pow(hp, 2), Math.pow(2, hp)); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(hp: int, speed: float):
+            print(maxi(hp, 0), minf(speed, 1), floori(speed + 0.5), hp ** 2, pow(2, hp))
+        ");
+    }
 }

@@ -137,3 +137,23 @@ fn bind(
     });
     body.items.insert(0, Statement::new(StatementKind::Variable(Box::new(variable.clone())), span));
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn a_map_is_walked_only_if_the_body_may_delete() {
+        let source = "f(stock: Map<string, int>) { for (const [item, count] of stock) print(item, count); for (const [item] of stock) stock.delete(item); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(stock: Dictionary):
+            for item in stock:
+                var count = stock[item]
+                print(item, count)
+            var walk = _ts_walk(stock)
+            while _ts_step(walk):
+                var item = walk.key
+                stock.erase(item)
+        ");
+    }
+}

@@ -305,3 +305,73 @@ fn packed(context: &Context, values: Vec<Expression>, span: Span) -> Expression 
     });
     joined.unwrap_or_else(|| literal(Vec::new()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn a_result_that_is_used_needs_a_support_function() {
+        let source = "f(ids: int[]) { ids.push(1); ids.reverse(); ids.length -= 1; return [ids.push(2), ids.reverse()]; }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(ids: Array[int]):
+            ids.append(1)
+            ids.reverse()
+            ids.resize(ids.size() - 1)
+            return [_ts_array_push(ids, [2]), _ts_array_reverse(ids)]
+        ");
+    }
+
+    #[test]
+    fn a_value_of_any_type_has_what_only_javascript_has() {
+        let source = "f(data: any) { print(data.includes(1), data.map((x: int) => x).join(), data.find(1), data.length); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(data):
+            print(_ts_sequence_includes(data, 1), _ts_array_join(data.map(func(x: int): return x)), data.find(1), data.length)
+        unknown-type at `print(data.includes(1), data.map((x: int) => x).join(), data.find(1), data.length);`: cannot tell whether this `length` is that of an array or a string, which Godot spells in another way
+        ");
+    }
+
+    #[test]
+    fn results_fit_typed_places() {
+        let source = r#"names: string[] = []; f(text: string, bags: Map<int, int[]>) { this.names = text.split(","); const counts: int[] = new Array(3); const bag: int[] = bags.get(1)!; }"#;
+        insta::assert_snapshot!(lowered_in_modern(source), @r#"
+        var names: Array[String] = []
+        func f(text: String, bags: Dictionary):
+            names = Array(Array(text.split(",")), TYPE_STRING, &"", null)
+            var counts: Array[int] = Array(_ts_array_new([3], 0), TYPE_INT, &"", null)
+            var bag: Array = bags.get(1)
+        "#);
+    }
+
+    #[test]
+    fn the_fallback_of_a_lookup_keeps_the_element_type() {
+        let source =
+            "f(bags: Map<int, string[]>) { const bag = bags.get(1) ?? []; return bag[0].length; }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(bags: Dictionary):
+            var value = bags.get(1)
+            var bag = value if value != null else []
+            return bag[0].length()
+        ");
+    }
+
+    #[test]
+    fn every_support_function_that_a_call_may_need_exists() {
+        let inlined = "length size of toString replaceAll trim trimStart trimEnd toUpperCase toLowerCase clear isArray";
+        for builtin in Builtin::all().iter().filter(|builtin| builtin.takes.is_some()) {
+            let is_inlined = inlined.split(' ').any(|name| name == builtin.name)
+                || match builtin.owner {
+                    Owner::Console => true,
+                    Owner::Math => {
+                        !["min", "max", "hypot", "cbrt", "log2", "log10"].contains(&builtin.name)
+                    }
+                    Owner::Map | Owner::Set => ["keys", "values"].contains(&builtin.name),
+                    _ => false,
+                };
+            let name = support_name(builtin);
+            assert!(is_inlined || crate::rules::support::has_function(&name), "{name}");
+        }
+    }
+}

@@ -70,3 +70,22 @@ pub fn keep(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
     });
     ordered
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn a_receiver_that_an_argument_replaces() {
+        let source = "ids: int[] = []; renew() { this.ids = []; return 1; } f() { this.ids.push(randi()); this.ids.push(this.renew()); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        var ids: Array[int] = []
+        func renew():
+            ids = []
+            return 1
+        func f():
+            ids.append(randi())
+            _ts_array_push(_ts_now(ids), [renew()])
+        ");
+    }
+}

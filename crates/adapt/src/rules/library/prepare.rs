@@ -34,6 +34,12 @@ pub fn rewrite(context: &Context, member: &mut Member) -> bool {
             .items
             .iter_mut()
             .for_each(|argument| has_changed |= as_lambda(context, symbol, argument));
+        if matches!(symbol, Symbol::EngineClass(class) if class.name == "Array")
+            && matches!(arguments.items.as_slice(), [length] if facts.ty(length).is_numeric())
+        {
+            callee.wrap(|class| class.member("new"));
+            has_changed = true;
+        }
         let ExpressionKind::Member { object, name, .. } = &mut callee.kind else { return };
         match symbol {
             Symbol::Library(builtin)
@@ -158,32 +164,79 @@ fn as_loop(context: &Context, unshared: &Unshared, statement: &mut Statement) ->
         return None;
     };
     let owner = facts.ty(object).library_owner()?;
-    let only = body.inline_statement().and_then(|only| match &only.kind {
-        StatementKind::Return(Some(value)) => Some(value.clone()),
-        _ => None,
-    });
+    let mut steps = body.clone();
+    // What the function gives at its end goes nowhere.
+    match steps
+        .items
+        .last_mut()
+        .filter(|last| !last.trivia.has_comments())
+        .map(|last| &mut last.kind)
+    {
+        Some(StatementKind::Return(Some(value))) if value.as_name().is_some() => {
+            drop(steps.items.pop())
+        }
+        Some(
+            last @ StatementKind::Return(Some(Expression {
+                kind: ExpressionKind::Call { .. }, ..
+            })),
+        ) => {
+            if let StatementKind::Return(Some(effect)) = last {
+                *last = StatementKind::Expression(std::mem::take(effect));
+            }
+        }
+        _ => {}
+    }
     let is_steady = owner != Owner::Array || unshared.keeps_length(context, object, body);
-    let returns = only.is_none()
-        && body.any_statement(true, &|inner| matches!(inner.kind, StatementKind::Return(_)));
+    let returns =
+        steps.any_statement(true, &|inner| matches!(inner.kind, StatementKind::Return(_)));
     let is_plain = !parameter.is_rest
         && parameter.variable.value.is_none()
         && !visit.is_async
         && !has_comments;
-    if !is_plain
-        || returns
-        || !is_steady
-        || only.as_ref().is_some_and(|value| !matches!(value.kind, ExpressionKind::Call { .. }))
-    {
+    if !is_plain || returns || !is_steady {
         return None;
     }
     let mut iterable = std::mem::take(object);
     if owner == Owner::Map {
         iterable.wrap(|map| build::method(map, "values", Vec::new()));
     }
-    let body =
-        only.map_or_else(|| std::mem::take(body), |effect| vec![build::effect(effect)].into());
     let variable = Box::new(parameter.variable.clone());
     statement.kind =
-        StatementKind::For { variable, iterable, body: List { expanded: true, ..body } };
+        StatementKind::For { variable, iterable, body: List { expanded: true, ..steps } };
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn a_division_for_math_keeps_its_fraction() {
+        let source = "f(hp: int, most: int) { return Math.round((hp / most) * 100); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(hp: int, most: int):
+            return floori(float(hp) / most * 100 + 0.5)
+        ");
+    }
+
+    #[test]
+    fn for_each_is_a_loop_unless_the_array_may_change() {
+        let source =
+            "f(ids: int[]) { ids.forEach((id) => print(id)); ids.forEach((id) => ids.push(id)); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(ids: Array[int]):
+            for id in ids:
+                print(id)
+            _ts_array_for_each(ids, func(id): ids.append(id))
+        ");
+    }
+
+    #[test]
+    fn functions_that_gdscript_has_no_value_for() {
+        let source = "f(texts: string[]) { return [texts.map(Number), Array(2)]; }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(texts: Array[String]):
+            return [texts.map(func(value): return _ts_number(value)), _ts_array_new([2])]
+        ");
+    }
 }

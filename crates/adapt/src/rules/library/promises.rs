@@ -107,3 +107,22 @@ fn await_results(context: &Context, block: &mut Block) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn calls_are_started_by_the_support_function() {
+        let source = "async load(): Promise<int> { await this.ready; return 1; } async f(started: any) { await Promise.all([this.load(), this.renamed]); await Promise.race(started); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func load() -> int:
+            await ready
+            return 1
+        func f(started):
+            await _ts_promise_all([func(): return await self.load(), renamed])
+            await _ts_promise_race(started)
+        unsupported at `started`: GDScript has no value for a promise
+        ");
+    }
+}

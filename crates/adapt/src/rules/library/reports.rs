@@ -132,6 +132,10 @@ impl Search<'_, '_, '_> {
         } else if owner.library_owner().is_some() || matches!(owner, Ty::Promise(_)) {
             if let Some(hint) = way(METHODS, name).or(owner.is_collection().then_some(general)) {
                 self.lacks(access.span, name, hint);
+            } else if is_callee && owner.library_owner().is_some() {
+                let message =
+                    format!("neither Godot nor the library has `{name}` for such a value");
+                self.context.report(Code::UnknownName, self.line, message, general);
             }
         } else if matches!(owner, Ty::Variant | Ty::Unknown) {
             let is_missing = way(METHODS, name).is_some() && name.contains(char::is_uppercase);
@@ -276,5 +280,34 @@ impl Visitor for Search<'_, '_, '_> {
             self.allowed.insert(object.id);
         }
         read::walk_expression(self, expression);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn missing_names() {
+        let source = r#"f(text: string) { print(Date.now(), text.localeCompare("a"), Math.fround(1), Math.abs); }"#;
+        insta::assert_snapshot!(lowered_in_modern(source), @r#"
+        func f(text: String):
+            print(Date.now(), text.localeCompare("a"), Math.fround(1), Math.abs)
+        unsupported at `Date`: Godot has no `Date`
+        unsupported at `text.localeCompare`: Godot has no `localeCompare`
+        unsupported at `Math.fround`: Godot has no `Math.fround`
+        unsupported at `Math.abs`: GDScript has no value for `abs`
+        "#);
+    }
+
+    #[test]
+    fn a_map_that_would_not_be_one() {
+        let source = "f() { const loose: any = new Map<int[], int>(); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f():
+            var loose = {}
+        different-meaning at `new Map<int[], int>()`: a `Map` or a `Set` that loses its type is a plain `Dictionary`
+        different-meaning at `new Map<int[], int>()`: Godot tells keys that are arrays or plain objects apart by what they hold
+        ");
     }
 }

@@ -60,3 +60,31 @@ pub fn inspect(context: &mut Context, call: &Expression) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{lowered_in_modern, raised_in_modern};
+
+    #[test]
+    fn migration_writes_the_modern_names() {
+        let source = "func f(text: String, other):\n\tprint(text.replace('a', 'b').length())\n\tprint(other.length)";
+        insta::assert_snapshot!(raised_in_modern(source), @r#"
+        f(text: string, other: any) {
+          print(text.replaceAll("a", "b").length);
+          // @gd.ignore: unknown-type
+          print(other.length);
+        }
+        "#);
+    }
+
+    #[test]
+    fn the_classic_names_build_with_a_warning() {
+        let source = r#"f(text: string) { return text.replace("a", "b").length(); }"#;
+        insta::assert_snapshot!(lowered_in_modern(source), @r#"
+        func f(text: String):
+            return text.replace("a", "b").length()
+        different-meaning at `text.replace("a", "b").length()`: in the modern dialect a string's `length` is a property
+        different-meaning at `text.replace("a", "b")`: Godot's `replace` takes every match, and JavaScript's only the first
+        "#);
+    }
+}

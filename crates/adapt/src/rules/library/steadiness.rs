@@ -138,3 +138,22 @@ pub fn steady_lengths(context: &Context, module: &Module) -> FxHashSet<NodeId> {
     });
     found
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered_in_modern;
+
+    #[test]
+    fn a_length_that_may_change_is_read_each_round() {
+        let source = "f(ids: int[], other: int[]) { const own: int[] = []; for (let i = 0; i < ids.length; i++) own.push(i); for (let i = 0; i < ids.length; i++) other.push(i); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(ids: Array[int], other: Array[int]):
+            var own: Array[int] = []
+            for i in range(ids.size()): own.append(i)
+            var i = 0
+            while i < ids.size():
+                other.append(i)
+                i += 1
+        ");
+    }
+}

@@ -31,6 +31,11 @@ fn names_in(code: &str) -> impl Iterator<Item = &str> {
         .filter(|word| word.starts_with(PREFIX))
 }
 
+#[cfg(test)]
+pub fn has_function(name: &str) -> bool {
+    FUNCTIONS.contains_key(name)
+}
+
 pub fn lower(context: &Context, module: &mut Module) {
     walk::classes(context, module, |id, class| {
         let mut wanted = IndexSet::new();
