@@ -45,7 +45,7 @@ impl Analyzer<'_, '_> {
             _ if !self.has_library() => return None,
             (ExpressionKind::Member { object, name, .. }, _) => {
                 // A `$` says that the choice has been made.
-                let name = name.trim_start_matches('$');
+                let name = name.strip_prefix('$').unwrap_or(name);
                 let builtin = self
                     .builtin_member(object, name)
                     .or_else(|| self.builtin_of_dynamic(object, name, arguments))?;

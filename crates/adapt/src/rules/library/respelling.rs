@@ -25,7 +25,7 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
         return false;
     }
     walk::expressions(member, |call| {
-        let method = string_method(context, call);
+        let (method, builtin) = (string_method(context, call), context.facts.builtin(call));
         let ExpressionKind::Call { callee, arguments } = &mut call.kind else { return };
         let ExpressionKind::Member { object, name, .. } = &mut callee.kind else { return };
         let is_text = context.facts.ty(object).without_null().is_text();
@@ -34,6 +34,10 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
                 call.kind = std::mem::take(&mut callee.kind)
             }
             Some("replace") if is_text => *name = "replaceAll".into(),
+            // In GDScript this can only be the method of some class.
+            _ if builtin.is_some() && context.facts.ty(object).is_dynamic() => {
+                *name = names::escape(name)
+            }
             _ => return,
         }
         has_changed = true;
@@ -67,12 +71,13 @@ mod tests {
 
     #[test]
     fn migration_writes_the_modern_names() {
-        let source = "func f(text: String, other):\n\tprint(text.replace('a', 'b').length())\n\tprint(other.length)";
+        let source = "func f(text: String, other):\n\tprint(text.replace('a', 'b').length())\n\tprint(other.length)\n\tother.push(1)";
         insta::assert_snapshot!(raised_in_modern(source), @r#"
         f(text: string, other: any) {
           print(text.replaceAll("a", "b").length);
           // @gd.ignore: unknown-type
           print(other.length);
+          other.push$(1);
         }
         "#);
     }
