@@ -3,6 +3,7 @@
 
 use gdts_core_ir::*;
 use gdts_rewrite::build;
+use gdts_rewrite::effects::changes_container;
 use gdts_sema::Ty;
 
 use crate::{Context, walk};
@@ -20,7 +21,11 @@ fn outcomes(choice: &mut Expression) -> Vec<&mut Expression> {
 fn gives_nothing(context: &Context, outcome: &mut Expression) -> bool {
     let is_call =
         matches!(outcome.kind, ExpressionKind::Call { .. } | ExpressionKind::Super { .. });
+    // Godot's `append` and `sort` give nothing, where the library's names for them do.
+    let changes =
+        context.facts.builtin(outcome).is_some_and(|builtin| changes_container(builtin.name));
     is_call && *context.facts.ty(outcome) == Ty::Void
+        || changes
         || outcomes(outcome).into_iter().any(|inner| gives_nothing(context, inner))
 }
 
@@ -74,7 +79,7 @@ fn unfold(context: &Context, statement: &mut Statement) {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{lowered, raised};
+    use crate::testing::{lowered, lowered_in_modern, raised};
 
     #[test]
     fn a_choice_between_calls_becomes_an_if() {
@@ -95,6 +100,18 @@ mod tests {
         f(ready: boolean) {
           ready ? (print(1) as any) : (print(2) as any);
         }
+        ");
+    }
+
+    #[test]
+    fn a_choice_between_changes_of_an_array() {
+        let source = "f(ids: int[], up: boolean) { up ? ids.sort() : ids.push(1); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(ids: Array[int], up: bool):
+            if up:
+                ids.sort()
+            else:
+                ids.append(1)
         ");
     }
 }

@@ -106,10 +106,22 @@ fn drop_results(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
         }
         _ => {}
     });
+    super::void_operands::lower(context, module);
     let mut unused = FxHashSet::default();
     each::statements(module, |statement| {
         if let StatementKind::Expression(effect) = &statement.kind {
-            unused.insert(effect.id);
+            let mut waiting = vec![effect];
+            while let Some(outcome) = waiting.pop().map(Expression::unasserted) {
+                match &outcome.kind {
+                    ExpressionKind::Conditional { then, otherwise, .. } => {
+                        waiting.extend([&**then, otherwise])
+                    }
+                    ExpressionKind::Binary { right, .. } if outcome.is_logical() => {
+                        waiting.push(right)
+                    }
+                    _ => unused.extend([outcome.id]),
+                }
+            }
         }
     });
     unused

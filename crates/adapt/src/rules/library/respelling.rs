@@ -1,4 +1,5 @@
-//! A string's `length()` and `replace`, which the modern dialect spells `length` and `replaceAll`.
+//! What migration writes in another way for the modern dialect, such as `length` and `replaceAll` for
+//! a string's `length()` and `replace`.
 
 use gdts_core_ir::*;
 use gdts_sema::Symbol;
@@ -28,6 +29,10 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
         let (method, builtin) = (string_method(context, call), context.facts.builtin(call));
         let ExpressionKind::Call { callee, arguments } = &mut call.kind else { return };
         let ExpressionKind::Member { object, name, .. } = &mut callee.kind else { return };
+        if matches!(name.as_str(), "map" | "reduce") {
+            has_changed |=
+                arguments.items.first_mut().is_some_and(|first| widen_result(context, first));
+        }
         let is_text = context.facts.ty(object).without_null().is_text();
         match method {
             Some("length") if is_text && !arguments.has_comments() => {
@@ -43,6 +48,23 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
         has_changed = true;
     });
     has_changed
+}
+
+/// To `tsc`, arithmetic on `any` gives a `number`, and `map` would pass that on.
+fn widen_result(context: &Context, callback: &mut Expression) -> bool {
+    let is_open =
+        context.facts.ty(callback).signature().is_some_and(|own| own.returns.is_dynamic());
+    let ExpressionKind::Lambda(lambda) = &mut callback.kind else { return false };
+    let computes = |part: &Expression| {
+        matches!(part.kind, ExpressionKind::Binary { .. } | ExpressionKind::Unary { .. })
+            && context.facts.ty(part).is_dynamic()
+    };
+    let is_widened =
+        is_open && lambda.returns.is_none() && !lambda.is_async && each::any(&**lambda, computes);
+    if is_widened {
+        lambda.returns = Some(Type::new(TypeKind::Any, lambda.span));
+    }
+    is_widened
 }
 
 pub fn inspect(context: &mut Context, call: &Expression) {
@@ -91,5 +113,15 @@ mod tests {
         different-meaning at `text.replace("a", "b").length()`: in the modern dialect a string's `length` is a property
         different-meaning at `text.replace("a", "b")`: Godot's `replace` takes every match, and JavaScript's only the first
         "#);
+    }
+
+    #[test]
+    fn arithmetic_on_any_stays_any_through_map() {
+        let source = "func f(points: Array): return points.map(func(point): return point / 2)[0].x";
+        insta::assert_snapshot!(raised_in_modern(source), @r"
+        f(points: any[]): any {
+          return points.map((point: any): any => point / 2)[0].x;
+        }
+        ");
     }
 }

@@ -142,18 +142,31 @@ mod tests {
     #[test]
     fn an_optional_call_is_an_if() {
         let source = "target: Node | null = null; f() { this.target?.queue_free(); }";
-        insta::assert_snapshot!(lowered(source), @"");
+        insta::assert_snapshot!(lowered(source), @r"
+        var target: Node = null
+        func f():
+            if target != null:
+                target.queue_free()
+        ");
     }
 
     #[test]
     fn a_fallback_for_a_local_is_a_conditional() {
         let source = "f(lives: int | null): int { return lives ?? 3; }";
-        insta::assert_snapshot!(lowered(source), @"");
+        insta::assert_snapshot!(lowered(source), @r"
+        func f(lives) -> int:
+            return lives if lives != null else 3
+        ");
     }
 
     #[test]
     fn an_operand_is_read_before_a_later_one_assigns_it() {
         let source = "f(x: int) { return x + (x = 10); }";
-        insta::assert_snapshot!(lowered(source), @"");
+        insta::assert_snapshot!(lowered(source), @r"
+        func f(x: int):
+            var value = x
+            x = 10
+            return value + x
+        ");
     }
 }
