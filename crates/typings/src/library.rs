@@ -26,7 +26,11 @@ const IN_DIALECT: Changes = &[
     ("declare const Promise: unknown;", "declare const Promise: gd.PromiseConstructor;"),
 ];
 
+/// It must come after the sums of packed arrays, which are arrays too.
+const SUM_OF_ARRAYS: &str = "  function add(left: any[], right: any[]): any[];\n";
+
 const IN_ENGINE: Changes = &[
+    (SUM_OF_ARRAYS, ""),
     ("  length(): int;\n", "  readonly length: int;\n"),
     ("declare const Array: {", "declare const Array: gd.ArrayConstructor & {"),
     ("declare const String: {", "declare const String: gd.StringConstructor & {"),
@@ -79,7 +83,12 @@ pub fn modern(program: &Program, [dialect, engine]: [String; 2]) -> [String; 2] 
             class.name
         );
     }
-    [changed(dialect, IN_DIALECT), changed(engine, IN_ENGINE) + "\n" + &library]
+    let mut engine = changed(engine, IN_ENGINE);
+    if let Some(last) = engine.rfind("  function add(left: Packed") {
+        let end = engine[last..].find('\n').map_or(last, |length| last + length + 1);
+        engine.insert_str(end, SUM_OF_ARRAYS);
+    }
+    [changed(dialect, IN_DIALECT), engine + "\n" + &library]
 }
 
 #[cfg(test)]

@@ -80,10 +80,13 @@ fn drop_results(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
         }
     };
     walk::expressions(module, |expression| match &mut expression.kind {
-        ExpressionKind::Lambda(lambda) => {
-            if lambda.returns.as_ref().is_some_and(|returns| facts.get(returns.id).ty == Ty::Void) {
-                drop_result(lambda);
-            }
+        ExpressionKind::Lambda(lambda)
+            if lambda
+                .returns
+                .as_ref()
+                .is_some_and(|returns| facts.get(returns.id).ty == Ty::Void) =>
+        {
+            drop_result(lambda)
         }
         ExpressionKind::Call { callee, arguments } => {
             let ignores = match facts.symbol(callee) {

@@ -261,16 +261,18 @@ impl Visitor for Search<'_, '_, '_> {
                     "keep the kind beside the value",
                 );
             }
-            (_, Symbol::Library(builtin)) if !self.allowed.contains(&expression.id) => {
-                if builtin.gives == Gives::Namespace || builtin.takes.is_some() && !fact.is_callee {
-                    let message = format!("GDScript has no value for `{}`", builtin.name);
-                    self.context.report(
-                        Code::Unsupported,
-                        span,
-                        message,
-                        "call it in an arrow function",
-                    );
-                }
+            (_, Symbol::Library(builtin))
+                if !self.allowed.contains(&expression.id)
+                    && (builtin.gives == Gives::Namespace
+                        || builtin.takes.is_some() && !fact.is_callee) =>
+            {
+                let message = format!("GDScript has no value for `{}`", builtin.name);
+                self.context.report(
+                    Code::Unsupported,
+                    span,
+                    message,
+                    "call it in an arrow function",
+                );
             }
             _ => {}
         }
