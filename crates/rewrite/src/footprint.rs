@@ -14,6 +14,8 @@ use crate::effects::changes_container;
 const MOST_FUNCTIONS: usize = 24;
 
 const OUTPUT: &str = "the output";
+/// The path of an object without a name, after the offset that tells it from others.
+const UNNAMED: &str = "(…)";
 
 /// The lambdas that the locals of one member are declared with.
 pub type Lambdas = FxHashMap<NodeId, Function>;
@@ -54,7 +56,7 @@ impl Footprint {
         });
         places.min().map(|place| match place.as_str() {
             OUTPUT => place.clone(),
-            _ => format!("`{}`", place.trim_end_matches(".*")),
+            _ => format!("`{}`", place.trim_start_matches(char::is_numeric).trim_end_matches(".*")),
         })
     }
 }
@@ -148,7 +150,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             self.enter(
                 member,
                 class,
-                self.path(object).unwrap_or_else(|| format!("{:?}", object.span)),
+                self.path(object).unwrap_or_else(|| format!("{}{UNNAMED}", object.span.end)),
                 is_written,
             );
         }

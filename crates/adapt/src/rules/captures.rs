@@ -182,18 +182,50 @@ fn unboxed(array: Expression) -> Expression {
     array.index(first)
 }
 
+/// Godot may not know the type of what a box holds, so `:=` cannot take a type from it.
+fn state_inferred_types(
+    context: &Context,
+    module: &mut Module,
+    shared: &FxHashMap<NodeId, History>,
+) {
+    let mut untyped: FxHashSet<_> = shared.keys().copied().collect();
+    walk::variables(module, |variable| {
+        let is_untyped = |part: &Expression| matches!(context.facts.symbol(part), Symbol::Local(local) if untyped.contains(&local));
+        let depends = |value: &Expression| {
+            !matches!(value.kind, ExpressionKind::Lambda(_)) && each::any(value, is_untyped)
+        };
+        if !variable.is_inferred
+            || shared.contains_key(&variable.id)
+            || !variable.value.as_ref().is_some_and(depends)
+        {
+            return;
+        }
+        variable.is_inferred = false;
+        match context.static_facts().get(variable.id).ty {
+            Ty::Value(name) => variable.declared = Some(Type::named(name, variable.span)),
+            _ => untyped.extend([variable.id]),
+        }
+    });
+}
+
 pub fn lower(context: &Context, module: &mut Module, Shared(shared): &Shared) {
     if shared.is_empty() {
         return;
     }
 
+    state_inferred_types(context, module, shared);
+    // A `float` must still convert an integer that it is given.
+    let floats = |variable: &Variable| {
+        let is_float = context.static_facts().get(variable.id).ty == Ty::FLOAT;
+        is_float.then(|| Type::array_of(Type::named("float", variable.span)))
+    };
     let mut boxes = FxHashMap::default();
     // A parameter or a loop's variable keeps its name, and its box is a new variable.
     let mut add_boxes = |variables: Vec<&Variable>, body: &mut Block| {
         for variable in variables.into_iter().filter(|variable| shared.contains_key(&variable.id)) {
             let name = context.fresh_name(&format!("shared_{}", names::unescape(&variable.name)));
             let value = Some(boxed(Some(build::reference(variable)), variable.span));
-            body.items.insert(0, build::declare(&name, None, value, variable.span));
+            body.items.insert(0, build::declare(&name, floats(variable), value, variable.span));
             boxes.insert(variable.id, name);
         }
     };
@@ -238,7 +270,10 @@ pub fn lower(context: &Context, module: &mut Module, Shared(shared): &Shared) {
             let bare = context
                 .warns_of("untyped_declaration")
                 .then(|| Type::named("Array", variable.span));
-            variable.declared = element.map(Type::array_of).or(bare);
+            variable.declared = element
+                .map(Type::array_of)
+                .or(floats(variable).filter(|_| variable.is_inferred && !history.is_used_early))
+                .or(bare);
             variable.is_inferred = false;
             let value = variable.value.take();
             if history.is_used_early {
