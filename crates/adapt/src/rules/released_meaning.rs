@@ -158,22 +158,22 @@ impl Search<'_, '_, '_> {
                     self.context.offer("Name the class", &[(object.span, &path.join("."))]);
                 }
             }
-            (Symbol::Engine(..), [.., comparator]) if name == "sort_custom" => {
-                if facts
-                    .ty(comparator)
-                    .signature()
-                    .is_some_and(|signature| signature.returns.is_numeric())
+            (Symbol::Engine(..), [.., comparator])
+                if name == "sort_custom"
+                    && facts
+                        .ty(comparator)
+                        .signature()
+                        .is_some_and(|signature| signature.returns.is_numeric()) =>
+            {
+                self.warn("`sort_custom` asks whether the first comes before the second, and takes any number but 0 for yes", "return `a < b`, or compare the number with `< 0`");
+                if let ExpressionKind::Lambda(lambda) = &comparator.kind
+                    && lambda.returns.is_none()
+                    && let Some(only) = lambda.body.as_ref().and_then(Block::inline_statement)
                 {
-                    self.warn("`sort_custom` asks whether the first comes before the second, and takes any number but 0 for yes", "return `a < b`, or compare the number with `< 0`");
-                    if let ExpressionKind::Lambda(lambda) = &comparator.kind
-                        && lambda.returns.is_none()
-                        && let Some(only) = lambda.body.as_ref().and_then(Block::inline_statement)
-                    {
-                        self.context.offer(
-                            "Compare with 0",
-                            &[(only.span.before(), "("), (only.span.after(), ") < 0")],
-                        );
-                    }
+                    self.context.offer(
+                        "Compare with 0",
+                        &[(only.span.before(), "("), (only.span.after(), ") < 0")],
+                    );
                 }
             }
             (Symbol::Engine(..) | Symbol::Library(_), _)

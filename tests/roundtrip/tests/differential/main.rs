@@ -55,7 +55,8 @@ fn check_batch(project: &Files, grammars: &[&Grammar], seeds: Range<u64>) {
     assert!(silent * 5 > BATCH * 4, "too few programs are left to compare");
 
     let expected = tsc::run_script("run", sources.write().path());
-    let style = if seeds.start / BATCH % 2 == 0 { Style::Idiomatic } else { Style::Explicit };
+    let style =
+        if (seeds.start / BATCH).is_multiple_of(2) { Style::Idiomatic } else { Style::Explicit };
     let built = sources.built(style);
     let printed = godot::test_output(&built);
     let (mut compared, mut faults) = (0, Vec::new());
