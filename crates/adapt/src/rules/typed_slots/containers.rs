@@ -150,11 +150,7 @@ impl Origins {
                 }
             }
             (_, Symbol::Local(local)) => self.0.get(&local).copied().unwrap_or(Origin::Fitting),
-            (_, Symbol::Member(field)) => match program
-                .member(field)
-                .field()
-                .map(|field| &field.variable)
-            {
+            (_, Symbol::Member(field)) => match program.member(field).variable() {
                 Some(Variable {
                     declared: None, value: Some(first), span, is_inferred, ..
                 }) if is_literal(first) => {
