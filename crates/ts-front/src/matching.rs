@@ -97,6 +97,7 @@ impl Reader<'_> {
             );
             arms.push(arm);
         }
+        self.refuse_shared_functions(switch, &arms);
         (arms, ends, is_helper)
     }
 

@@ -61,6 +61,8 @@ fn gap(context: &Context, expression: &Expression) -> Option<Gap> {
                 "String" if !takes(|part| part.is_text() || *part == Ty::Value("NodePath")) => {
                     Some(Gap::ToText)
                 }
+                // `and` and `or` give a `bool` already.
+                "bool" if value.is_logical() => None,
                 "bool" if !takes(|part| part.is_numeric() || *part == Ty::BOOL) => {
                     Some(Gap::ToBoolean)
                 }

@@ -139,7 +139,8 @@ fn values(
 pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
     let (facts, is_modern) = (context.facts, context.program.settings.is_modern);
     let is_wrapped = |part: &Expression| {
-        part.argument_of("bool").is_some_and(|inner| facts.ty(inner).is_container())
+        part.argument_of("bool")
+            .is_some_and(|inner| facts.ty(inner).is_container() && !inner.is_logical())
     };
     if !each::any(member, |part| is_modern && part.is_logical() || is_wrapped(part)) {
         return false;
@@ -252,7 +253,7 @@ pub fn lower(context: &mut Context, module: &mut Module) {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{lowered, raised};
+    use crate::testing::{lowered, lowered_in_modern, raised};
 
     #[test]
     fn an_operand_as_the_value_is_reported() {
@@ -280,6 +281,16 @@ mod tests {
         insta::assert_snapshot!(lowered(source), @r"
         func f(goal):
             if goal != null: print(goal.x)
+        ");
+    }
+
+    #[test]
+    fn in_modern_a_boolean_of_unlike_operands_comes_back() {
+        let source = "f(a: any, items: int[]) { print(bool(a && items), bool(a || a > 1)); }";
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(a, items: Array[int]):
+            print(a and items, a or a > 1)
+        different-meaning at `items`: in TypeScript this is always true, and in GDScript only if it holds anything
         ");
     }
 }

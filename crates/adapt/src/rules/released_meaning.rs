@@ -104,6 +104,19 @@ impl Search<'_, '_, '_> {
         }
     }
 
+    fn test_for_object(&mut self, value: &Expression, target: &Type) {
+        let facts = self.context.facts;
+        let is_object =
+            matches!(facts.get(target.id).ty, Ty::Engine(class) if class.name == "Object");
+        let is_plain = |part: &Ty| part.is_container() || part.signature().is_some();
+        if is_object && facts.ty(value).parts().iter().any(is_plain) {
+            self.warn(
+                "`Object` is Godot's class, and no array, plain object or function is an instance of it",
+                "test for `Array`, `Dictionary` or `Callable`",
+            );
+        }
+    }
+
     fn static_of_parent(&mut self, target: &Expression) {
         let Context { program, facts, .. } = *self.context;
         if let (ExpressionKind::Member { object, .. }, Symbol::Member(field)) =
@@ -290,6 +303,9 @@ impl Visitor for Search<'_, '_, '_> {
             (ExpressionKind::Binary { operator, left, right, .. }, _) => {
                 self.operation(*operator, left, right)
             }
+            (ExpressionKind::Test { value, target, spelling: Spelling::Operator }, _) => {
+                self.test_for_object(value, target)
+            }
             _ => {}
         }
         read::walk_expression(self, expression);
@@ -331,6 +347,16 @@ mod tests {
           // @gd.ignore: different-meaning
           time += delta;
         }
+        ");
+    }
+
+    #[test]
+    fn a_plain_object_is_no_instance_of_object() {
+        let source = "f() { return [1] instanceof Object; }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f():
+            return ([1] as Variant) is Object
+        different-meaning at `return [1] instanceof Object;`: `Object` is Godot's class, and no array, plain object or function is an instance of it
         ");
     }
 }

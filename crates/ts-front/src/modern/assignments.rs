@@ -7,14 +7,18 @@ use super::patterns::Binding;
 use crate::{Reader, span};
 
 impl Reader<'_> {
-    /// A target that may be written more than once.
+    /// A target that may be written more than once, and stays the same place whatever the value assigns.
     pub(super) fn stable_target(
         &mut self,
         mut target: Expression,
         above: &mut Vec<Statement>,
     ) -> Expression {
-        let mut stabilize =
-            |part: &mut Box<Expression>| **part = self.stable(std::mem::take(part), above);
+        let mut stabilize = |part: &mut Box<Expression>| {
+            **part = match std::mem::take(&mut **part) {
+                name if name.as_name().is_some() => self.store(name, "value", above),
+                other => self.stable(other, above),
+            }
+        };
         match &mut target.kind {
             ExpressionKind::Member { object, .. } => stabilize(object),
             ExpressionKind::Index { object, index } => {

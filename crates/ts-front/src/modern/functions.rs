@@ -18,18 +18,20 @@ impl Reader<'_> {
         build::declare(&declaration.ident.sym.as_str().into(), None, Some(lambda), name).kind
     }
 
-    /// A named lambda cannot call itself in GDScript, but one in a variable can.
+    /// A named lambda cannot name itself in GDScript, but one in a variable can.
     pub fn function_expression(&mut self, written: &ast::FnExpr) -> ExpressionKind {
         let (whole, start) = (span(written), span(written).before());
         let function = self.function(&written.function, written.ident.as_ref().map_or(start, span));
         let name: Option<Name> = written.ident.as_ref().map(|name| name.sym.as_str().into());
-        let calls_itself = |own: &Name| {
-            each::any(
-                &function,
-                |part| matches!(&part.kind, ExpressionKind::Call { callee, .. } if callee.as_name() == Some(own)),
-            )
+        let names_itself = |own: &Name| {
+            let mut is_hidden = false;
+            each::variables(&function, |inner| is_hidden |= inner.name == *own);
+            each::any(&function, |part| match &part.kind {
+                ExpressionKind::Call { callee, .. } => callee.as_name() == Some(own),
+                _ => !is_hidden && part.as_name() == Some(own),
+            })
         };
-        let Some(own) = name.clone().filter(calls_itself) else {
+        let Some(own) = name.clone().filter(names_itself) else {
             return ExpressionKind::Lambda(Box::new(Function { name, ..function }));
         };
         let variable = self.temporary(&own);
@@ -47,6 +49,28 @@ impl Reader<'_> {
         });
         let declaration = build::declare(&variable, None, Some(lambda), whole);
         Expression::sequence(vec![declaration], Expression::name(variable, whole), whole).kind
+    }
+
+    /// The cases of a `switch` share one scope, and the arms of a `match` do not.
+    pub fn refuse_shared_functions(&mut self, switch: &ast::SwitchStmt, arms: &[Arm]) {
+        let statements = switch.cases.iter().flat_map(|case| &case.cons);
+        for function in statements.filter_map(|statement| statement.as_decl()?.as_fn_decl()) {
+            let is_it = |part: &Expression| {
+                part.as_name().is_some_and(|name| name == function.ident.sym.as_str())
+            };
+            let is_named_in = |arm: &Arm| {
+                let is_own = arm.body.items.iter().any(|own| own.span == span(function));
+                let in_label = |label: &Pattern| matches!(label, Pattern::Value(label) if each::any(label, is_it));
+                arm.patterns.iter().any(in_label) || !is_own && each::any(&arm.body, is_it)
+            };
+            if arms.iter().any(is_named_in) {
+                self.unsupported(
+                    &function.ident,
+                    "function that the cases of a `switch` share",
+                    "declare it above the `switch`",
+                );
+            }
+        }
     }
 }
 

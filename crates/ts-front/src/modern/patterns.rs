@@ -190,7 +190,8 @@ impl Reader<'_> {
                     continue;
                 }
             };
-            if has_rest {
+            // A computed key is worked out before its target.
+            if has_rest || binding == Binding::Assign {
                 key = self.stable(key, statements);
                 keys.push(key.clone());
             }

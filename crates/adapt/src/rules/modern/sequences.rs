@@ -19,11 +19,6 @@ pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
     {
         return false;
     }
-    walk::expressions(member, |expression| {
-        if let ExpressionKind::Sequence(sequence) = &mut expression.kind {
-            drop_needless_variables(context, sequence);
-        }
-    });
     let mut volatile = FxHashSet::default();
     each::expressions(member, |part| {
         let mut note = |statement: &Statement| {
@@ -39,12 +34,21 @@ pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
             _ => {}
         }
     });
+    walk::expressions(member, |expression| {
+        if let ExpressionKind::Sequence(sequence) = &mut expression.kind {
+            drop_needless_variables(context, sequence, &volatile);
+        }
+    });
     Hoister::new(context, volatile).member(member);
     true
 }
 
 /// The front end stores whatever it writes twice. A plain path needs that only if code can run between.
-fn drop_needless_variables(context: &Context, sequence: &mut Sequence) {
+fn drop_needless_variables(
+    context: &Context,
+    sequence: &mut Sequence,
+    volatile: &FxHashSet<NodeId>,
+) {
     let Context { program, facts, .. } = *context;
     for position in (0..sequence.statements.items.len()).rev() {
         let StatementKind::Variable(variable) = &sequence.statements.items[position].kind else {
@@ -74,7 +78,12 @@ fn drop_needless_variables(context: &Context, sequence: &mut Sequence) {
             });
         // A copy of a vector would take the assignment in its place.
         let is_copied = uses.is_changed && facts.ty(value).is_composite();
-        if is_copied || is_cheap && !uses.is_late {
+        let is_fixed = match facts.symbol(value) {
+            Symbol::Local(local) => !volatile.contains(&local),
+            _ => effects::is_fixed(program, facts, value),
+        };
+        let is_same = is_fixed && !volatile.contains(&variable.id);
+        if is_copied || is_same || is_cheap && !uses.is_late {
             let (id, value) = (variable.id, value.clone());
             sequence.statements.items.remove(position);
             let inline = |part: &mut Expression| {
@@ -167,6 +176,38 @@ mod tests {
             var value = x
             x = 10
             return value + x
+        ");
+    }
+
+    #[test]
+    fn a_target_is_chosen_before_the_value_changes_its_key() {
+        let source = "f(a: int[], i: int) { return a[i] = i++; }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f(a: Array[int], i: int):
+            var value = i
+            var old = i
+            i += 1
+            var value_2 = old
+            a[value] = value_2
+            return value_2
+        ");
+    }
+
+    #[test]
+    fn a_function_that_cases_share_is_refused() {
+        let source = "f(x: int) { switch (x) { case 1: g(); break; case 2: function g() {} } }";
+        insta::assert_snapshot!(lowered(source), @"");
+    }
+
+    #[test]
+    fn a_function_expression_sees_its_own_name() {
+        let source = "f() { return function own() { return own; }; }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f():
+            var own = [null]
+            own[0] = func():
+                return own[0]
+            return own[0]
         ");
     }
 }

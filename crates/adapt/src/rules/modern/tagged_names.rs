@@ -23,7 +23,8 @@ pub fn lower(program: &Program, file: FileId, module: &mut Module) {
         walk::expressions(member, |part| match &mut part.kind {
             ExpressionKind::Member { name, .. } => _ = rename(name),
             ExpressionKind::Name(name) => {
-                if rename(name) && locals.contains(name) {
+                let is_hidden = rename(name) && locals.contains(name);
+                if is_hidden {
                     part.kind = build::this(part.span).member(name.clone()).kind;
                 }
             }
