@@ -13,18 +13,22 @@ fn examples(text: &str) -> Vec<(&str, &str)> {
     text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
 }
 
+/// An example is in the modern dialect, unless its fence says `classic`.
 #[test]
 fn the_dialect_converts_as_it_is_shown() {
     let page = page("dialect.md");
     let examples = examples(&page);
     assert!(!examples.is_empty());
     for pair in examples.chunks(2) {
-        let [("ts", typescript), ("gdscript", gdscript)] = pair else {
+        let [(fence @ ("ts" | "ts classic"), typescript), ("gdscript", gdscript)] = pair else {
             panic!("not a pair: {pair:?}")
         };
-        let output = gdts::to_gdscript(typescript, Style::Idiomatic);
+        let files = Files::new(&[("ts/a.ts", typescript)]);
+        let mut project = if *fence == "ts" { files.in_modern() } else { files }.project();
+        project.set_style(Style::Idiomatic);
+        let output = project.build().remove(0);
         assert_eq!(describe(&output.diagnostics), "");
-        assert_eq!(output.text.as_deref(), Some(*gdscript));
+        assert_eq!(output.text.as_deref().map(gdts::header::strip), Some(*gdscript));
     }
 }
 
