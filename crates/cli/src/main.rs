@@ -53,6 +53,8 @@ enum Command {
     Trace(Place),
     /// Set a project up for new TypeScript
     Init(Place),
+    /// Move a project from the classic dialect to the modern one, if it then builds the same
+    Upgrade(Place),
     /// Bring the declaration files for tsc and editors up to date
     Typings(Place),
     /// Print one script as TypeScript
@@ -82,6 +84,7 @@ fn main() -> ExitCode {
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Build(arguments) => build::run(&arguments),
         Command::Init(arguments) => init::run(&arguments),
+        Command::Upgrade(place) => upgrade::run(&place),
         Command::Typings(arguments) => typings::run(&arguments),
         Command::Convert(arguments) => tstogd::convert(&arguments),
         Command::InitialConvertGdToTs(arguments) => tstogd::initial_convert(&arguments),

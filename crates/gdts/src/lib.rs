@@ -59,6 +59,7 @@ mod sources;
 mod target;
 mod threads;
 mod typings;
+mod upgrade;
 
 pub use assertion::assert_round_trips;
 pub use configuration::{Configuration, Dialect, LineEnds, Style};
@@ -71,6 +72,7 @@ pub use round_trip::{RoundTrip, Verdict};
 pub use snapshot::Snapshot;
 pub use source_map::{Position, SourceMap};
 pub use target::{Restriction, Target};
+pub use upgrade::Upgraded;
 
 /// Reads the comment that opens a generated script.
 ///

@@ -14,8 +14,8 @@ use crate::other_files::OtherFiles;
 use crate::progress::Progress;
 use crate::sources::Text;
 use crate::{
-    Diagnostic, Output, Pulled, RoundTrip, Snapshot, Style, Target, build, migrate, pull, retarget,
-    round_trip, threads,
+    Diagnostic, Output, Pulled, RoundTrip, Snapshot, Style, Target, Upgraded, build, migrate, pull,
+    retarget, round_trip, threads, upgrade,
 };
 
 /// How much [`Project::check`] reports.
@@ -379,6 +379,22 @@ impl Project {
             project.to_mut().files.insert(path.to_owned(), Text::new(&restored));
         }
         threads::run(|| pull::pull(&project, path, base))
+    }
+
+    /// Respells classic TypeScript for the modern dialect, which the caller then configures.
+    ///
+    /// It is refused unless the project builds now, and would then build to the same program.
+    ///
+    /// ```
+    /// let mut project = gdts::Project::new();
+    /// project.add("ts/sign.ts", "export class Sign extends Node {\n  width = \"Inn\".length();\n}\n")?;
+    ///
+    /// let outputs = project.upgrade().outputs.expect("nothing changes its meaning");
+    /// assert!(outputs[0].text.as_ref().is_some_and(|text| text.contains("\"Inn\".length;")));
+    /// # Ok::<(), gdts::Error>(())
+    /// ```
+    pub fn upgrade(&self) -> Upgraded {
+        threads::run(|| upgrade::upgrade(self))
     }
 
     /// The declaration files with which `tsc` checks the project's TypeScript. They have no `source`.

@@ -12,6 +12,7 @@ pub mod roundtrip;
 pub mod run;
 pub mod tstogd;
 pub mod typings;
+pub mod upgrade;
 pub mod watch;
 
 use std::path::PathBuf;

@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use gdts::Diagnostic;
 pub use gdts::disk::{Contents, Purpose};
 use gdts::disk::{Folder, Layout};
+pub use set_up::{CONFIGURATION, in_modern};
 
 use crate::disk::{absolute, read_if_present};
 use crate::failure::{Failure, Result};

@@ -6,12 +6,12 @@ use gdts_roundtrip::{Files, godot, repository};
 
 use crate::{gdts, read, replace, succeeds};
 
-fn stored() -> Files {
+pub fn stored() -> Files {
     Files::read(&repository().join("tests/first-release/game"))
 }
 
 #[track_caller]
-fn assert_plays(root: &Path, expected: &str) {
+pub fn assert_plays(root: &Path, expected: &str) {
     let printed = godot::run(root, &["--quit-after", "2000"]);
     assert!(printed.lines().any(|line| line == expected), "{printed}");
     assert!(!printed.contains("SCRIPT ERROR"), "{printed}");

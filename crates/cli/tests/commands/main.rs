@@ -5,6 +5,7 @@
 mod basics;
 mod checking;
 mod editors;
+mod example;
 mod first_release;
 mod merging;
 mod mixing;
@@ -13,6 +14,7 @@ mod safety;
 mod saved_files;
 mod surroundings;
 mod tstogd;
+mod upgrading;
 mod watching;
 
 use std::fs;
