@@ -18,4 +18,5 @@ use context::Context;
 pub use equivalence::difference;
 pub use rules::references::Usage;
 pub use rules::style::simplify;
+pub use rules::support::is_support;
 pub use stages::{lower, protect, raise, raise_beside};

@@ -174,6 +174,18 @@ pub fn file_level(name: &str) -> Name {
     tagged(name, "file")
 }
 
+/// The name of `#name`. A subclass's private name is another member, whatever it is called.
+pub fn private(name: &str, class: &str) -> Name {
+    tagged(&format!("_{}", name.trim_start_matches('_')), format_args!("{name}_{class}"))
+}
+
+/// The `#name` that a [`private`] name was made from.
+pub fn private_spelling(name: &str) -> Option<Name> {
+    let (wanted, tag) = name.rsplit_once("$$")?;
+    let underscores = &tag[..tag.len() - tag.trim_start_matches('_').len()];
+    Some(format!("#{underscores}{}", wanted.strip_prefix('_')?).into())
+}
+
 /// The TypeScript name of a class, enum or constant that a namespace declares.
 pub fn typescript_member_name(name: &Name) -> Name {
     if is_typescript_reserved_type(name) { escape(name) } else { name.clone() }

@@ -38,7 +38,11 @@ fn class(
     let [units, others] = [wanted, result].map(|side| units::of(side.class));
     let mut last_positions = [0, 0];
     for key in units.keys().chain(others.keys().filter(|key| !units.contains_key(*key))) {
+        // A build writes the support functions that are used, and writes them last.
         let name = key.name(path);
+        if matches!(key, Key::Member(own, _) if gdts_adapt::is_support(own)) && !is_changed(&name) {
+            continue;
+        }
         let (unit, other) = (units.get(key), others.get_full(key));
         let mut span =
             Some(unit.and_then(Unit::named).map_or(wanted.class.span, Member::name_span));

@@ -8,6 +8,7 @@ use gdts_printers::{Fragments, Mark, Printed};
 use gdts_project::Configuration;
 use gdts_sema::{FileId, Language, Program};
 
+use super::modern::Modern;
 use super::{align, print};
 use crate::sources::{self, Problems};
 
@@ -53,6 +54,7 @@ pub struct Drafter<'a> {
     /// The constants that imports have become, which must read as those imports again.
     imported: HashSet<Name>,
     spellings: HashMap<String, Spellings>,
+    pub modern: Modern<'a>,
 }
 
 /// Visits each member that is no class, with a name such as `Inner.speed`.
@@ -83,12 +85,14 @@ impl<'a> Drafter<'a> {
             let members = module.class.members.items.iter().filter(|one| one.is_in_namespace());
             members.filter_map(|member| Some(names::unescape(member.name()?).into())).collect()
         };
-        let imported = &declared(&lowered) - &declared(program.file(file).module);
+        let modern = Modern::new(program, file);
+        let mut imported = &declared(&lowered) - &declared(program.file(file).module);
+        imported.retain(|name| !modern.is_at_top(name));
         let mut spellings = HashMap::new();
         each_member(&mut lowered.class, "", &mut |name, member| {
             spellings.insert(name, Spellings::of(member, text));
         });
-        Self { program, file, fragments, imported, spellings }
+        Self { program, file, fragments, imported, spellings, modern }
     }
 
     pub fn draft(&self, version: &Module) -> Option<Draft> {
@@ -110,7 +114,8 @@ impl<'a> Drafter<'a> {
         each_member(&mut protected.class, "", &mut |name, member| {
             self.spellings.get(&name).into_iter().for_each(|spellings| spellings.apply(member));
         });
-        let typescript = self.fragments.class(&protected);
+        let top = self.modern.respell(&mut protected, &script_tree);
+        let typescript = self.fragments.file(&top, &protected);
         let tree = sources::parse(Language::TypeScript, &typescript.text).0?;
         let Module { imports, externals, .. } = protected;
         Some(Draft { script, script_tree, typescript, tree, imports, externals, warnings })
@@ -126,7 +131,11 @@ impl Spellings {
             let is_boxed = variable.value.as_ref().is_some_and(|value| {
                 value.span == variable.span && matches!(value.kind, ExpressionKind::Array(_))
             });
-            let is_name = !name.is_empty() && name.chars().all(align::is_in_word);
+            // A variable that a build makes up has the span of its value.
+            let letters = |name: &str| name.replace(['_', '$'], "");
+            let is_name = !name.is_empty()
+                && name.chars().all(align::is_in_word)
+                && letters(&variable.name).starts_with(&letters(name));
             if is_name
                 && variable.span != lowered.name_span()
                 && (is_boxed || variable.name != name)

@@ -10,6 +10,7 @@ mod check;
 mod draft;
 mod finish;
 mod merge;
+mod modern;
 mod rewrite;
 mod splice;
 mod units;

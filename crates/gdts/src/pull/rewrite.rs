@@ -46,7 +46,9 @@ impl Rewrite<'_> {
                 "the edited script cannot be written in TypeScript",
             ));
         };
-        let changed = merged.changes.keys().map(String::as_str).collect();
+        let declared = |member: &str| drafter.modern.path(member, &new.tree);
+        let changed: Vec<_> = merged.changes.keys().map(|member| declared(member)).collect();
+        let changed = changed.iter().map(String::as_str).collect();
         let mut splicer =
             Splicer::new((body, existing), marks, [&old, &new], changed, fragments.level);
         let mut faults = Vec::new();
@@ -64,7 +66,9 @@ impl Rewrite<'_> {
                 Ok(result) => return Ok(result),
                 Err(found) => faults = found,
             }
-            let mended = faults.iter().filter(|fault| splicer.coarsen(&fault.member, fault.place));
+            let mended = faults
+                .iter()
+                .filter(|fault| splicer.coarsen(&declared(&fault.member), fault.place));
             if mended.count() == 0 {
                 break;
             }

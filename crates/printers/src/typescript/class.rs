@@ -123,6 +123,26 @@ impl Context<'_> {
         ]
     }
 
+    /// A static member as it is written at the top of a file.
+    pub fn declaration(self, member: &Member) -> Document {
+        let declaration = match &types::with_local_types(member).kind {
+            MemberKind::Field(Field { variable, .. }) => {
+                let head = document!["let ", &variable.name, annotation(variable)];
+                document![self.initialized(head, variable, None), ";"]
+            }
+            MemberKind::Function(function) => document![
+                function.is_async.then_some("async "),
+                "function ",
+                function.name.as_ref(),
+                self.signature(function),
+                " ",
+                self.body(function)
+            ],
+            _ => return self.member(member, &mut 0),
+        };
+        document![Document::mark(member.span), "export ", declaration]
+    }
+
     fn enumeration(self, name: &str, enumerators: &List<Enumerator>) -> Document {
         let parts = enumerators.items.iter().map(|enumerator| {
             let value =

@@ -17,11 +17,27 @@ impl Fragments<'_> {
         document.render(WIDTH, self.level, 0).text.trim().to_owned()
     }
 
-    /// The file without its imports and its `// @gd.typed`.
-    pub fn class(self, module: &Module) -> Printed {
+    /// The file without its imports and its `// @gd.typed`. `top` are declarations outside the class,
+    /// and a class without a name is left out.
+    pub fn file(self, top: &[Member], module: &Module) -> Printed {
         let preamble = (!module.preamble.is_empty())
             .then(|| document![comments::lines(&module.preamble), comments::blank_line()]);
-        document![preamble, class::file_class(&module.class)].render(WIDTH, self.level, 0)
+        let top = top.iter().map(|member| {
+            let declaration = Context::default().declaration(member);
+            comments::line(&member.trivia, false, declaration)
+        });
+        let top: Vec<_> = top.collect();
+        let class = match module.class.name {
+            Some(_) => {
+                document![
+                    (!top.is_empty()).then(comments::blank_line),
+                    class::file_class(&module.class)
+                ]
+            }
+            None => comments::closing(&module.class.members.closing, top.is_empty()),
+        };
+        document![preamble, top.into_iter().collect::<Document>(), class]
+            .render(WIDTH, self.level, 0)
     }
 
     pub fn value(self, value: &Expression) -> String {

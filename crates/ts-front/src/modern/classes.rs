@@ -18,16 +18,7 @@ impl Reader<'_> {
                 .as_private_prop()
                 .map(|property| &property.key)
                 .or(member.as_private_method().map(|method| &method.key));
-            // A subclass's private name is another member, whatever it is called.
-            let tagged = |name: &str| {
-                (
-                    name.into(),
-                    names::tagged(
-                        &format!("_{}", name.trim_start_matches('_')),
-                        format!("{name}_{}", class.ident.sym),
-                    ),
-                )
-            };
+            let tagged = |name: &str| (name.into(), names::private(name, &class.ident.sym));
             self.private_names.extend(key.map(|key| tagged(&key.name)));
         }
         let class = read(self);

@@ -1,6 +1,7 @@
 //! Edits of a generated script, brought back to its TypeScript.
 
 mod members;
+mod modern;
 mod random;
 mod statements;
 

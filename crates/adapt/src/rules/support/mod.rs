@@ -11,6 +11,11 @@ use crate::{Context, walk};
 
 const PREFIX: &str = "_ts_";
 
+/// Whether a member of a built script is a support function.
+pub fn is_support(name: &str) -> bool {
+    name.starts_with(PREFIX)
+}
+
 static FUNCTIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
     let named =
         |text: &'static str| Some((names_in(text.split_once("func ")?.1).next()?, text.trim()));

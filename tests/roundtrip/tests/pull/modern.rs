@@ -1,0 +1,73 @@
+//! Files in the modern dialect.
+
+use gdts::Pulled;
+use gdts_roundtrip::{Files, describe, stacked};
+
+use crate::edited;
+
+const LOOT: &str = r#"export const LIMIT = 9;
+
+export function clamp(node: Node2D | null, [low, high = LIMIT]: int[]): float {
+  print("clamping");
+  return node?.rotation ?? low + high;
+}
+
+export function worth(kind: int): int {
+  switch (kind) {
+    case 0:
+      print("copper");
+      break;
+    default:
+      print("gold");
+  }
+  return kind;
+}
+"#;
+
+const HERO: &str = r#"import { worth } from "./loot";
+
+const SPEED = 5;
+
+export class _Hero extends Node {
+  #kinds: int[] = [1];
+
+  best(): int {
+    return worth(this.#kinds.at(-1) ?? SPEED);
+  }
+}
+"#;
+
+fn pulled(script: &str, edit: impl Fn(&str) -> String) -> Pulled {
+    let files = Files::new(&[("ts/loot.ts", LOOT), ("ts/hero.ts", HERO)]).in_modern();
+    let mut project = files.project();
+    let output = project.build().into_iter().find(|output| output.path == script);
+    let base = output.unwrap().text.unwrap();
+    project.add(script, &edit(&base)).unwrap();
+    project.pull(script, Some(&base))
+}
+
+fn text(pulled: Pulled) -> String {
+    pulled.text.unwrap_or_else(|| panic!("{}", describe(&pulled.diagnostics)))
+}
+
+#[test]
+fn an_edit_of_a_module_leaves_the_rest_alone() {
+    let edits = [("= 9", "= 8"), ("\"clamping\"", "\"clamping\", LIMIT"), ("copper", "tin")];
+    assert_eq!(text(pulled("loot.gd", |base| edited(base, &edits))), edited(LOOT, &edits));
+}
+
+#[test]
+fn new_members_name_the_others_as_the_typescript_does() {
+    let function = "\n\nstatic func most() -> int:\n\treturn worth(LIMIT)\n";
+    let handler = "\n\nfunc _on_hit() -> void:\n\tprint(_kinds, SPEED, _Loot.LIMIT)\n";
+    let [loot, hero] = [("loot.gd", function), ("hero.gd", handler)]
+        .map(|(script, added)| text(pulled(script, |base| [base, added].concat())));
+    insta::assert_snapshot!(stacked(&[("loot.ts", &loot), ("hero.ts", &hero)]));
+}
+
+#[test]
+fn an_edit_of_added_code_is_refused() {
+    let edits = [("high == null", "high != null")];
+    let pulled = pulled("loot.gd", |base| edited(base, &edits));
+    assert_eq!((pulled.text, pulled.diagnostics[0].code), (None, "cannot-pull"));
+}
