@@ -22,6 +22,13 @@ pub fn example_game() -> Files {
     game
 }
 
+/// A project with `ts/loot.ts`, which has no class and prints [`MODERN_OUTPUT`].
+pub fn modern_module() -> Files {
+    Files::new(&[("ts/loot.ts", include_str!("modern.ts"))]).in_modern()
+}
+
+pub const MODERN_OUTPUT: &str = "one,many,none";
+
 /// Each file's text, by its path from the project's root.
 #[derive(Clone, Default, PartialEq, Debug)]
 pub struct Files(pub BTreeMap<String, String>);

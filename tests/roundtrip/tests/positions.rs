@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use gdts::Style;
-use gdts_roundtrip::{Files, describe, process, stacked};
+use gdts_roundtrip::{Files, describe, modern_module, process, stacked};
 
 /// Each word `at_…` stands once in either text, at the start of a node.
 const TYPESCRIPT: &str = "\u{feff}export class _A extends Node {\r\n  @exports at_field = [\"é😀\", at_item];\r\n\r\n  \
@@ -73,6 +73,25 @@ fn a_map_leads_both_ways() {
     // A blank line counts as the code below it.
     assert_eq!(map.output_of(3, 1), map.output_of(4, 3));
     assert_eq!(map.output_of(9, 1), None);
+}
+
+#[test]
+fn added_code_leads_to_the_modern_line_that_it_is_for() {
+    let files = modern_module();
+    let output = files.project().build().remove(0);
+    let (map, script) = (output.source_map().unwrap(), output.text.as_ref().unwrap());
+    let line = |text: &str, part| text.lines().position(|line| line.contains(part)).unwrap() + 1;
+    for (built, written) in [
+        ("const NAMES", "const NAMES"),
+        ("static func named", "function named"),
+        ("NAMES[count]", "NAMES[count]"),
+        ("var first", "[first, second = 2]"),
+        ("second == null", "[first, second = 2]"),
+        ("get_child_count", "get_child_count"),
+    ] {
+        let written = line(&files.0["ts/loot.ts"], written);
+        assert_eq!(map.source_of(line(script, built), 1).unwrap().line, written, "{built}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The Redot target. Redot itself is not run.
 
 use gdts::{Checks, Project, Severity, Target};
-use gdts_roundtrip::{Files, describe, godot, stacked, tsc};
+use gdts_roundtrip::{Files, describe, godot, modern_module, stacked, tsc};
 
 /// Each line that ends in `# unsafe` draws the warning, and no other does.
 const SCRIPT: &str = include_str!("../redot/narrowing.gd");
@@ -84,4 +84,12 @@ fn a_mark_where_redot_allows_none_is_an_error() {
         project.set_target(Target::REDOT);
         assert_eq!(project.migrate()[0].diagnostics[0].code, "syntax", "{member}");
     }
+}
+
+#[test]
+fn a_modern_optional_chain_is_a_safe_access() {
+    let mut project = modern_module().project();
+    project.set_target(Target::REDOT);
+    assert!(project.build().remove(0).text.unwrap().contains("node: Node?"));
+    assert_eq!(describe(&project.check(Checks::Errors)), "");
 }

@@ -1,7 +1,7 @@
 //! The targets `godot-4.2` to `godot-4.7`, and what `check` finds.
 
 use gdts::{Checks, Project, Style};
-use gdts_roundtrip::{Files, describe, godot, repository, stacked};
+use gdts_roundtrip::{Files, MODERN_OUTPUT, describe, godot, modern_module, repository, stacked};
 
 fn project(files: &[(&str, &str)], target: &str) -> Project {
     let mut project = Files::new(files).project();
@@ -52,6 +52,17 @@ fn the_rest_is_reported_in_both_languages() {
         ("GDScript", &gdscript),
         ("Diagnostics", &found[1])
     ]));
+}
+
+#[test]
+fn modern_code_builds_for_the_oldest_version() {
+    let mut project = modern_module().project();
+    project.set_target("godot-4.2".parse().unwrap());
+    let built = Files::default().with(project.build());
+    let found =
+        self::project(&[("loot.gd", &built.0["loot.gd"])], "godot-4.2").check(Checks::Errors);
+    assert_eq!(describe(&found), "");
+    assert_eq!(godot::test_output(&built)["loot.gd"], MODERN_OUTPUT);
 }
 
 /// Members of a `Node`, each with the code that it draws, if any.

@@ -85,6 +85,30 @@ fn the_server_checks_unsaved_text_and_offers_fixes() {
 }
 
 #[test]
+fn the_server_checks_modern_code() {
+    let project = gdts_roundtrip::modern_module().write();
+    let uri = format!("file://{}/ts/chest.ts", project.path().display());
+    let text = "import { describe } from \"./loot\";\nexport const half = (sizes?: int[]) =>\n  \
+        describe(null, [...(sizes ?? [])]).length / 2;\n";
+    let messages = [
+        json!({ "id": 1, "method": "initialize", "params": { "capabilities": {} } }),
+        json!({ "method": "textDocument/didOpen", "params": { "textDocument": { "uri": uri, "text": text } } }),
+        json!({ "id": 2, "method": "shutdown" }),
+        json!({ "method": "exit" }),
+    ];
+    let framed =
+        messages.map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.to_string().len()));
+    let output = crate::piped(project.path(), &["lsp"], &framed.concat()).output;
+    let bodies = output.split("Content-Length").filter_map(|part| part.split_once("\r\n\r\n"));
+    let mut sent = bodies.map(|(_, body)| body.parse::<Value>().unwrap());
+    let published = sent.find(|message| message["params"]["uri"] == uri).unwrap();
+    let found = published["params"]["diagnostics"].as_array().unwrap().iter();
+    let found: Vec<_> =
+        found.map(|one| json!([one["code"], one["range"]["start"]["line"]])).collect();
+    assert_eq!(found, [json!(["different-meaning", 2])]);
+}
+
+#[test]
 fn the_server_outlives_bad_messages_and_broken_projects() {
     let project = Files::new(&[("other/project.godot", ""), ("other/gdts.json", "{")]).write();
     let open = |start: &str, path: &str, comment: &str| {

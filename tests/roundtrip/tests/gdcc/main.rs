@@ -6,7 +6,7 @@ mod subset;
 use std::path::Path;
 
 use gdts::{Output, Style, Target};
-use gdts_roundtrip::{Files, describe, godot, stacked};
+use gdts_roundtrip::{Files, MODERN_OUTPUT, describe, godot, modern_module, stacked};
 
 fn folder(name: &str) -> Files {
     Files::read_where(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name), |path| {
@@ -127,4 +127,13 @@ fn typescript_builds_across_files_and_is_reported_at_its_own_lines() {
     let places: Vec<_> =
         found.iter().map(|found| (found.path.as_str(), found.line, found.code)).collect();
     assert_eq!(places, [("ts/coin.ts", 6, "gdcc-caller"), ("ts/late.ts", 3, "gdcc")]);
+}
+
+#[test]
+fn modern_code_keeps_to_the_subset() {
+    let mut project = modern_module().project();
+    project.set_target(Target::GDCC);
+    let built = Files::default().with(project.build());
+    assert_eq!(subset::violations(&built.0["loot.gd"]), [""; 0]);
+    assert_eq!(godot::test_output(&built)["loot.gd"], MODERN_OUTPUT);
 }
