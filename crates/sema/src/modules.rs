@@ -73,7 +73,8 @@ impl Program<'_> {
         info.is_folded.get(true, work_out).unwrap_or(true)
     }
 
-    fn needs_running(&self, facts: &Facts, part: &Expression) -> bool {
+    /// Whether Godot cannot work this node out while it compiles, even if it can its operands.
+    pub fn needs_running(&self, facts: &Facts, part: &Expression) -> bool {
         let is_other =
             |operand: &Expression| !facts.ty(operand).is_text() && !facts.ty(operand).is_dynamic();
         match (&part.kind, facts.symbol(part)) {

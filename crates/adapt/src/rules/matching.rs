@@ -27,7 +27,9 @@ fn has_computed_label(context: &Context, choice: &Match) -> bool {
             _ if is_chain => false,
             (ExpressionKind::Call { callee, .. }, _) => {
                 !matches!(facts.symbol(callee), Symbol::Global(_) | Symbol::EngineClass(_))
+                    || program.needs_running(facts, part)
             }
+            (ExpressionKind::Binary { .. }, _) => program.needs_running(facts, part),
             (_, Symbol::Member(member)) => !program.member(member).role.is_constant(),
             (_, symbol) => matches!(symbol, Symbol::Local(_)) || program.needs_instance(symbol),
         })

@@ -57,7 +57,8 @@ impl<'p, 'a> Desugared<'p, 'a> {
         analyzed.rewrite_members(analyzed.members(), |context, member| {
             let mut has_changed = logic::rewrite(context, member)
                 | modern::arguments::copy_fields(context, member, &assigned)
-                | modern::arguments::return_assigned(context, member);
+                | modern::arguments::return_assigned(context, member)
+                | modern::fallbacks::rewrite(context, member);
             if context.program.settings.is_modern {
                 walk::expressions(member, |call| {
                     has_changed |= modern::arguments::pick_defaults(context, call)

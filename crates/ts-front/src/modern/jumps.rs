@@ -246,18 +246,16 @@ impl Reader<'_> {
         let is_about_it = |comment: &Comment| {
             comment.text.to_lowercase().replace([' ', '-', 's'], "").contains("fallthrough")
         };
+        let declares = |statements: &[Statement]| {
+            statements.iter().any(|statement| matches!(statement.kind, StatementKind::Variable(_)))
+        };
         let mut following = Vec::new();
         for arm in arms.items.iter_mut().rev() {
             arm.trivia.leading.retain(|comment| !is_about_it(comment));
             arm.body.closing.retain(|comment| !is_about_it(comment));
             let own = std::mem::take(&mut following);
             if !arm.body.always_jumps() && !own.is_empty() {
-                let declares = arm
-                    .body
-                    .items
-                    .iter()
-                    .any(|statement| matches!(statement.kind, StatementKind::Variable(_)));
-                if arm.body.expanded && declares {
+                if arm.body.expanded && declares(&arm.body.items) {
                     arm.body.items = vec![Statement::new(
                         StatementKind::Scope(List::expanded(std::mem::take(&mut arm.body.items))),
                         arm.span,
@@ -266,6 +264,11 @@ impl Reader<'_> {
                 arm.body.items.extend(own);
             }
             following.clone_from(&arm.body.items);
+            // Its variables must not hide others from the case that runs on into it.
+            if arm.body.expanded && declares(&following) {
+                let scope = StatementKind::Scope(List::expanded(following));
+                following = vec![Statement::new(scope, arm.span)];
+            }
             self.skip_rest(&mut arm.body, position, None);
         }
     }

@@ -128,10 +128,15 @@ impl Reader<'_> {
         // A swap needs no array.
         let value = match value.kind {
             ExpressionKind::Array(items) if is_plain && items.items.len() == array.elems.len() => {
+                // New variables cannot be among the values.
+                let is_direct =
+                    binding == Binding::Declare && array.elems.iter().flatten().all(Pat::is_ident);
                 let values: Vec<_> = items
                     .items
                     .into_iter()
-                    .map(|item| self.store(item, "value", statements))
+                    .map(
+                        |item| if is_direct { item } else { self.store(item, "value", statements) },
+                    )
                     .collect();
                 return array
                     .elems

@@ -72,4 +72,5 @@ sum(values: int[])«?: int¦» { let total = 0; for (const one of values) total 
 grow(values: int[]) { if (values.size() < 5) values.append(7); }",
     namespace: "
 export «?interface Item¦type Item =» { name: string; count: int; weight: float; tags: int[] }",
+    ..Grammar::EMPTY
 };

@@ -37,6 +37,8 @@ pub struct Grammar {
     /// Members of the class and of its namespace. Their holes are filled from the basics alone.
     pub members: &'static str,
     pub namespace: &'static str,
+    /// The same for the top of the file.
+    pub module: &'static str,
 }
 
 impl Grammar {
@@ -49,6 +51,7 @@ impl Grammar {
         compounds: &[],
         members: "",
         namespace: "",
+        module: "",
     };
 }
 
@@ -87,10 +90,12 @@ pub fn program(grammars: &[&Grammar], seed: u64) -> String {
     let habit = generator.fill("«?// @gd.typed\n¦»");
     let members: String = grammars.iter().map(|one| generator.fill(one.members)).collect();
     let namespace: String = grammars.iter().map(|one| generator.fill(one.namespace)).collect();
+    let modules = grammars.iter().map(|one| one.module).filter(|text| !text.is_empty());
+    let module: String = modules.map(|text| generator.fill(text) + "\n").collect();
     generator.grammars = grammars;
     let body = generator.block(10);
     format!(
-        "{habit}export class _Seed extends RefCounted {{{members}\ntest() {body}\n}}\n\
+        "{habit}{module}export class _Seed extends RefCounted {{{members}\ntest() {body}\n}}\n\
          export namespace _Seed {{{namespace}\n}}\n"
     )
 }

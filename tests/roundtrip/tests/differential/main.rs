@@ -9,6 +9,7 @@ mod control;
 mod effects;
 mod generator;
 mod generics;
+mod modern;
 mod unions;
 
 use std::ops::Range;
@@ -90,4 +91,9 @@ fn check(project: &Files, grammars: &[&Grammar]) {
 #[test]
 fn classic_programs_print_what_node_prints() {
     check(&Files::default(), CLASSIC);
+}
+
+#[test]
+fn modern_programs_print_what_node_prints() {
+    check(&Files::default().in_modern(), &[CLASSIC, modern::GRAMMARS].concat());
 }

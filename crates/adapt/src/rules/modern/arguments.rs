@@ -134,41 +134,90 @@ pub fn copy_fields(context: &Context, member: &mut Member, fields: &[Symbol]) ->
     has_changed
 }
 
-/// Lets a lambda whose body is one assignment return its target, if a call of it is used as a value.
-pub fn return_assigned(context: &Context, member: &mut Member) -> bool {
-    let facts = context.facts;
-    let (mut unused, mut called) = (FxHashSet::default(), FxHashSet::default());
-    each::expressions(member, |part| {
-        if let ExpressionKind::Call { callee, .. } = &part.kind
-            && let Symbol::Local(local) = facts.symbol(callee)
-            && *facts.ty(part) == Ty::Void
-        {
-            called.insert((local, part.id));
-        }
-    });
-    if called.is_empty() {
-        return false;
-    }
+/// The methods of an array that make their result from what their function gives.
+const COLLECTING: [&str; 5] = ["map", "flatMap", "reduce", "reduceRight", "from"];
+
+fn wants_result(slot: Option<&Type>) -> bool {
+    matches!(slot.map(|slot| &slot.kind), Some(TypeKind::Function { returns, .. }) if !matches!(
+        returns.kind,
+        TypeKind::Void | TypeKind::Any | TypeKind::Unknown | TypeKind::Promise(_) | TypeKind::Union(_)
+    ))
+}
+
+/// The lambdas whose result is put to use.
+fn asked_lambdas(context: &Context, member: &Member) -> FxHashSet<NodeId> {
+    let Context { program, facts, .. } = *context;
+    let (mut unused, mut asked) = (FxHashSet::default(), FxHashSet::default());
     each::statements(member, |statement| {
         if let StatementKind::Expression(effect) = &statement.kind {
             unused.insert(effect.id);
         }
     });
-    let mut has_changed = false;
-    walk::variables(member, |variable| {
-        let Some(Expression { kind: ExpressionKind::Lambda(lambda), .. }) = &mut variable.value
-        else {
-            return;
-        };
-        let is_read =
-            || called.iter().any(|(local, call)| *local == variable.id && !unused.contains(call));
-        if let Some(body) = lambda.body.as_mut().filter(|_| lambda.returns.is_none())
-            && let Some(Statement { kind: StatementKind::Assign { target, .. }, span, .. }) =
-                body.inline_statement()
-            && effects::is_repeatable(target)
-            && is_read()
+    let mut read_locals = FxHashSet::default();
+    each::expressions(member, |call| {
+        let ExpressionKind::Call { callee, arguments } = &call.kind else { return };
+        let is_used = !unused.contains(&call.id);
+        let collects = |name| is_used && COLLECTING.contains(&name);
+        let ids = arguments.items.iter().map(|argument| argument.id);
+        match facts.symbol(callee) {
+            Symbol::Local(local) if is_used && *facts.ty(call) == Ty::Void => {
+                read_locals.insert(local);
+            }
+            Symbol::Library(builtin) if collects(builtin.name) => asked.extend(ids),
+            Symbol::Engine(owner, method) if owner.name == "Array" && collects(method.name) => {
+                asked.extend(ids)
+            }
+            Symbol::Member(method) => {
+                let written = program.member(method).function();
+                let slots = written.iter().flat_map(|function| &function.parameters.items);
+                let wanted = ids
+                    .zip(slots)
+                    .filter(|(_, slot)| wants_result(slot.variable.declared.as_ref()));
+                asked.extend(wanted.map(|(argument, _)| argument));
+            }
+            _ => {}
+        }
+    });
+    each::variables(member, |variable| {
+        if read_locals.contains(&variable.id) || wants_result(variable.declared.as_ref()) {
+            asked.extend(variable.value.as_ref().map(|value| value.id));
+        }
+    });
+    asked
+}
+
+/// The assignment that is all of an arrow's body.
+fn assignment_of(value: &Expression) -> Option<&Statement> {
+    let ExpressionKind::Lambda(lambda) = &value.kind else { return None };
+    let only = lambda.body.as_ref().filter(|_| lambda.returns.is_none())?.inline_statement();
+    only.filter(|only| matches!(only.kind, StatementKind::Assign { .. }))
+}
+
+/// Lets a lambda whose body is one assignment return the value, if that is put to use.
+pub fn return_assigned(context: &Context, member: &mut Member) -> bool {
+    if !each::any(member, |part| assignment_of(part).is_some()) {
+        return false;
+    }
+    let (asked, mut has_changed) = (asked_lambdas(context, member), false);
+    walk::expressions(member, |part| {
+        if asked.contains(&part.id)
+            && assignment_of(part).is_some()
+            && let ExpressionKind::Lambda(lambda) = &mut part.kind
+            && let Some(body) = &mut lambda.body
+            && let [Statement { kind: StatementKind::Assign { target, operator, value }, span, .. }] =
+                body.items.as_mut_slice()
         {
-            body.items.push(Statement::new(StatementKind::Return(Some((**target).clone())), *span));
+            let (span, mut result) = (*span, (**target).clone());
+            if !effects::is_repeatable(target) {
+                if operator.is_some() {
+                    return;
+                }
+                let name = names::tagged("value", format_args!("assigned{}", span.start));
+                result = Expression::name(name.clone(), span);
+                let value = std::mem::replace(&mut **value, result.clone());
+                body.items.insert(0, build::declare(&name, None, Some(value), span));
+            }
+            body.items.push(Statement::new(StatementKind::Return(Some(result)), span));
             has_changed = true;
         }
     });

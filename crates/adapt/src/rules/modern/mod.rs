@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod constants;
+pub mod fallbacks;
 mod hoister;
 pub mod operations;
 pub mod properties;

@@ -1,7 +1,7 @@
 //! `typeof`, `delete`, `>>>`, the keys of `for … in`, the rest of a pattern, and reads that may find nothing.
 
 use gdts_core_ir::*;
-use gdts_rewrite::build;
+use gdts_rewrite::{build, effects};
 use gdts_sema::{Symbol, Ty};
 
 use crate::Context;
@@ -92,6 +92,20 @@ fn has_type(context: &Context, mut arguments: Vec<Expression>, span: Span) -> Ex
     })
 }
 
+/// Without a call, which would cost several times as much as the read.
+fn element_or_null(array: Expression, index: Expression) -> Expression {
+    let span = index.span;
+    let test = |left, operator, right| Expression::binary(operator, left, right, Spelling::Helper);
+    let size = build::method(array.clone(), "size", Vec::new());
+    let mut is_inside = test(size, BinaryOperator::Greater, index.clone());
+    if index.as_integer().is_none_or(i64::is_negative) {
+        let zero = Expression::integer(0, span);
+        let is_natural = test(index.clone(), BinaryOperator::GreaterOrEqual, zero);
+        is_inside = test(is_natural, BinaryOperator::And, is_inside);
+    }
+    build::conditional(is_inside, array.index(index), build::null(span))
+}
+
 fn lenient_read(context: &Context, read: &mut Expression) {
     let (facts, span) = (context.facts, read.span);
     if facts.symbol(read) != Symbol::Unresolved {
@@ -117,7 +131,14 @@ fn lenient_read(context: &Context, read: &mut Expression) {
         _ => return,
     };
     let object = std::mem::take(&mut **object);
+    let is_plain = |part: &Expression| {
+        part.as_path().is_some() && !effects::has_effects(context.program, facts, part)
+    };
+    let is_element = matches!(facts.ty(&object), Ty::Array(_))
+        && is_plain(&object)
+        && (key.as_integer().is_some() || is_plain(&key) && facts.ty(&key).is_integer());
     read.kind = match is_dictionary(facts.ty(&object)) {
+        _ if is_element => element_or_null(object, key).kind,
         true => build::method(object, "get", vec![key]).kind,
         false => build::call("_ts_read", vec![object, key], span).kind,
     };
