@@ -106,6 +106,16 @@ fn the_snake_game_builds_passes_tsc_and_plays() {
 }
 
 #[test]
+fn a_function_that_cases_share_is_refused() {
+    let text = "export class _A extends Node {
+        f(x: int) { switch (x) { case 1: g(); break; case 2: function g() {} } }
+    }";
+    let files = Files([("ts/a.ts".into(), text.into())].into()).in_modern();
+    let said = describe(&files.project().build()[0].diagnostics);
+    assert!(said.contains("function that the cases of a `switch` share"), "{said}");
+}
+
+#[test]
 fn a_keyword_in_a_pattern_keeps_its_object() {
     let text =
         "export class _A extends Node { f(a: any) { switch (a) { case this.class: print(a); } } }";

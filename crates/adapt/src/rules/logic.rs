@@ -45,7 +45,9 @@ fn gives_operand(context: &Context, expression: &Expression) -> bool {
     match &expression.kind {
         ExpressionKind::Binary { left, right, .. } if expression.is_logical() => {
             [left, right].into_iter().any(|part| {
-                *context.facts.ty(part) != Ty::BOOL
+                // A test that `typeof` became has no fact.
+                let is_test = matches!(part.kind, ExpressionKind::Test { .. });
+                !is_test && *context.facts.ty(part) != Ty::BOOL
                     || gives_operand(context, part)
                     || was_operation(part)
             })
@@ -188,6 +190,21 @@ pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
     has_changed
 }
 
+/// In modern `a || b` has the type of its operands, so its `bool(…)` must be there before other rules ask for
+/// types. Returns whether it has changed the member.
+pub fn protect_values(context: &Context, member: &mut Member) -> bool {
+    if !context.program.settings.is_modern {
+        return false;
+    }
+    let values = values(context, member, &mut conditions(member));
+    walk::expressions(member, |expression| {
+        if values.contains(&expression.id) {
+            build::pass_to("bool", expression);
+        }
+    });
+    !values.is_empty()
+}
+
 pub fn protect(context: &Context, module: &mut Module) {
     let mut conditions = conditions(module);
     let values = values(context, module, &mut conditions);
@@ -253,7 +270,7 @@ pub fn lower(context: &mut Context, module: &mut Module) {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{lowered, lowered_in_modern, raised};
+    use crate::testing::{lowered, lowered_in_modern, raised, raised_in_modern};
 
     #[test]
     fn an_operand_as_the_value_is_reported() {
@@ -291,6 +308,25 @@ mod tests {
         func f(a, items: Array[int]):
             print(a and items, a or a > 1)
         different-meaning at `items`: in TypeScript this is always true, and in GDScript only if it holds anything
+        ");
+    }
+
+    #[test]
+    fn in_modern_an_untyped_operand_keeps_its_operator() {
+        let source = "func f(a, b): set_process(a.on and b > 1)";
+        insta::assert_snapshot!(raised_in_modern(source), @r"
+        f(a: any, b: any) {
+          this.set_process(bool(a.on && b > 1));
+        }
+        ");
+    }
+
+    #[test]
+    fn a_type_test_is_a_boolean() {
+        let source = r#"f(u: int | string) { print(typeof u === "string"); }"#;
+        insta::assert_snapshot!(lowered_in_modern(source), @r"
+        func f(u):
+            print(u is String or u is StringName)
         ");
     }
 }

@@ -19,6 +19,9 @@ pub fn protect(program: &Program, file: FileId) -> Module {
     analyzed.rewrite_members(analyzed.members(), |context, member| {
         dictionaries::protect(context, member)
     });
+    analyzed.rewrite_members(analyzed.members(), |context, member| {
+        logic::protect_values(context, member)
+    });
     // An escape changes the types of what is computed from it, which may then need one too.
     (0..DOWNCAST_ROUNDS + LOOSENING_ROUNDS).fold(analyzed.members(), |unsettled, round| {
         analyzed.rewrite_members(unsettled, |context, member| {

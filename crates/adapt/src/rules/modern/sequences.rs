@@ -194,12 +194,6 @@ mod tests {
     }
 
     #[test]
-    fn a_function_that_cases_share_is_refused() {
-        let source = "f(x: int) { switch (x) { case 1: g(); break; case 2: function g() {} } }";
-        insta::assert_snapshot!(lowered(source), @"");
-    }
-
-    #[test]
     fn a_function_expression_sees_its_own_name() {
         let source = "f() { return function own() { return own; }; }";
         insta::assert_snapshot!(lowered(source), @r"

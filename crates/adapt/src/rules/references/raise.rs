@@ -135,10 +135,16 @@ impl Raising<'_, '_> {
         if let Some(path) = &base.path {
             let is_anonymous =
                 |file: &usize| program.class(program.file_class(*file)).name.is_none();
+            // A constant of that name would take the import's place.
+            let is_free = |file: &usize| {
+                let name = program.typescript_name(*file);
+                program.nesting(id).all(|class| program.own_member(class, &name).is_none())
+            };
             if let Some(name) = self
                 .imports
                 .script_at(path)
                 .filter(is_anonymous)
+                .filter(is_free)
                 .and_then(|file| self.imports.class_name(file))
             {
                 base.names.insert(0, name);

@@ -145,7 +145,7 @@ impl Escapes<'_, '_, '_> {
 
     /// To `tsc`, arithmetic on `any` gives a `number`. `gd.ops` gives `any`, as it may be a vector.
     pub fn tighten(&mut self, value: &mut Expression) {
-        if !self.ty(value).is_dynamic() {
+        if !self.ty(value).is_dynamic() || value.is_logical() {
             return;
         }
         match &mut value.kind {
