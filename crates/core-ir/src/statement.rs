@@ -151,6 +151,20 @@ impl Block {
         }
     }
 
+    /// Puts statements at the top which must not see the variables that the block declares.
+    pub fn prepend_outside(&mut self, above: Vec<Statement>) {
+        let hides = |statement: &Statement| {
+            matches!(&statement.kind, StatementKind::Variable(own) if above.iter().any(|part| {
+                crate::each::any(part, |used| used.as_name() == Some(&own.name))
+            }))
+        };
+        if self.items.iter().any(hides) {
+            let scope = StatementKind::Scope(Self::expanded(std::mem::take(&mut self.items)));
+            self.items.push(Statement::new(scope, above[0].span));
+        }
+        self.items.splice(..0, above);
+    }
+
     /// Whether a statement here or in a nested block passes `test`. Lambdas are not entered, and
     /// neither are loops unless `enter_loops` says so.
     pub fn any_statement(&self, enter_loops: bool, test: &impl Fn(&Statement) -> bool) -> bool {

@@ -188,7 +188,7 @@ pub fn walk_statement(pass: &mut impl Hoist, statement: &mut Statement) {
                     build::not(condition),
                     vec![Statement::new(StatementKind::Break, span)],
                 ));
-                body.items.splice(..0, test);
+                body.prepend_outside(test);
             }
         }
         StatementKind::For { iterable, body, .. } => {

@@ -180,6 +180,18 @@ impl Analyzer<'_, '_> {
             (ExpressionKind::Await(awaited), _) if matches!(of(awaited), Ty::Signal(_)) => {
                 Ty::Variant
             }
+            // It goes through `callv`.
+            (ExpressionKind::Call { callee, arguments }, _)
+                if matches!(
+                    self.facts.symbol(callee),
+                    Symbol::Member(_) | Symbol::Engine(..) | Symbol::Global(_)
+                ) && arguments
+                    .items
+                    .iter()
+                    .any(|one| one.arguments_of(intrinsic::SPREAD).is_some()) =>
+            {
+                Ty::Variant
+            }
             (ExpressionKind::Call { callee, .. }, _) => {
                 match (self.facts.symbol(callee), of(callee)) {
                     (Symbol::Global(global), _) if global.name == "range" => Ty::array(Ty::Variant),

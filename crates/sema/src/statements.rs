@@ -202,7 +202,12 @@ impl Analyzer<'_, '_> {
             }
         }
         self.block(body);
-        step.iter().for_each(|step| self.statement(step));
+        for step in step {
+            self.statement(step);
+            if let StatementKind::Variable(variable) = &step.kind {
+                self.declare(variable);
+            }
+        }
         self.flow = after;
     }
 

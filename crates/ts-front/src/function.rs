@@ -257,17 +257,7 @@ impl Reader<'_> {
 
 fn after(parts: Vec<Statement>, mut body: Block) -> Block {
     body.expanded |= !parts.is_empty();
-    // A default does not see the body's variables.
-    let hides = |statement: &Statement| {
-        matches!(&statement.kind, StatementKind::Variable(own) if parts.iter().any(|part| {
-            each::any(part, |used| used.as_name() == Some(&own.name))
-        }))
-    };
-    if body.items.iter().any(hides) {
-        let scope = StatementKind::Scope(List::expanded(std::mem::take(&mut body.items)));
-        body.items.push(Statement::new(scope, parts[0].span));
-    }
-    body.items.splice(..0, parts);
+    body.prepend_outside(parts);
     body
 }
 

@@ -13,15 +13,17 @@ pub struct Mismatch {
     pub span: Span,
 }
 
-/// `is_changed` tells the units that the edit is about.
+/// `is_changed` tells the units that the edit is about. If the TypeScript has declarations beside its
+/// class, not every order of functions can be written.
 pub fn mismatches(
     wanted: &Module,
     result: &Module,
     is_changed: &dyn Fn(&str) -> bool,
+    is_mixed: bool,
 ) -> Vec<Mismatch> {
     let mut found = Vec::new();
     if compare(wanted, result).is_some() {
-        class("", [wanted, result].map(Headed::file), is_changed, &mut found);
+        class("", [wanted, result].map(Headed::file), is_changed, is_mixed, &mut found);
     }
     found
 }
@@ -30,6 +32,7 @@ fn class(
     path: &str,
     [wanted, result]: [Headed; 2],
     is_changed: &dyn Fn(&str) -> bool,
+    is_mixed: bool,
     found: &mut Vec<Mismatch>,
 ) {
     if let Some(Difference { span, .. }) = compare(&wanted.alone(), &result.alone()) {
@@ -50,12 +53,16 @@ fn class(
             (Some(unit), Some((position, _, other))) => {
                 // Imports come first, wherever their constants stood.
                 let last = &mut last_positions[usize::from(unit.is_in_namespace())];
-                let is_in_order = is_preload(unit) || std::mem::replace(last, position) <= position;
+                let is_function =
+                    unit.named().is_some_and(|own| matches!(own.kind, MemberKind::Function(_)));
+                let is_in_order = is_preload(unit)
+                    || is_mixed && is_function
+                    || std::mem::replace(last, position) <= position;
                 span.take_if(|_| is_in_order);
                 if let [Some(inner), Some(built)] =
                     [unit, other].map(|unit| Headed::inner(unit.named()?))
                 {
-                    class(&format!("{name}."), [inner, built], is_changed, found);
+                    class(&format!("{name}."), [inner, built], is_changed, false, found);
                 } else {
                     span = span.or_else(|| difference(&unit.alone(), other.alone()));
                 }

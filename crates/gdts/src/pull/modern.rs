@@ -30,6 +30,11 @@ fn tagged(program: &Program, file: FileId, is_top: bool) -> Names {
     named.collect()
 }
 
+/// Whether a file has a class, and declarations beside it.
+pub fn is_mixed(program: &Program, file: FileId) -> bool {
+    !program.is_module(file) && !tagged(program, file, true).is_empty()
+}
+
 /// Whether a member could stand outside a class.
 fn needs_no_class(member: &Member) -> bool {
     match &member.kind {
@@ -89,6 +94,8 @@ impl<'a> Modern<'a> {
         let is_plain = class.base.as_ref().is_none_or(|base| base.names == ["RefCounted"])
             && script.class.name.is_none()
             && class.annotations.is_empty()
+            // One of those would be taken for the script.
+            && !top.iter().any(|member| matches!(member.kind, MemberKind::Class(_)))
             && class.description.is_empty();
         class.name.take_if(|_| is_module && is_plain && class.members.items.is_empty());
         top

@@ -7,7 +7,7 @@ use gdts_sema::{FileId, Language, Program};
 use super::draft::{Draft, Drafter, source_at};
 use super::merge::Merged;
 use super::splice::{Spliced, Splicer};
-use super::{Pull, check, finish, simplified};
+use super::{Pull, check, finish, modern, simplified};
 use crate::sources::{self, Problems, Text};
 use crate::{Diagnostic, Severity};
 
@@ -116,7 +116,8 @@ impl Rewrite<'_> {
             };
             Fault { member: name, place: span, message }
         };
-        let mismatches = check::mismatches(&new.script_tree, &result, &is_changed);
+        let is_mixed = modern::is_mixed(self.program, self.file);
+        let mismatches = check::mismatches(&new.script_tree, &result, &is_changed, is_mixed);
         if mismatches.is_empty() {
             Ok((text, warnings))
         } else {

@@ -22,22 +22,21 @@ impl Fragments<'_> {
     pub fn file(self, top: &[Member], module: &Module) -> Printed {
         let preamble = (!module.preamble.is_empty())
             .then(|| document![comments::lines(&module.preamble), comments::blank_line()]);
-        let top = top.iter().map(|member| {
-            let declaration = Context::default().declaration(member);
-            comments::line(&member.trivia, false, declaration)
-        });
-        let top: Vec<_> = top.collect();
+        let line = |member: &Member| {
+            comments::line(&member.trivia, false, Context::default().declaration(member))
+        };
+        // The first class of a file is its script.
+        let is_class = |member: &&Member| matches!(member.kind, MemberKind::Class(_));
+        let above: Document = top.iter().filter(|member| !is_class(member)).map(line).collect();
+        let below: Document = top.iter().filter(is_class).map(line).collect();
         let class = match module.class.name {
-            Some(_) => {
-                document![
-                    (!top.is_empty()).then(comments::blank_line),
-                    class::file_class(&module.class)
-                ]
-            }
+            Some(_) => document![
+                (!top.is_empty()).then(comments::blank_line),
+                class::file_class(&module.class)
+            ],
             None => comments::closing(&module.class.members.closing, top.is_empty()),
         };
-        document![preamble, top.into_iter().collect::<Document>(), class]
-            .render(WIDTH, self.level, 0)
+        document![preamble, above, class, below].render(WIDTH, self.level, 0)
     }
 
     pub fn value(self, value: &Expression) -> String {

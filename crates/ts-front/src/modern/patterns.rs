@@ -89,8 +89,13 @@ impl Reader<'_> {
         binding: Binding,
         statements: &mut Vec<Statement>,
     ) {
-        if let (Pat::Ident(name), Binding::Declare) = (pattern, binding) {
-            self.bind(pattern, value, binding, statements);
+        let is_there = matches!(
+            fallback.kind,
+            ExpressionKind::Number { .. } | ExpressionKind::Text { .. } | ExpressionKind::Bool(_)
+        );
+        if let (Pat::Ident(name), Binding::Declare, true) = (pattern, binding, is_there) {
+            // A lambda that reads the variable must not take it to be `null` either.
+            self.bind(pattern, value.asserted(None), binding, statements);
             let own = Expression::name(name.sym.as_str(), span(pattern));
             return statements.push(build::when(
                 build::is_null(own.clone()),

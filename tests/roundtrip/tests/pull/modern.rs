@@ -7,7 +7,7 @@ use crate::edited;
 
 const LOOT: &str = r#"export const LIMIT = 9;
 
-export function clamp(node: Node2D | null, [low, high = LIMIT]: int[]): float {
+export function clamp(node: Node2D | null, [low, high = 2]: int[]): float {
   print("clamping");
   return node?.rotation ?? low + high;
 }
@@ -28,6 +28,8 @@ const HERO: &str = r#"import { worth } from "./loot";
 
 const SPEED = 5;
 
+class Bag {}
+
 export class _Hero extends Node {
   #kinds: int[] = [1];
 
@@ -35,6 +37,8 @@ export class _Hero extends Node {
     return worth(this.#kinds.at(-1) ?? SPEED);
   }
 }
+
+export function rest(): void {}
 "#;
 
 fn pulled(script: &str, edit: impl Fn(&str) -> String) -> Pulled {

@@ -39,9 +39,15 @@ pub fn lower(context: &Context, statement: &mut Statement) {
         **iterable = source;
         return;
     }
-    let sets = |part: &Expression| facts.builtin(part).is_some_and(|builtin| builtin.name == "set");
+    let calls = |names: &[&str]| {
+        each::any(
+            &*body,
+            |part| matches!(&part.kind, ExpressionKind::Member { name, .. } if names.contains(&name.as_str())),
+        )
+    };
+    let may_resize = is_array && (!is_steady || calls(&["push", "append"]));
     // A copy of the entries will do.
-    if is_array && !is_steady || is_steady && part == Part::Value && !each::any(body, sets) {
+    if is_steady && part == Part::Value && !calls(&["set"]) {
         return;
     }
     let name = |name: &Name| Expression::name(name.clone(), span);
@@ -53,7 +59,15 @@ pub fn lower(context: &Context, statement: &mut Statement) {
         above.push(build::declare(&fresh, None, Some(value), span));
         name(&fresh)
     };
-    let repeat = if is_steady {
+    let repeat = if may_resize {
+        // Godot's own loop follows the array's length.
+        let index = store("index", Expression::integer(-1, span));
+        let element = Variable::new(context.fresh_name("element"), span);
+        bind(context, &mut variable, &mut body, part, [index.clone(), build::reference(&element)]);
+        let one = Expression::integer(1, span);
+        body.items.insert(0, build::assign(index, Some(BinaryOperator::Add), one));
+        StatementKind::For { variable: Box::new(element), iterable: Box::new(source), body }
+    } else if is_steady {
         if may_replace(&source, &body) {
             source = store("entries", source);
         }
@@ -124,7 +138,10 @@ fn bind(
             for statement in &mut body.items {
                 let Some(position) = half(context, variable, statement) else { break };
                 walk::variables(statement, |declared| {
-                    let id = declared.value.as_ref().map(|read| read.id).unwrap_or_default();
+                    // A name is known by its id, and any other value has its type by it.
+                    let read =
+                        declared.value.as_ref().filter(|_| halves[position].as_name().is_none());
+                    let id = read.unwrap_or(&halves[position]).id;
                     declared.value = Some(Expression { id, ..halves[position].clone() });
                     declared.declared.get_or_insert(Type::new(TypeKind::Any, span));
                 });

@@ -130,6 +130,15 @@ fn drop_results(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
     unused
 }
 
+/// Godot works the value of an assignment out before its key.
+fn may_swap(context: &Context, arguments: &[Expression]) -> bool {
+    let Context { program, facts, .. } = *context;
+    let [key, value] = arguments else { return true };
+    [(key, value), (value, key)].into_iter().all(|(one, other)| {
+        !effects::has_effects(program, facts, one) || effects::is_fixed(program, facts, other)
+    })
+}
+
 /// `map.set(key, value)` as a statement is an assignment, and an assignment to `length` a call.
 fn store(context: &mut Context, statement: &mut Statement, ordered: &FxHashSet<NodeId>) {
     let (facts, span) = (context.facts, statement.span);
@@ -140,6 +149,7 @@ fn store(context: &mut Context, statement: &mut Statement, ordered: &FxHashSet<N
                 && let ExpressionKind::Member { object, line_break: None, .. } = &mut callee.kind
                 && effects::is_repeatable(object)
                 && !arguments.has_comments()
+                && may_swap(context, &arguments.items)
                 && arguments.items.first().is_some_and(|key| forms::is_plain_key(context, key))
                 && !arguments.items.iter().any(|part| spread(part).is_some())
             {

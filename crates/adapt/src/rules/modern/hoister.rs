@@ -182,7 +182,7 @@ impl<'c, 'p, 'a> Hoister<'c, 'p, 'a> {
             if std::mem::take(&mut repeat.runs_once_first) {
                 repeat.step = test;
             } else {
-                repeat.body.items.splice(..0, test);
+                repeat.body.prepend_outside(test);
             }
         }
     }

@@ -109,6 +109,8 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
         else {
             return false;
         };
+        let is_restated = *facts.ty(value) == facts.ty(value.unasserted()).without_null();
+        let value = if is_restated { value.unasserted() } else { value };
         let source =
             if let ExpressionKind::Call { callee, .. } = &value.kind { callee } else { value };
         let stated = match facts.symbol(source) {
