@@ -58,6 +58,7 @@ impl<'p, 'a> Desugared<'p, 'a> {
             let mut has_changed = logic::rewrite(context, member)
                 | modern::arguments::copy_fields(context, member, &assigned)
                 | modern::arguments::return_assigned(context, member)
+                | modern::tuples::rewrite(context, member)
                 | modern::fallbacks::rewrite(context, member);
             if context.program.settings.is_modern {
                 walk::expressions(member, |call| {

@@ -9,3 +9,4 @@ pub mod properties;
 pub mod sequences;
 pub mod spread;
 pub mod tagged_names;
+pub mod tuples;
