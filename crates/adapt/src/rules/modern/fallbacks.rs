@@ -101,7 +101,7 @@ fn pass_default(context: &Context, call: &mut Expression, fallback: &Expression)
         && matches!(facts.ty(object), Ty::Map(types) if types[1] == *facts.ty(fallback))
         && is_literal(fallback)
         && (facts.ty(key).is_integer() || facts.ty(key).is_text())
-        && [&**object, key].iter().all(|part| !effects::has_effects(program, facts, *part));
+        && [&**object, key].iter().all(|part| !effects::has_effects(program, facts, part));
     if fits {
         arguments.items.push(fallback.clone());
         *call = std::mem::take(call).asserted(None);

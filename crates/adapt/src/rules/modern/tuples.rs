@@ -29,7 +29,7 @@ pub fn rewrite(context: &Context, member: &mut Member) -> bool {
             && names::untagged(&variable.name).is_none()
             && !assigned.contains(&variable.id)
         {
-            variable.declared = Some(Type::named(*name, variable.span));
+            variable.declared = Some(Type::named(name, variable.span));
             has_changed = true;
         }
     });
