@@ -173,6 +173,7 @@ impl Reader<'_> {
             ast::ClassMember::Method(method)
                 if method.function.body.is_none() && !method.is_abstract =>
             {
+                self.note_signature(span(&method.key), &method.function);
                 return self.erase(whole);
             }
             ast::ClassMember::Constructor(constructor) if constructor.body.is_none() => {
@@ -272,7 +273,7 @@ impl Reader<'_> {
                 field.accessors = self.comments.list(accessors, first.span.until(second.span));
                 first.span.end = second.span.end;
             }
-            field.variable.declared = field.variable.declared.take().or(other.variable.declared);
+            settle_type(field, other.variable.declared);
         }
         first.annotations.extend(second.annotations);
         None
@@ -312,6 +313,40 @@ fn accessor(name: Name, mut function: Function, is_setter: bool, span: Span) -> 
         trivia: Trivia::default(),
     };
     Field { variable, is_static, accessors: vec![accessor].into() }
+}
+
+/// GDScript has one type for a property, and a setter may take more than its getter gives.
+fn settle_type(field: &mut Field, second: Option<Type>) {
+    let parts = |written: &Type| match &written.kind {
+        TypeKind::Union(parts) => {
+            let values = parts.iter().filter(|part| !matches!(part.kind, TypeKind::Null));
+            (values.count(), parts.len())
+        }
+        _ => (1, 1),
+    };
+    let erased = |written: Type| {
+        let span = written.span;
+        Some(Type::new(TypeKind::Erased(Box::new(written)), span))
+    };
+    let mut both = (field.variable.declared.take(), second);
+    if field.accessors.items[0].is_setter {
+        both = (both.1, both.0);
+    }
+    field.variable.declared = match both {
+        (Some(given), Some(taken)) if parts(&taken).0 > parts(&given).0 => {
+            for accessor in field.accessors.items.iter_mut().filter(|own| own.is_setter) {
+                if let AccessorBody::Inline(setter) = &mut accessor.body
+                    && let [value] = setter.parameters.items.as_mut_slice()
+                {
+                    value.variable.declared = erased(taken.clone());
+                }
+            }
+            erased(given)
+        }
+        (Some(given), Some(taken)) if parts(&taken) > parts(&given) => Some(taken),
+        (given, taken) if field.accessors.items[0].is_setter => taken.or(given),
+        (given, taken) => given.or(taken),
+    };
 }
 
 pub fn takes_one_value(setter: &Function) -> bool {

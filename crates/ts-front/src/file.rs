@@ -185,7 +185,10 @@ impl Reader<'_> {
                 self.module.externals.extend(names.map(|name| Name::from(name.sym.as_str())));
                 self.erase(whole);
             }
-            ast::Decl::Fn(function) if function.function.body.is_none() => self.erase(whole),
+            ast::Decl::Fn(function) if function.function.body.is_none() => {
+                self.note_signature(span(&function.ident), &function.function);
+                self.erase(whole)
+            }
             ast::Decl::TsModule(ambient) => {
                 let items = ambient
                     .body

@@ -19,6 +19,7 @@ impl Reader<'_> {
         if function.is_generator {
             self.report(Code::Unsupported, name, "GDScript has no generators", "return an array");
         }
+        let overloaded = self.overloaded_result(name);
         let body = function.body.as_ref();
         let head =
             Span { start: name.end, end: body.map_or(span(function).end, |body| span(body).start) };
@@ -29,7 +30,10 @@ impl Reader<'_> {
             returns: function
                 .return_type
                 .as_ref()
-                .map(|returns| self.written_type(&returns.type_ann)),
+                .map(|returns| self.written_type(&returns.type_ann))
+                .map(|returns| {
+                    overloaded.filter(|_| matches!(returns.kind, TypeKind::Any)).unwrap_or(returns)
+                }),
             body: body
                 .filter(|body| !is_abstract(body))
                 .map(|body| after(parts, self.function_body(&body.stmts, span(body)))),

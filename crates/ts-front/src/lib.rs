@@ -13,6 +13,7 @@ mod helpers;
 mod matching;
 mod modern;
 mod nesting;
+mod overloads;
 mod statement;
 mod types;
 
@@ -70,6 +71,7 @@ pub fn parse(source: &str) -> Parsed {
         diagnostics: Vec::new(),
         module: Module::default(),
         jumps: Jumps::default(),
+        signatures: Vec::new(),
         private_names: Vec::new(),
         temporaries: 0,
         type_parameters: Vec::new(),
@@ -86,6 +88,7 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     module: Module,
     jumps: Jumps,
+    signatures: overloads::Signatures,
     /// The tag of each `#name` in the classes around, innermost last.
     private_names: Vec<(Name, Name)>,
     /// How many variables have been made up.

@@ -80,6 +80,7 @@ impl Reader<'_> {
                 return self.erase(whole);
             }
             Stmt::Decl(ast::Decl::Fn(function)) if function.function.body.is_none() => {
+                self.note_signature(span(&function.ident), &function.function);
                 return self.erase(whole);
             }
             Stmt::Decl(ast::Decl::Fn(function)) => self.nested_function(function),
@@ -325,7 +326,7 @@ impl Reader<'_> {
             };
         variable.declared = declared.or(variable.declared);
         let mut body = self.clause(std::slice::from_ref(body), iterable.span.end);
-        body.items.splice(..0, parts);
+        body.prepend_outside(parts);
         StatementKind::For { variable: Box::new(variable), iterable: Box::new(iterable), body }
     }
 

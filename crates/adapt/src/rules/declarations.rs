@@ -37,6 +37,15 @@ fn each_variable(module: &mut Module, visit: impl FnMut(&mut Variable, Kind)) {
                     self.declare(&mut field.variable, Kind::Property);
                     for accessor in &mut field.accessors.items {
                         if let AccessorBody::Inline(function) = &mut accessor.body {
+                            // Only a setter that takes more than the getter gives has a type of its own.
+                            let own = function
+                                .parameters
+                                .items
+                                .iter_mut()
+                                .map(|value| &mut value.variable);
+                            for value in own.filter(|value| value.declared.is_some()) {
+                                self.declare(value, Kind::Variable);
+                            }
                             function.body.iter_mut().for_each(|body| self.block(body));
                         }
                     }

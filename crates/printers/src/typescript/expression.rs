@@ -416,8 +416,14 @@ impl Context<'_> {
     }
 
     pub fn lambda(self, function: &Function) -> Document {
+        // Under a stated result, an assignment without braces would be returned.
+        let states_value = function.returns.as_ref().is_some_and(|stated| {
+            !matches!(stated.kind, TypeKind::Void | TypeKind::Any | TypeKind::Promise(_))
+                && !stated.is_named("Void")
+        });
         let only = function.body.as_ref().and_then(Block::inline_statement).filter(|only| {
-            matches!(only.kind, StatementKind::Return(Some(_)) | StatementKind::Assign { .. })
+            (matches!(only.kind, StatementKind::Return(Some(_)))
+                || matches!(only.kind, StatementKind::Assign { .. }) && !states_value)
                 && !only.trivia.has_comments()
         });
         let body =

@@ -129,7 +129,10 @@ pub fn rewrite(context: &mut Context, member: &mut Member, retyping: &mut Retypi
             (Some(Need::Elements(origin)), _) => {
                 match (origin, slot.check, containers::annotation(context, &slot.ty)) {
                     (Origin::Variable(name), _, Some(written)) => {
-                        return retyping.annotated.push((name, written));
+                        // Godot's `Array[Array]` would hide what the rows hold from the rules below.
+                        let whole = crate::spelling::spell(context, &slot.ty)
+                            .filter(|_| matches!(&slot.ty, Ty::Array(row) if row.is_container()));
+                        return retyping.annotated.push((name, whole.unwrap_or(written)));
                     }
                     (Origin::Literal, _, Some(written)) => {
                         value.wrap(|literal| build::cast(literal.unasserted().clone(), written))
