@@ -25,6 +25,15 @@ fn has_computed_label(context: &Context, choice: &Match) -> bool {
         each::any(label, |part| match (&part.kind, facts.symbol(part)) {
             (_, Symbol::Key) | (ExpressionKind::Template(_) | ExpressionKind::Await(_), _) => true,
             _ if is_chain => false,
+            // A pattern that starts with a bracket is one for a container.
+            (ExpressionKind::Index { object, .. } | ExpressionKind::Member { object, .. }, _)
+                if matches!(
+                    object.unasserted().kind,
+                    ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. }
+                ) =>
+            {
+                true
+            }
             (ExpressionKind::Call { callee, .. }, _) => {
                 !matches!(facts.symbol(callee), Symbol::Global(_) | Symbol::EngineClass(_))
                     || program.needs_running(facts, part)

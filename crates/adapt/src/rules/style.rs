@@ -106,6 +106,16 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
     super::returns::lower(&context, module);
     let kept = qualifiers::significant(&context, module);
     respell(&context, module, &kept);
+    // Lowering adds this cast only where Godot would refuse the test, and it changes no answer.
+    walk::expressions(module, |test| {
+        if let ExpressionKind::Test { value, .. } = &mut test.kind {
+            while let ExpressionKind::Cast { value: inner, target } = &mut value.kind
+                && target.is_named("Variant")
+            {
+                **value = std::mem::take(&mut **inner);
+            }
+        }
+    });
 }
 
 /// The names of all the locals in a member.

@@ -46,11 +46,20 @@ fn any_tree_that_needs_no_types_comes_back_from_typescript() {
 
 #[test]
 fn any_tree_comes_back_through_both_languages() {
+    // The trees pay no heed to types, so a few break a rule about them. Nothing else may stop one.
+    let about_types =
+        ["whatever is asserted", "bit operations on a `float`", "this target out twice"];
+    let mut refused = 0;
     for seed in 0..500 {
         let text = gdscript(&Generator::new(seed, true).module());
         let output = gdts::to_typescript(&text);
-        assert!(output.text.is_some(), "{seed}: {}\n{text}", describe(&output.diagnostics));
+        let said = describe(&output.diagnostics);
+        if output.text.is_none() {
+            assert!(about_types.iter().any(|rule| said.contains(rule)), "{seed}: {said}\n{text}");
+            refused += 1;
+        }
     }
+    assert!(refused < 50, "{refused} were refused");
 }
 
 fn quoted(text: &str) -> String {
