@@ -5,5 +5,14 @@ export class _Case extends RefCounted {
       const size: int = 7;
       print(first + second + size);
     }
+    const stock: Record<string, int> = { gold: 1 };
+    for (const key in stock) {
+      const stock = this.doubled(2);
+      print(key, stock);
+    }
+  }
+
+  doubled(count: int): int {
+    return count * 2;
   }
 }

@@ -210,13 +210,8 @@ impl<'c, 'p, 'a> Hoister<'c, 'p, 'a> {
                 "has",
                 vec![Expression::name(variable.name.clone(), variable.span)],
             );
-            body.items.insert(
-                0,
-                build::when(
-                    build::not(has_key),
-                    vec![Statement::new(StatementKind::Continue, variable.span)],
-                ),
-            );
+            let skip = Statement::new(StatementKind::Continue, variable.span);
+            body.prepend_outside(vec![build::when(build::not(has_key), vec![skip])]);
         }
     }
 }
