@@ -239,6 +239,8 @@ pub struct Variable {
     pub declared: Option<Type>,
     /// `:=` in GDScript, `gd.infer(…)` in TypeScript.
     pub is_inferred: bool,
+    /// TypeScript only: a local that is declared with `const`.
+    pub is_const: bool,
     pub value: Option<Expression>,
     /// The name.
     pub span: Span,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gdts_core_ir::*;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evolving::Evolving;
 use crate::flow::Flow;
@@ -34,6 +34,8 @@ pub(crate) struct Analyzer<'p, 'a> {
     pub flow: Flow,
     /// The local constants met so far.
     pub constants: FxHashSet<NodeId>,
+    /// The locals that hold the result of a test.
+    pub stored_tests: FxHashMap<NodeId, crate::constants::StoredTest>,
     /// The aliases being resolved, with their type arguments.
     pub unfolding: Vec<(&'a Alias, Vec<Ty>)>,
     /// How many have been, for the outermost of them.
@@ -99,6 +101,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             returned,
             flow,
             constants,
+            stored_tests: FxHashMap::default(),
             unfolding,
             unfoldings: 0,
             returns: Ty::Variant,

@@ -40,7 +40,9 @@ impl Analyzer<'_, '_> {
             self.note_unchecked(callee);
         }
         let program = self.program;
-        let known = match (symbol, arguments.first().and_then(Expression::as_string), &object) {
+        let first = arguments.first().filter(|first| self.facts.literals(first).len() < 2);
+        let text = first.and_then(|first| self.facts.texts(first).next()).map(str::to_owned);
+        let known = match (symbol, text.as_deref(), &object) {
             (Symbol::Global(global), Some(written), _)
                 if matches!(global.name, "preload" | "load") =>
             {

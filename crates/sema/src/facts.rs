@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gdts_core_ir::{Expression, ExpressionKind, NodeId};
+use gdts_core_ir::{Expression, ExpressionKind, Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::locals::Locals;
@@ -70,6 +70,8 @@ pub struct Facts {
     blank: Fact,
     pub(crate) locals: Locals,
     pub(crate) settled: FxHashSet<NodeId>,
+    /// For each `const` whose type is made of literals, those. A string starts with `'`.
+    pub(crate) literals: FxHashMap<NodeId, Vec<Name>>,
     /// The locals that start as what [`Self::may_be_missing`].
     pub(crate) looked_up: FxHashSet<NodeId>,
     /// The locals that no annotation or `:=` holds to the kind of number that they start as.
@@ -117,6 +119,22 @@ impl Facts {
     /// Whether `tsc` may refuse a comparison, or a `switch` on this subject, as pointless.
     pub fn is_settled(&self, expression: &Expression) -> bool {
         self.settled.contains(&expression.id)
+    }
+
+    /// The literals that make up the type of a local `const`. Any other expression has none.
+    pub fn literals(&self, expression: &Expression) -> &[Name] {
+        match (&expression.kind, self.symbol(expression)) {
+            (ExpressionKind::Name(_), Symbol::Local(local)) => {
+                self.literals.get(&local).map_or(&[], Vec::as_slice)
+            }
+            _ => &[],
+        }
+    }
+
+    /// The strings that `tsc` knows this to be one of, as a literal or as a local `const`.
+    pub fn texts<'a>(&'a self, expression: &'a Expression) -> impl Iterator<Item = &'a str> {
+        let held = self.literals(expression).iter().filter_map(|text| text.strip_prefix('\''));
+        expression.as_string().into_iter().chain(held)
     }
 
     /// Whether this reads a key that its object type does not name, which `tsc` takes to be there.

@@ -18,17 +18,17 @@ const MOST_LITERALS: usize = 100;
 const LONGEST_PATH: usize = 32;
 
 #[derive(Clone, Default)]
-struct Knowledge {
-    ty: Option<Ty>,
+pub(crate) struct Knowledge {
+    pub ty: Option<Ty>,
     /// The value is one of these literals.
-    only: Option<Vec<Name>>,
-    excluded: Vec<Name>,
+    pub only: Option<Vec<Name>>,
+    pub excluded: Vec<Name>,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Flow {
     /// By the text of a path such as `this.target`.
-    known: Vec<(Name, Knowledge)>,
+    pub known: Vec<(Name, Knowledge)>,
     pub is_dead: bool,
 }
 
@@ -79,7 +79,7 @@ impl Flow {
         self.known.iter().find(|(known, _)| *known == path).map(|(_, knowledge)| knowledge)
     }
 
-    fn learn(&mut self, path: Option<Name>, change: impl FnOnce(&mut Knowledge)) {
+    pub fn learn(&mut self, path: Option<Name>, change: impl FnOnce(&mut Knowledge)) {
         // `tsc` learns nothing in code that it thinks unreachable. The limit keeps a long function
         // from taking quadratic time.
         let Some(path) = path.filter(|_| !self.is_dead && self.known.len() < 200) else { return };
@@ -180,6 +180,9 @@ impl Analyzer<'_, '_> {
     /// The text of a value that `tsc` gives a type of its own.
     fn literal(&self, expression: &Expression) -> Option<Name> {
         let is_primitive = |ty: &Ty| ty.is_numeric() || ty.is_text() || *ty == Ty::BOOL;
+        if let [only] = self.facts.literals(expression) {
+            return Some(only.clone());
+        }
         match (&expression.kind, self.facts.symbol(expression)) {
             (ExpressionKind::Number { digits, .. }, _) => {
                 Some(digits.trim_end_matches(".0").into())
@@ -256,9 +259,20 @@ impl Analyzer<'_, '_> {
             }
             equal.learn(path(subject), |known| known.only = Some(vec![literal.clone()]));
             // Only a union type can lose a member.
-            if ty.is_script_enum() || ty == Ty::BOOL {
-                unequal.learn(path(subject), |known| known.excluded.push(literal));
+            let held = self.facts.literals(subject);
+            if ty.is_script_enum() || ty == Ty::BOOL || !held.is_empty() {
+                unequal.learn(path(subject), |known| {
+                    known.excluded.push(literal);
+                    if !held.is_empty() && held.iter().all(|one| known.excluded.contains(one)) {
+                        known.ty = Some(Ty::Never);
+                    }
+                });
             }
+        } else if let [own @ [_, ..], others @ [_, ..]] =
+            [subject, other].map(|side| self.facts.literals(side))
+            && !own.iter().any(|literal| others.contains(literal))
+        {
+            self.facts.settled.insert(comparison);
         }
         [equal, unequal]
     }
@@ -322,6 +336,7 @@ impl Analyzer<'_, '_> {
     /// The outcomes of a type test, or of a value that stands as a condition.
     fn test(&mut self, condition: &Expression) -> [Flow; 2] {
         let mut outcomes = [self.flow.clone(), self.flow.clone()];
+        self.narrow_by_constant(condition, &mut outcomes);
         if let Some((value, types)) = self.split_by_test(condition) {
             for (outcome, ty) in outcomes.iter_mut().zip(types) {
                 outcome.learn(path(value), |known| known.ty = Some(ty));
@@ -451,7 +466,7 @@ impl Analyzer<'_, '_> {
         }
     }
 
-    fn literals(&self, value: &Expression) -> Option<Vec<Name>> {
+    pub fn literals(&self, value: &Expression) -> Option<Vec<Name>> {
         match &value.kind {
             ExpressionKind::Conditional { then, otherwise, .. } => {
                 Some([self.literals(then)?, self.literals(otherwise)?].concat())

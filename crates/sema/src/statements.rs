@@ -98,8 +98,10 @@ impl Analyzer<'_, '_> {
                     matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
                 );
                 self.watch_local(variable);
+                self.note_test(variable);
                 let ty = self.variable(variable, Ty::Variant);
                 self.assign_path(variable.name.clone(), &ty, variable.value.as_ref());
+                self.note_literals(variable);
                 if self.language == Language::GdScript {
                     self.declare(variable);
                 }

@@ -149,7 +149,9 @@ impl Reader<'_> {
                 read[first..].iter_mut().last().into_iter().for_each(|last| last.span = own);
                 continue;
             }
-            let variable = Box::new(self.variable(&declarator.name, value));
+            let is_const = variables.kind == ast::VarDeclKind::Const;
+            let variable =
+                Box::new(Variable { is_const, ..self.variable(&declarator.name, value) });
             let kind = match value.and_then(helper_call) {
                 Some(("const", _)) => StatementKind::Constant(variable),
                 _ => StatementKind::Variable(variable),
@@ -324,6 +326,8 @@ impl Reader<'_> {
                     return StatementKind::Pass;
                 }
             };
+        variable.is_const =
+            head.as_var_decl().is_some_and(|head| head.kind == ast::VarDeclKind::Const);
         variable.declared = declared.or(variable.declared);
         let mut body = self.clause(std::slice::from_ref(body), iterable.span.end);
         body.prepend_outside(parts);

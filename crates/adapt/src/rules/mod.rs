@@ -35,4 +35,5 @@ pub mod support;
 pub mod tsc_escapes;
 pub mod typed_slots;
 pub mod types;
+pub mod unassigned;
 pub mod void_operands;

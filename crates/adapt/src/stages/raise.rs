@@ -72,6 +72,7 @@ fn raise_with(
         inferred_types::raise(context, module, &assignments);
         // What has no type by now gets `any`.
         declarations::raise(context, module, &assignments);
+        unassigned::raise(context, module);
         types::raise(module);
         matching::raise(context, module);
         // Whether `super(…)` can open a constructor depends on each `this` being written out.

@@ -11,6 +11,10 @@ fn label(number: usize) -> String {
     if number > 1 { format!("loop{number}") } else { "loop".into() }
 }
 
+fn keyword(variable: &Variable) -> &'static str {
+    if variable.is_const { "const " } else { "let " }
+}
+
 /// Whether a `break` of this loop stands in a `switch`.
 fn needs_label(body: &Block) -> bool {
     let breaks = |statement: &Statement| matches!(statement.kind, StatementKind::Break);
@@ -50,7 +54,7 @@ impl Context<'_> {
                 document![self.effect(statement), ";"]
             }
             StatementKind::Variable(variable) => {
-                document!["let ", self.variable(variable, None), ";"]
+                document![keyword(variable), self.variable(variable, None), ";"]
             }
             StatementKind::Constant(variable) => {
                 document!["const ", self.variable(variable, Some("gd.const")), ";"]
@@ -66,7 +70,10 @@ impl Context<'_> {
                     }
                     None => self.expression(iterable),
                 };
-                self.repeat(document!["for (let ", &variable.name, " of ", iterable, ")"], body)
+                self.repeat(
+                    document!["for (", keyword(variable), &variable.name, " of ", iterable, ")"],
+                    body,
+                )
             }
             StatementKind::Match(choice) => self.choice(choice),
             StatementKind::Return(None) => "return;".into(),

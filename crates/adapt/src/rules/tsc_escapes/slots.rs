@@ -100,6 +100,7 @@ impl Escapes<'_, '_, '_> {
             ExpressionKind::Unary { operand, .. } => {
                 matches!(operand.kind, ExpressionKind::Number { .. })
             }
+            ExpressionKind::Name(_) if !self.context.facts.literals(value).is_empty() => true,
             ExpressionKind::Name(_) | ExpressionKind::Member { .. } => {
                 matches!(self.context.facts.symbol(value), Symbol::Member(member) if self.context.program.member(member).role.is_constant())
             }

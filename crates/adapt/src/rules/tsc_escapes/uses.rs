@@ -223,9 +223,9 @@ impl Escapes<'_, '_, '_> {
         };
         match &owner {
             Ty::Dictionary(_) => {
-                let method =
-                    index.as_string().map(|name| self.context.program.access(&owner, name, true).0);
-                if method.is_some_and(|method| method != Symbol::Unresolved) {
+                let is_method =
+                    |name| self.context.program.access(&owner, name, true).0 != Symbol::Unresolved;
+                if self.context.facts.texts(index).any(is_method) {
                     self.assert(index, Type::named("String", index.span).kind);
                 }
             }
