@@ -5,6 +5,7 @@ mod disk;
 mod engine;
 mod failure;
 mod finding;
+mod framing;
 mod locations;
 mod outputs;
 mod progress;
@@ -67,6 +68,10 @@ enum Command {
     OpenEditor(open_editor::Arguments),
     /// Serve diagnostics and quick fixes to an editor, over standard input and output
     Lsp(lsp::Arguments),
+    /// Debug the game at its TypeScript lines for an editor, over standard input and output
+    Dap,
+    #[command(hide = true)]
+    Tether(engine::tether::Arguments),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the JSON Schema of gdts.json
@@ -99,6 +104,10 @@ fn main() -> ExitCode {
         Command::Trace(place) => run::trace(&place),
         Command::OpenEditor(arguments) => open_editor::run(&arguments),
         Command::Lsp(_) => lsp::run(),
+        Command::Dap => dap::run(),
+        Command::Tether(arguments) => {
+            engine::tether::hold(&arguments).map(|status| std::process::exit(status))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "gdts", &mut script);

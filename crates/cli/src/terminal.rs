@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use annotate_snippets::{Group, Level, Renderer};
 use anstyle::AnsiColor;
@@ -27,7 +28,19 @@ fn finish(written: std::io::Result<()>) -> Result<()> {
     }
 }
 
+type Listener = Box<dyn Fn(&str) + Send + Sync>;
+
+static LISTENER: OnceLock<Listener> = OnceLock::new();
+
+/// From now on, each line goes there without its colours, and not to standard error.
+pub fn redirect(listener: impl Fn(&str) + Send + Sync + 'static) {
+    LISTENER.get_or_init(|| Box::new(listener));
+}
+
 pub fn say(line: &str) {
+    if let Some(listener) = LISTENER.get() {
+        return listener(&anstream::adapter::strip_str(line).to_string());
+    }
     crate::progress::clear();
     // There is nowhere left to report that standard error is closed.
     let _ = writeln!(anstream::stderr(), "{line}");

@@ -39,6 +39,7 @@ mod assertion;
 mod build;
 mod check;
 mod configuration;
+mod declarations;
 mod diagnostic;
 pub mod disk;
 mod lines;
@@ -63,6 +64,7 @@ mod upgrade;
 
 pub use assertion::assert_round_trips;
 pub use configuration::{Configuration, Dialect, LineEnds, Style};
+pub use declarations::Declaration;
 pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
 pub use disk::OpenError;
 pub use output::Output;

@@ -4,7 +4,9 @@ use std::fmt;
 
 use crate::analysis::{Analysis, Store};
 use crate::sources::{self, Source};
-use crate::{Checks, Diagnostic, Output, Project, build, check, threads, typings};
+use crate::{
+    Checks, Declaration, Diagnostic, Output, Project, build, check, declarations, threads, typings,
+};
 
 self_cell::self_cell! {
     struct Analyzed {
@@ -75,6 +77,11 @@ impl Snapshot {
     /// As [`Project::build_where`].
     pub fn build_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
         self.ask(|analysis| build::outputs(analysis, &is_wanted))
+    }
+
+    /// What the script of the TypeScript file at `path` declares, but for its classes and enums.
+    pub fn declarations(&self, path: &str) -> Vec<Declaration> {
+        self.ask(|analysis| declarations::declarations(analysis, path))
     }
 
     /// As [`Project::check`].

@@ -3,7 +3,9 @@
 pub mod build;
 pub mod check;
 pub mod convert;
+pub mod dap;
 pub mod init;
+mod live;
 pub mod lsp;
 pub mod migrate;
 pub mod open_editor;

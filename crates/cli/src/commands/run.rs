@@ -6,9 +6,12 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 
+use gdts_debugger::Mailbox;
+
+use super::live::{self, Live};
 use super::{Outcome, Place, build};
-use crate::engine::{self, Engine};
-use crate::failure::{OnDisk, Result};
+use crate::engine::Engine;
+use crate::failure::{Failure, OnDisk, Result};
 use crate::locations::Locations;
 use crate::terminal;
 use crate::workspace::Purpose;
@@ -17,27 +20,25 @@ use crate::workspace::Purpose;
 pub struct Arguments {
     #[command(flatten)]
     place: Place,
+    /// Go on building, and swap each changed script into the running game
+    #[arg(long)]
+    watch: bool,
     /// Passed on to Godot, which is $GODOT_PATH or on the PATH
     #[arg(last = true)]
     godot_arguments: Vec<OsString>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.watch {
+        return play(arguments);
+    }
     let (workspace, engine) = (arguments.place.workspace()?, Engine::require()?);
     if build::build(&workspace, &build::Choices::default())? != Outcome::Success {
         terminal::say("Godot was not started.");
         return Ok(Outcome::InputErrors);
     }
     let contents = workspace.read(Purpose::Building)?;
-    if engine::is_cache_stale(&workspace, &contents)? {
-        terminal::say("Importing the project.");
-        let mut import = engine.command(&workspace.folder.godot_root());
-        import
-            .args(["--headless", "--import"])
-            .stdin(Stdio::null())
-            .output()
-            .on_disk("run", &engine.0)?;
-    }
+    engine.import_if_stale(&workspace, &contents)?;
 
     let mut command = engine.command(&workspace.folder.godot_root());
     command.args(&arguments.godot_arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -49,6 +50,26 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         errors.map(|errors| relay(errors, io::stderr(), &locations))
     });
     Ok(Outcome::passed(godot.wait().on_disk("run", &engine.0)?))
+}
+
+fn play(Arguments { place, godot_arguments, .. }: &Arguments) -> Result<Outcome> {
+    let mailbox = Mailbox::default();
+    // The game goes on though nobody reads what it prints.
+    let print = |text: String, is_error| match is_error {
+        true => _ = io::stderr().write_all(text.as_bytes()),
+        false => _ = io::stdout().write_all(text.as_bytes()),
+    };
+    let mut host = Live::new(mailbox.events.clone(), print);
+    let session =
+        || gdts_debugger::play(&mut host, mailbox, &place.project, godot_arguments.clone());
+    match live::on_large_stack(session)? {
+        Ok(status) => Ok(Outcome::Passed(status.try_into().unwrap_or(1))),
+        Err(_) if host.has_input_errors => {
+            terminal::say("Godot was not started.");
+            Ok(Outcome::InputErrors)
+        }
+        Err(message) => Err(Failure::Misuse(message)),
+    }
 }
 
 pub fn trace(place: &Place) -> Result<Outcome> {

@@ -5,15 +5,17 @@ mod errors;
 mod members;
 mod sandbox;
 mod settings;
+pub mod tether;
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-use crate::disk;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, OnDisk, Result};
+use crate::workspace::{Contents, Workspace};
+use crate::{disk, terminal};
 
-pub use cache::is_cache_stale;
 pub use members::NEVER_LOADED;
+pub use tether::Tether;
 
 pub const HOW_TO_INSTALL: &str = "set GODOT_PATH, or put `godot` on the PATH";
 
@@ -29,6 +31,30 @@ impl Engine {
 
     pub fn require() -> Result<Self> {
         Self::find().ok_or_else(|| Failure::Misuse(format!("this needs Godot 4: {HOW_TO_INSTALL}")))
+    }
+
+    /// The major and the minor one, from a text such as `4.6.3.stable`.
+    pub fn version(&self) -> Result<(u32, u32)> {
+        let output = Command::new(&self.0).args(["--headless", "--version"]).output();
+        let printed = output.on_disk("run", &self.0)?.stdout;
+        let read = |line: &str| {
+            let mut numbers = line.split('.').map(|number| number.parse().ok());
+            numbers.next()?.zip(numbers.next()?)
+        };
+        let unknown = || Failure::Misuse(format!("{} does not say its version", self.0.display()));
+        String::from_utf8_lossy(&printed).lines().find_map(read).ok_or_else(unknown)
+    }
+
+    /// Lets a game find all of the project's classes, uids and assets.
+    pub fn import_if_stale(&self, workspace: &Workspace, contents: &Contents) -> Result<()> {
+        if cache::is_cache_stale(workspace, contents)? {
+            terminal::say("Importing the project.");
+            let (root, arguments) = (workspace.folder.godot_root(), ["--headless", "--import"]);
+            let (mut import, _tether) =
+                self.tethered(&root, &arguments.map(Into::into), Stdio::null)?;
+            import.wait().on_disk("run", &self.0)?;
+        }
+        Ok(())
     }
 
     pub fn command(&self, project: &std::path::Path) -> Command {

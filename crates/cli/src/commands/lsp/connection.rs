@@ -2,13 +2,14 @@
 //!
 //! `lsp_server`'s own reader ends at the first message that it cannot parse, and hides those that wait.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver};
 
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
+use crate::framing;
 
 /// A message, or the answer to what is none.
 pub type Incoming = std::result::Result<Message, Value>;
@@ -18,25 +19,10 @@ pub fn listen() -> Receiver<Incoming> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        std::iter::from_fn(|| body(&mut input)).all(|body| sender.send(parse(&body)).is_ok())
+        std::iter::from_fn(|| framing::body(&mut input))
+            .all(|body| sender.send(parse(&body)).is_ok())
     });
     receiver
-}
-
-/// Passes over all that comes before a length, which is how it finds its way back after a wrong one.
-fn body(input: &mut impl BufRead) -> Option<String> {
-    let mut length = None;
-    for line in input.by_ref().split(b'\n') {
-        let line = String::from_utf8_lossy(&line.ok()?).to_lowercase();
-        if let Some((_, stated)) = line.rsplit_once("content-length:") {
-            length = stated.trim().parse().ok();
-        } else if line.trim().is_empty() && length.is_some() {
-            break;
-        }
-    }
-    let mut bytes = Vec::new();
-    input.take(length?).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// An editor's buffer may hold half a surrogate pair, which JSON can spell and Rust cannot hold.

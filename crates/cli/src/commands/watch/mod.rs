@@ -9,7 +9,7 @@ mod stamps;
 
 use std::path::PathBuf;
 
-use gdts::{OpenError, Project, Snapshot};
+use gdts::{OpenError, Output, Project, Snapshot};
 
 use super::{Outcome, Place, build};
 use crate::disk;
@@ -17,7 +17,7 @@ use crate::failure::{Failure, Result};
 use crate::outputs::originals::Originals;
 use crate::outputs::{self, State, settling};
 use crate::terminal;
-use crate::workspace::Workspace;
+use crate::workspace::{Contents, Workspace};
 use alarm::Alarm;
 use stamps::{Changes, Stamps};
 
@@ -30,7 +30,16 @@ pub struct Arguments {
     poll: bool,
 }
 
-struct Session {
+/// One whole build.
+pub struct Built<'a> {
+    pub workspace: &'a Workspace,
+    pub contents: Contents,
+    pub outputs: Vec<Output>,
+    pub outcome: Outcome,
+}
+
+pub struct Watcher {
+    alarm: Alarm,
     workspace: Workspace,
     /// As the last build saw it, if that got so far.
     project: Option<Project>,
@@ -43,27 +52,8 @@ struct Session {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let workspace = first_valid(&arguments.place)?;
-    let alarm = Alarm::new(workspace.root(), arguments.poll);
-    let mut session = Session {
-        workspace,
-        project: None,
-        snapshot: Snapshot::default(),
-        stamps: Stamps::default(),
-        imported: Vec::new(),
-        reported: None,
-    };
-    loop {
-        let failure = session.look().err().map(|failure| failure.to_string());
-        if let Some(message) = failure.as_ref().filter(|_| failure != session.reported) {
-            terminal::error(message);
-        }
-        if failure.is_some() {
-            session.project = None;
-        }
-        session.reported = failure;
-        alarm.wait();
-    }
+    Watcher::new(first_valid(&arguments.place)?, arguments.poll)
+        .follow(|_| terminal::say("Watching for changes."))
 }
 
 /// Waits for a broken configuration to be mended.
@@ -81,7 +71,35 @@ fn first_valid(place: &Place) -> Result<Workspace> {
     }
 }
 
-impl Session {
+impl Watcher {
+    pub fn new(workspace: Workspace, polls: bool) -> Self {
+        Self {
+            alarm: Alarm::new(workspace.root(), polls),
+            workspace,
+            project: None,
+            snapshot: Snapshot::default(),
+            stamps: Stamps::default(),
+            imported: Vec::new(),
+            reported: None,
+        }
+    }
+
+    /// Builds after every change, for as long as the process lives.
+    pub fn follow(mut self, mut take: impl FnMut(Built)) -> ! {
+        loop {
+            let looked = self.look().map(|built| built.map(&mut take));
+            let failure = looked.err().map(|failure| failure.to_string());
+            if let Some(message) = failure.as_ref().filter(|_| failure != self.reported) {
+                terminal::error(message);
+            }
+            if failure.is_some() {
+                self.project = None;
+            }
+            self.reported = failure;
+            self.alarm.wait();
+        }
+    }
+
     fn files(&self) -> Result<Vec<PathBuf>> {
         let mut files = self.workspace.folder.files()?;
         files.extend(self.workspace.folder.configuration_files());
@@ -89,11 +107,12 @@ impl Session {
         Ok(files)
     }
 
-    fn look(&mut self) -> Result<()> {
+    /// Builds, unless nothing has changed since the last look.
+    pub fn look(&mut self) -> Result<Option<Built<'_>>> {
         let changes = self.stamps.update(self.files()?);
         // After a failure, such as a full disk, it is worth trying again with no change.
         if changes.is_empty() && self.project.is_some() {
-            return Ok(());
+            return Ok(None);
         }
         let _lock = self.workspace.lock()?;
         let written = self.write_saved(&changes)?;
@@ -102,7 +121,7 @@ impl Session {
         self.workspace = self.workspace.folder.reopened()?.into();
         self.workspace.link_packages()?;
         let (contents, outputs) = settling::settled(&self.workspace, &mut self.snapshot, &[])?;
-        build::publish(
+        let outcome = build::publish(
             &self.workspace,
             &contents,
             &self.snapshot,
@@ -110,10 +129,9 @@ impl Session {
             &build::Choices { written, ..build::Choices::default() },
         )?;
         self.accept_own_writes();
-        self.imported = contents.imported;
-        self.project = Some(contents.project);
-        terminal::say("Watching for changes.");
-        Ok(())
+        self.imported.clone_from(&contents.imported);
+        self.project = Some(contents.project.clone());
+        Ok(Some(Built { workspace: &self.workspace, contents, outputs, outcome }))
     }
 
     fn accept_own_writes(&mut self) {
