@@ -230,7 +230,24 @@ pub fn protect(context: &Context, module: &mut Module) {
         variable.is_inferred |= habit(habits, kind)
             && variable.declared.is_none()
             && !is_inferred_by_habit(static_facts, variable, kind);
+        if habit(habits, kind)
+            && is_needless_any(context, variable)
+            && !is_inferred_by_habit(static_facts, variable, kind)
+        {
+            variable.declared = None;
+        }
     });
+}
+
+/// Whether a `const` says `any` of a value that is `any` to `tsc` already. An operation may not be.
+fn is_needless_any(context: &Context, variable: &Variable) -> bool {
+    use ExpressionKind::{Call, Index, Member, Name};
+    variable.is_const
+        && matches!(variable.declared, Some(Type { kind: TypeKind::Any, .. }))
+        && variable.value.as_ref().is_some_and(|value| {
+            matches!(value.kind, Call { .. } | Index { .. } | Member { .. } | Name(_))
+                && *context.facts.ty(value) == Ty::Variant
+        })
 }
 
 /// Where a project asks for a type on every declaration, one that GDScript cannot say is `Variant`.

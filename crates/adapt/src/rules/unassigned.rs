@@ -54,6 +54,21 @@ func f(limit: int):
     }
 
     #[test]
+    fn any_is_stated_only_where_it_keeps_a_type_out() {
+        let source = "func f(stats: Dictionary):\n\tvar a := 1\n\tvar b := 2\n\tvar c := 3\n\tvar loose = 4\n\tvar hp = stats.hp";
+        insta::assert_snapshot!(raised_in_modern(source), @r"
+        // @gd.typed
+        f(stats: Dictionary) {
+          const a = 1;
+          const b = 2;
+          const c = 3;
+          const loose: any = 4;
+          const hp = stats.hp;
+        }
+        ");
+    }
+
+    #[test]
     fn the_classic_dialect_keeps_let() {
         assert!(!raised(LOCALS).contains("const"));
     }

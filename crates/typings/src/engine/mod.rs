@@ -425,6 +425,12 @@ impl Writer {
                         "  <Index = any, Value = any>({}): Dictionary<Index, Value>;\n",
                         self.parameters(constructor)
                     ),
+                    "Array" if self.parameters(constructor).contains("class_name") => {
+                        format!(
+                            "  <Element = any>({}): NoInfer<Element>[];\n",
+                            self.parameters(constructor)
+                        )
+                    }
                     _ => format!("  ({}): {own};\n", self.parameters(constructor)),
                 };
             }
