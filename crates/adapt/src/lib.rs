@@ -16,7 +16,8 @@ mod walk;
 use context::Context;
 
 pub use equivalence::difference;
+pub use rules::modern::accessors::decorate;
 pub use rules::references::Usage;
 pub use rules::style::simplify;
 pub use rules::support::is_support;
-pub use stages::{lower, protect, raise, raise_beside};
+pub use stages::{arrange, lower, protect, raise, raise_beside};

@@ -41,7 +41,10 @@ fn member_path(context: &Context, member: MemberId) -> Option<Vec<Name>> {
             program.lookup(Language::TypeScript, place, name, false).symbol
                 == Symbol::Member(member)
         };
-        return Some(vec![[name].into_iter().chain(imports).find(means_it)?.into()]);
+        if let Some(name) = [name].into_iter().chain(imports).find(means_it) {
+            return Some(vec![name.into()]);
+        }
+        program.name_in_class(member)?;
     }
     let mut path = class_path(context, info.class)?;
     path.push(context.program.typescript_member_name(member));

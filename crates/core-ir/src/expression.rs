@@ -435,6 +435,14 @@ impl Expression {
         )
     }
 
+    /// Whether this is an array or a dictionary literal, whatever is asserted of it.
+    pub fn is_container(&self) -> bool {
+        matches!(
+            self.unasserted().kind,
+            ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. }
+        )
+    }
+
     pub fn is_this(&self) -> bool {
         matches!(self.kind, ExpressionKind::This)
     }

@@ -95,6 +95,16 @@ pub mod each {
 pub mod walk {
     walks!(rewrite mut);
 
+    /// Visits the name of a member, or those of the values of an enum that has none.
+    pub fn declared_names(member: &mut Member, visit: impl FnMut(&mut Name)) {
+        match &mut member.kind {
+            MemberKind::Enum { name: None, enumerators } => {
+                enumerators.items.iter_mut().map(|value| &mut value.name).for_each(visit)
+            }
+            _ => member.name_mut().into_iter().for_each(visit),
+        }
+    }
+
     /// Visits the file's class and each inner one.
     pub fn every_class(module: &mut Module, mut visit: impl FnMut(&mut Class)) {
         members(module, |member| {

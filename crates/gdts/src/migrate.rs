@@ -78,7 +78,9 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
     let program = with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)));
     let step = project.progress.stage("Converting", moving.len());
     let print = |file: &FileId| {
-        TsTree::new(&gdts_adapt::protect(&program, *file)).map(gdts_printers::typescript)
+        let mut tree = gdts_adapt::protect(&program, *file);
+        gdts_adapt::arrange(&program, *file, &mut tree);
+        TsTree::new(&tree).map(gdts_printers::typescript)
     };
     let printed: Vec<_> = moving.par_iter().map(print).inspect(|_| step()).collect();
     let or_report = |(file, printed): (&FileId, Result<Printed, _>)| {

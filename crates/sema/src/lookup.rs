@@ -109,6 +109,10 @@ impl Program<'_> {
         };
         let file = self.class(place.class).file;
         let module = self.file(file).module;
+        // Such an import has its `$` because a member has the name without it.
+        if let Some((_, source)) = self.class_import(file, name).filter(|_| name.ends_with('$')) {
+            return Some(Symbol::Class(self.file_class(source)).into());
+        }
         self.nesting(place.class).skip(usize::from(!place.in_namespace)).find_map(declared).or_else(
             || {
                 if module.class.name.as_deref() == Some(name) {
@@ -179,7 +183,7 @@ impl Program<'_> {
         })
     }
 
-    fn global(&self, name: &str) -> Option<Symbol> {
+    pub(crate) fn global(&self, name: &str) -> Option<Symbol> {
         let autoload = || self.settings.autoloads.get_index_of(name).map(Symbol::Autoload);
         (self.api.class(name).map(Symbol::EngineClass))
             .or_else(|| self.global_class(name).map(Symbol::Class))

@@ -224,6 +224,9 @@ impl Program<'_> {
     /// let it hide the engine's member of that name, as GDScript does.
     pub fn typescript_member_name(&self, member: MemberId) -> Name {
         let info = self.member(member);
+        if let Some(name) = self.plain_name(member) {
+            return name.into();
+        }
         if info.role.is_constant() {
             let file = self.file_of(info.class);
             let hidden = || {

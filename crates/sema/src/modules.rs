@@ -25,18 +25,16 @@ impl Program<'_> {
     pub fn gdscript_name(&self, member: MemberId) -> Name {
         let info = self.member(member);
         let Some(wanted) = names::untagged(&info.name) else { return info.name.clone() };
+        if self.plain_name(member).is_some() {
+            return wanted.into();
+        }
         let wanted = names::unescape(wanted).replace('$', "_");
         let is_taken = |name: &Name| {
-            names::is_gdscript_keyword(name)
+            self.is_reserved_in_scripts(name)
                 || self.class_member(info.class, name, false).is_some()
                 || !self.overrides(info.class, name).is_empty()
                 || self.lookup(Language::GdScript, Place::of(info.class), name, false).symbol
                     != Symbol::Unresolved
-                || self
-                    .api
-                    .class("GDScript")
-                    .is_some_and(|script| self.engine_member(script, name, false).is_some())
-                || ["new", "script"].contains(&name.as_str())
         };
         let is_namesake = |other: &&MemberId| {
             names::untagged(&self.member(**other).name) == names::untagged(&info.name)
@@ -51,6 +49,14 @@ impl Program<'_> {
             .filter(|name| !is_taken(name))
             .nth(own.chain(inherited).filter(is_namesake).count())
             .unwrap_or_default()
+    }
+
+    /// Whether the language, or the object that a script is, has a use for the name.
+    pub(crate) fn is_reserved_in_scripts(&self, name: &str) -> bool {
+        let script = self.api.class("GDScript");
+        names::is_gdscript_keyword(name)
+            || script.is_some_and(|script| self.engine_member(script, name, false).is_some())
+            || ["new", "script"].contains(&name)
     }
 
     /// False for a constant whose value Godot cannot work out while it compiles. That one becomes a

@@ -162,7 +162,7 @@ impl Reader<'_> {
 
     fn member(&mut self, member: &ast::ClassMember, members: &mut Vec<Member>) {
         let whole = span(member);
-        let (kind, decorators) = match member {
+        let (mut kind, decorators) = match member {
             ast::ClassMember::ClassProp(property) if property.declare || property.is_abstract => {
                 return self.erase(whole);
             }
@@ -237,9 +237,9 @@ impl Reader<'_> {
                 };
             }
         };
-        let annotations = self.decorators(decorators);
+        let annotations = self.member_decorators(decorators, &mut kind);
         let start =
-            annotations.first().map_or(whole.start, |first| first.span.start.min(whole.start));
+            decorators.first().map_or(whole.start, |first| span(first).start.min(whole.start));
         let member = Member { annotations, ..Member::new(kind, Span { start, ..whole }) };
         if let Some(member) = self.join_accessor(member, members) {
             members.push(member);
@@ -268,6 +268,13 @@ impl Reader<'_> {
                 );
             }
             field.accessors.items.extend(other.accessors.items);
+            if let Some(value) = other.variable.value {
+                field.variable.is_inferred = other.variable.is_inferred;
+                if let Some(earlier) = field.variable.value.replace(value) {
+                    let message = "this property has two first values";
+                    self.report(Code::InvalidHelper, earlier.span, message, "remove one");
+                }
+            }
             if is_adjacent {
                 let accessors = std::mem::take(&mut field.accessors.items);
                 field.accessors = self.comments.list(accessors, first.span.until(second.span));

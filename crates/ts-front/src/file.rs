@@ -14,6 +14,21 @@ const ANONYMOUS_ENUM: &str = "$Anon";
 /// Declarations before each namespace has joined its class. A namespace is a class without a base.
 type Declarations = Vec<Member>;
 
+/// Whether this is `{ A, B } = $Anon1`.
+fn is_of_anonymous_enum(declarator: &ast::VarDeclarator) -> bool {
+    let source = declarator.init.as_deref().and_then(ast::Expr::as_ident);
+    source.is_some_and(|source| source.sym.starts_with(ANONYMOUS_ENUM))
+}
+
+/// The names that `export` before a declaration makes public.
+fn exported_names(declaration: &ast::Decl, declared: &[Member]) -> Vec<Name> {
+    let variables = declaration.as_var().into_iter().flat_map(|variables| &variables.decls);
+    let patterns = variables.filter(|one| is_of_anonymous_enum(one));
+    let values = patterns.filter_map(|one| one.name.as_object()).flat_map(|all| &all.props);
+    let values = values.filter_map(|value| Some(value.as_assign()?.key.sym.as_str().into()));
+    declared.iter().filter_map(Member::name).cloned().chain(values).collect()
+}
+
 impl Reader<'_> {
     pub fn file(&mut self, items: &[ast::ModuleItem]) {
         let declarations = self.declarations(items, 0, true);
@@ -104,7 +119,12 @@ impl Reader<'_> {
             match item {
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::Import(import)) => self.import(import),
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportDecl(export)) => {
+                    let count = found.len();
                     self.declaration(&export.decl, whole, is_file, &mut found);
+                    if is_file {
+                        let names = exported_names(&export.decl, &found[count..]).into_iter();
+                        self.module.exports.extend(names.map(|name| (name.clone(), name)));
+                    }
                 }
                 ast::ModuleItem::ModuleDecl(ast::ModuleDecl::ExportAll(export)) => {
                     self.reexport("*".into(), None, &export.src)
@@ -213,6 +233,12 @@ impl Reader<'_> {
                     whole,
                 ));
             }
+            // It gives the values of the enum above it their bare names.
+            ast::Decl::Var(variables)
+                if is_file && variables.decls.iter().all(is_of_anonymous_enum) =>
+            {
+                found.last_mut().into_iter().for_each(|above| above.span.end = whole.end)
+            }
             ast::Decl::Var(variables) if is_file || variables.kind != ast::VarDeclKind::Const => {
                 if is_file {
                     self.outside_a_class(declaration);
@@ -239,9 +265,8 @@ impl Reader<'_> {
             }
             ast::Decl::Var(constants) => {
                 for declarator in &constants.decls {
-                    let source = declarator.init.as_deref().and_then(ast::Expr::as_ident);
                     if let Some(enumeration) = found.last_mut()
-                        && source.is_some_and(|source| source.sym.starts_with(ANONYMOUS_ENUM))
+                        && is_of_anonymous_enum(declarator)
                     {
                         enumeration.span.end = whole.end;
                         continue;

@@ -275,7 +275,9 @@ interface Boolean {}
 interface IArguments {}
 interface RegExp {}
 interface TemplateStringsArray {}
-interface TypedPropertyDescriptor<_Type> {}
+interface TypedPropertyDescriptor<Type> {
+  set?: (value: Type) => void;
+}
 interface ReadonlyArray<Value> extends Array<Value> {}
 interface Symbol {}
 declare const Symbol: { readonly iterator: unique symbol };

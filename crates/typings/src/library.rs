@@ -5,7 +5,7 @@ use gdts_sema::Program;
 
 use crate::engine::type_text;
 
-const LIBRARY: &str = include_str!("library.d.ts");
+const LIBRARY: &str = concat!(include_str!("library.d.ts"), include_str!("declarations.d.ts"));
 
 /// A text, and what takes its place. TypeScript cannot add to a constant's type, or take a member away.
 type Changes = &'static [(&'static str, &'static str)];

@@ -30,13 +30,15 @@ pub fn project(program: &Program, folder: &str) -> String {
                 program.typescript_name(id),
                 quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
             );
-            let exported = file
-                .module
-                .exports
-                .iter()
-                .find(|(_, own)| *own == name)
-                .map_or(&name, |(alias, _)| alias);
+            let exports = file.module.exports.iter().filter(|(_, own)| *own == name);
+            let exported = exports
+                .map(|(alias, _)| alias)
+                .min_by_key(|alias| **alias != name)
+                .unwrap_or(&name);
             imports += &format!("import {{ {exported} as {local} }} from {specifier};\n");
+            if let Some(module) = scripts.module_name(class) {
+                imports += &format!("import * as {module} from {specifier};\n");
+            }
             let mut additions = scripts.additions(class, &name);
             if is_any_ambiguous {
                 additions += &own_preload(scripts, id, &resources);

@@ -41,21 +41,30 @@ impl<'p, 'a> Scripts<'p, 'a> {
         format!("{owner}.{}", self.program.typescript_member_name(member))
     }
 
-    /// Whether a type is, or is in, something that its file declares beside the script's class.
+    /// What is private is no part of a class to `tsc`. What stands beside it is one only if the
+    /// declarations can make it so.
+    fn is_in_class(self, member: MemberId) -> bool {
+        names::untagged(&self.program.member(member).name).is_none()
+            || self.program.name_in_class(member).is_some()
+    }
+
+    /// Whether a type is, or is in, something that cannot be named through its script's class.
     fn has_no_path(self, ty: &Ty) -> bool {
-        let is_tagged = |name: &Name| names::untagged(name).is_some();
         let program = self.program;
         match ty {
             Ty::Meta(class) => self.has_no_path(class),
             Ty::Enum(EnumId::Script(member)) => {
-                is_tagged(&program.member(*member).name)
+                !self.is_in_class(*member)
                     || self.has_no_path(&Ty::Script(program.member(*member).class))
             }
             Ty::Script(class) => {
                 program.is_module(program.class(*class).file)
-                    || program
-                        .nesting(*class)
-                        .any(|outer| program.class(outer).name.as_ref().is_some_and(is_tagged))
+                    || program.nesting(*class).map(|outer| program.class(outer)).any(|info| {
+                        let member = info.outer.zip(info.name.as_ref());
+                        let member =
+                            member.and_then(|(outer, name)| program.own_member(outer, name));
+                        member.is_some_and(|member| !self.is_in_class(member))
+                    })
             }
             _ => false,
         }
@@ -103,8 +112,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
             .class(class)
             .members
             .iter()
-            // What is private, or stands beside the class, is no part of it to `tsc`.
-            .filter(|(name, _)| names::untagged(name).is_none())
+            .filter(move |(_, member)| self.is_in_class(**member))
             .map(move |(_, member)| (*member, self.program.member(*member)))
     }
 
@@ -115,20 +123,12 @@ impl<'p, 'a> Scripts<'p, 'a> {
         for (id, member) in self.program.lineage(class).flat_map(|owner| self.members(owner)) {
             let is_own =
                 member.class == class && matches!(member.role, Role::Enum | Role::Class(_));
-            if !member.role.is_constant() || adds_only && is_own {
-                continue;
-            }
-            let Ty::Meta(target) = self.program.member_type(id) else { continue };
-            if self.program.class_member(class, &member.name, false) != Some(Symbol::Member(id)) {
-                continue;
-            }
-            let name = self.program.typescript_member_name(id);
-            text += &format!("type {name} = {};\n", self.text(&target));
-            if let (Ty::Script(inner), true) = (&*target, is_own || depth < DEEPEST_ALIAS) {
-                text += &namespace(
-                    &name,
-                    &self.type_aliases(*inner, false, depth + usize::from(!is_own)),
-                );
+            let is_beside = member.class == class && self.program.plain_name(id).is_some();
+            if member.role.is_constant()
+                && !(adds_only && (is_own || is_beside))
+                && self.program.class_member(class, &member.name, false) == Some(Symbol::Member(id))
+            {
+                text += &self.type_alias(id, is_own, depth);
             }
         }
         let engine = self
@@ -153,16 +153,56 @@ impl<'p, 'a> Scripts<'p, 'a> {
         text
     }
 
+    /// Nothing, unless the member is a class or an enum or holds one.
+    fn type_alias(self, member: MemberId, is_own: bool, depth: usize) -> String {
+        let Ty::Meta(target) = self.program.member_type(member) else { return String::new() };
+        let name = self.program.typescript_member_name(member);
+        let inside = match *target {
+            Ty::Script(inner) if is_own || depth < DEEPEST_ALIAS => {
+                self.type_aliases(inner, false, depth + usize::from(!is_own))
+            }
+            _ => String::new(),
+        };
+        format!("type {name} = {};\n{}", self.text(&target), namespace(&name, &inside))
+    }
+
+    /// The name under which the declaration file imports all that stands beside a class, if the
+    /// class gains any of it.
+    pub fn module_name(self, class: ClassId) -> Option<String> {
+        let mut members = self.members(class);
+        members
+            .any(|(id, _)| self.program.plain_name(id).is_some())
+            .then(|| format!("{}$module", self.class_path(class)))
+    }
+
     /// What a class gains beside its own declaration: its nodes, its class members on its instances,
-    /// and the types that it inherits or holds in constants.
+    /// the types that it inherits or holds in constants, and what its file exports beside it.
     pub fn additions(self, class: ClassId, name: &str) -> String {
         let mut types = self.type_aliases(class, true, 0);
+        let (mut beside, module) = (String::new(), self.module_name(class).unwrap_or_default());
         for (id, member) in self.members(class) {
-            if let Role::Class(inner) = member.role {
-                types += &self.additions(inner, &self.program.typescript_member_name(id));
+            let plain = self.program.plain_name(id);
+            let has_type = |name| self.program.file_of(class).module.alias(name).is_some();
+            let added = match member.role {
+                Role::Class(inner) => {
+                    self.additions(inner, &self.program.typescript_member_name(id))
+                }
+                Role::Constant if plain.is_some_and(|name| !has_type(name)) => {
+                    self.type_alias(id, false, 0)
+                }
+                _ => String::new(),
+            };
+            match plain {
+                Some(name) => {
+                    types += &format!("export import {name} = {module}.{name};\n");
+                    beside += &added;
+                }
+                None => types += &added,
             }
         }
-        self.instance_additions(class, name).unwrap_or_default() + &namespace(name, &types)
+        self.instance_additions(class, name).unwrap_or_default()
+            + &namespace(name, &types)
+            + &beside
     }
 
     pub fn instance_additions(self, class: ClassId, name: &str) -> Option<String> {

@@ -56,16 +56,7 @@ fn each_case_passes_tsc() {
 fn what_is_built_can_be_migrated() {
     let mut scripts = project().built(Style::Idiomatic);
     scripts.0.retain(|path, _| !path.ends_with(".ts"));
-    let trips = scripts.project().round_trip();
-    // Its inner class reaches a constant through its parent's file, which comes back by a longer path.
-    // Migration says so, and leaves the script.
-    let refused: Vec<_> = trips.iter().filter(|trip| !trip.holds()).collect();
-    let said: String =
-        refused.iter().map(|trip| describe(&trip.diagnostics) + &trip.diff()).collect();
-    assert_eq!(
-        refused.iter().map(|trip| &trip.path).collect::<Vec<_>>(),
-        ["module_classes.gd"],
-        "{said}"
-    );
-    assert!(said.contains("error[round-trip]"), "{said}");
+    for trip in scripts.project().round_trip() {
+        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    }
 }

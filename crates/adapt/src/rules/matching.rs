@@ -179,15 +179,41 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
         });
         let subject = context.facts.ty(&choice.subject);
         let is_refused = |pattern: &Pattern| matches!(pattern, Pattern::Value(label) if !context.program.are_comparable(subject, context.facts.ty(label)));
-        choice.is_helper = !is_plain
-            || context.facts.is_settled(&choice.subject)
+        let is_mistyped = context.facts.is_settled(&choice.subject)
             || choice.arms.items.iter().flat_map(|arm| &arm.patterns).any(is_refused)
-            || has_float_subject(context, choice)
+            || has_float_subject(context, choice);
+        let may_assert = context.program.settings.is_modern
+            && !matches!(choice.subject.kind, ExpressionKind::Assertion { target: Some(_), .. });
+        choice.is_helper = !is_plain
+            || is_mistyped && !may_assert
             || has_computed_label(context, choice)
             || falling_through(choice).next().is_some();
-        has_changed |= choice.is_helper;
+        if is_mistyped && !choice.is_helper {
+            let widened = labels_type(context, choice);
+            build::assert_type(&mut choice.subject, widened);
+        }
+        has_changed |= choice.is_helper || is_mistyped;
     });
     has_changed
+}
+
+/// A type for the subject under which `tsc` takes every label, and lowering adds none.
+fn labels_type(context: &Context, choice: &Match) -> TypeKind {
+    let subject = context.facts.ty(&choice.subject);
+    let mut patterns = choice.arms.items.iter().flat_map(|arm| &arm.patterns);
+    let labels_are = |test: fn(&Ty) -> bool| {
+        move |pattern: &Pattern| match pattern {
+            Pattern::Value(label) => test(context.facts.ty(label)),
+            _ => true,
+        }
+    };
+    if *subject == Ty::STRING && patterns.clone().all(labels_are(Ty::is_text)) {
+        Type::named("String", choice.subject.span).kind
+    } else if subject.is_integer() && patterns.all(labels_are(Ty::is_integer)) {
+        Type::named("int", choice.subject.span).kind
+    } else {
+        TypeKind::Any
+    }
 }
 
 pub fn lower(context: &mut Context, module: &mut Module) {

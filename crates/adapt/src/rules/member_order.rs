@@ -1,5 +1,5 @@
-//! The order of members. TypeScript keeps constants, enums and inner classes in a namespace, apart
-//! from the rest, and `// @gd.place: NAME` says where they go back.
+//! The order of members. TypeScript keeps constants, enums and inner classes outside the class,
+//! and `// @gd.place: NAME` says where they go back.
 
 use gdts_core_ir::*;
 use gdts_project::Style;
@@ -19,22 +19,45 @@ fn each_class(module: &mut Module, mut visit: impl FnMut(&mut Vec<Member>)) {
     walk::every_class(module, |class| visit(&mut class.members.items));
 }
 
+/// The name that a directive gives a member by.
+fn written_name(member: &Member) -> Option<&str> {
+    member.name().map(|name| names::untagged(name).unwrap_or(name))
+}
+
 pub fn raise(module: &mut Module) {
-    each_class(module, |members| {
-        let mut is_at_top = true;
-        let mut is_in_run = false;
-        for member in std::mem::take(members) {
-            let starts_run = member.is_in_namespace() && !is_in_run && !is_at_top;
-            if let Some(name) = member.name().filter(|_| starts_run) {
-                let mut marker = Member::new(MemberKind::Place(name.clone()), member.span);
-                marker.trivia.blank_before = member.trivia.is_set_apart();
-                members.push(marker);
-            }
-            is_in_run = member.is_in_namespace();
-            is_at_top &= is_in_run || is_signal(&member);
-            members.push(member);
+    each_class(module, mark);
+}
+
+/// Writes a directive for each member that would not come back to its place without one.
+pub fn mark(members: &mut Vec<Member>) {
+    members.retain(|member| marked_name(member).is_none());
+    // The file has them above the class, in its namespace, and then below it.
+    let mut written: Vec<_> =
+        (0..members.len()).filter(|position| members[*position].is_in_namespace()).collect();
+    written.sort_by_key(|position| {
+        let member = &members[*position];
+        match (member.name().and_then(|name| names::untagged(name)), &member.kind) {
+            (Some(_), MemberKind::Class(_)) => 2,
+            (Some(_), _) => 0,
+            (None, _) => 1,
         }
     });
+    let successors: FxHashMap<_, _> = written.windows(2).map(|pair| (pair[0], pair[1])).collect();
+    let (mut next, mut is_at_top) = (written.first().copied(), true);
+    for (position, member) in std::mem::take(members).into_iter().enumerate() {
+        if member.is_in_namespace() {
+            if let Some(name) = written_name(&member).filter(|_| next != Some(position)) {
+                let mut marker = Member::new(MemberKind::Place(name.into()), member.span);
+                marker.trivia.blank_before = member.trivia.is_set_apart();
+                members.push(marker);
+                is_at_top = false;
+            }
+            next = successors.get(&position).copied();
+        } else if !(is_at_top && is_signal(&member)) {
+            (next, is_at_top) = (None, false);
+        }
+        members.push(member);
+    }
 }
 
 pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
@@ -45,7 +68,8 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
             members.iter().filter_map(marked_name).map(|name| (name.clone(), Vec::new())).collect();
         let mut run = None;
         for member in std::mem::take(&mut namespace) {
-            run = member.name().filter(|name| runs.contains_key(*name)).cloned().or(run);
+            let starts = |name: &Name| runs.contains_key(name);
+            run = written_name(&member).map(Name::from).filter(starts).or(run);
             run.as_ref().and_then(|name| runs.get_mut(name)).unwrap_or(&mut namespace).push(member);
         }
         let top = members

@@ -105,6 +105,7 @@ pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
     // Lowering mends a function that Godot refuses for lack of its last `return`.
     super::returns::lower(&context, module);
     let kept = qualifiers::significant(&context, module);
+    super::modern::accessors::state_types(&context, module);
     respell(&context, module, &kept);
     // Lowering adds this cast only where Godot would refuse the test, and it changes no answer.
     walk::expressions(module, |test| {
@@ -244,7 +245,15 @@ fn is_redundant(context: &Context, fact: &Fact, object: &Expression, name: &str)
         _ => {
             let through =
                 program.lookup(Language::GdScript, fact.place, name, fact.is_callee).through;
+            // In a class that stands beside its script's, `Own.f()` means what it does in TypeScript.
+            let is_beside =
+                |class| program.class(class).name.as_deref().and_then(names::untagged).is_some();
+            let must_stay = || {
+                program.nesting(fact.place.class).any(is_beside)
+                    && qualifiers::reaches_other_code(program, fact, object)
+            };
             names_class
+                && !must_stay()
                 && !program.needs_instance(fact.symbol)
                 && !is_virtual_static(program, fact)
                 && through

@@ -5,6 +5,7 @@
 //! lowering would otherwise take GDScript's meaning for TypeScript's.
 
 mod analyzed;
+mod arrange;
 mod lower;
 mod protect;
 mod raise;
@@ -16,6 +17,7 @@ use gdts_sema::{Facts, FileId, Program};
 
 use crate::context::{Context, Notes};
 
+pub use arrange::arrange;
 pub use lower::lower;
 pub use protect::protect;
 pub use raise::{raise, raise_beside};

@@ -62,6 +62,9 @@ fn raise_with(
     let mut draft = Draft::new(program, file, Cow::Borrowed(facts));
     draft.notes.diagnostics = program.cycles(file, facts);
     draft.run(|context, module| {
+        if program.settings.is_modern {
+            modern::accessors::state_types(context, module);
+        }
         module.habits = habits.unwrap_or_else(|| declarations::habits(module));
         comments::raise(module);
         annotations::raise(module);

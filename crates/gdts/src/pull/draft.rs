@@ -85,7 +85,7 @@ impl<'a> Drafter<'a> {
             let members = module.class.members.items.iter().filter(|one| one.is_in_namespace());
             members.filter_map(|member| Some(names::unescape(member.name()?).into())).collect()
         };
-        let modern = Modern::new(program, file);
+        let modern = Modern::new(program, file, text);
         let mut imported = &declared(&lowered) - &declared(program.file(file).module);
         imported.retain(|name| !modern.is_at_top(name));
         let mut spellings = HashMap::new();
@@ -109,12 +109,12 @@ impl<'a> Drafter<'a> {
             file,
             program.file(file).module,
         );
-        let mut protected =
-            gdts_adapt::protect(&program.with_tree(file, Language::TypeScript, &raised), file);
+        let raised = program.with_tree(file, Language::TypeScript, &raised);
+        let mut protected = gdts_adapt::protect(&raised, file);
         each_member(&mut protected.class, "", &mut |name, member| {
             self.spellings.get(&name).into_iter().for_each(|spellings| spellings.apply(member));
         });
-        let top = self.modern.respell(&mut protected, &script_tree);
+        let top = self.modern.respell(&mut protected, &script_tree, &raised);
         let typescript = self.fragments.file(&top, &protected);
         let tree = sources::parse(Language::TypeScript, &typescript.text).0?;
         let Module { imports, externals, .. } = protected;

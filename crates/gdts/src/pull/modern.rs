@@ -1,7 +1,7 @@
 //! In a script, what stood at the top of a file and what was `#private` are members like any other.
 //! A draft must spell them as the TypeScript does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gdts_core_ir::*;
 use gdts_project::paths;
@@ -16,6 +16,8 @@ pub struct Modern<'a> {
     top: Names,
     /// With their tags.
     private: Names,
+    /// The properties that the TypeScript declares with `gd.getset`.
+    with_helper: HashSet<Name>,
 }
 
 /// The members of a file that have tagged names, which are at its top or else private.
@@ -46,9 +48,18 @@ fn needs_no_class(member: &Member) -> bool {
 }
 
 impl<'a> Modern<'a> {
-    pub fn new(program: &'a Program<'a>, file: FileId) -> Self {
+    /// `text` is the file's TypeScript.
+    pub fn new(program: &'a Program<'a>, file: FileId, text: &str) -> Self {
         let [top, private] = [true, false].map(|is_top| tagged(program, file, is_top));
-        Self { program, file, top, private }
+        let mut with_helper = HashSet::new();
+        each::members(program.file(file).module, |member| {
+            if let MemberKind::Field(field) = &member.kind
+                && member.span.text(text).contains("gd.getset")
+            {
+                with_helper.insert(field.variable.name.clone());
+            }
+        });
+        Self { program, file, top, private, with_helper }
     }
 
     pub fn is_at_top(&self, name: &str) -> bool {
@@ -68,8 +79,9 @@ impl<'a> Modern<'a> {
         parts.collect::<Vec<_>>().join(".")
     }
 
-    /// Takes the members that go to the top of the file out of a draft. It was raised from `script`.
-    pub fn respell(&self, draft: &mut Module, script: &Module) -> Vec<Member> {
+    /// Takes the members that go to the top of the file out of a draft. It was raised from `script`,
+    /// and protected in `raised`.
+    pub fn respell(&self, draft: &mut Module, script: &Module, _raised: &Program) -> Vec<Member> {
         if !self.program.settings.is_modern {
             return Vec::new();
         }
@@ -81,6 +93,11 @@ impl<'a> Modern<'a> {
             }
         }
         self.references(draft, script, &own);
+        gdts_adapt::decorate(
+            draft,
+            |name| own.contains_key(name),
+            |name| !self.with_helper.contains(name),
+        );
         self.private_names(draft);
         let goes = |member: &mut Member| {
             let name = member.name().map(|name| names::unescape(name));
@@ -113,8 +130,22 @@ impl<'a> Modern<'a> {
             Some((constant.name.clone(), program.script_at(file, path)?))
         });
         let scripts = imported.chain(preloaded);
+        // What a class has as a member too is named through it, unless the file imports it already.
+        let to_import = |source| {
+            let (mut names, class) = (tagged(program, source, true), program.file_class(source));
+            names.retain(|name, _| {
+                program.own_member(class, name).and_then(|own| program.name_in_class(own)).is_none()
+                    || program.file(file).module.imports.iter().any(|import| {
+                        import.name == *name
+                            && program
+                                .imported(file, import)
+                                .is_some_and(|(from, _)| from == source)
+                    })
+            });
+            names
+        };
         let mut scripts: HashMap<_, _> =
-            scripts.map(|(name, source)| (name, (source, tagged(program, source, true)))).collect();
+            scripts.map(|(name, source)| (name, (source, to_import(source)))).collect();
         scripts.extend(draft.class.name.clone().map(|name| (name, (file, own.clone()))));
 
         let mut imports = Vec::<Import>::new();

@@ -10,15 +10,54 @@ use crate::{gdscript, quoting};
 pub fn file_class(class: &Class) -> Document {
     let description = Trivia { leading: class.description.clone(), ..Trivia::default() };
     let annotations = Context::default().annotations(&class.annotations);
-    document![comments::leading(&description), annotations, class_and_namespace(class)]
+    let (below, above): (Vec<_>, Vec<_>) = (class.members.items.iter())
+        .filter_map(at_top)
+        .partition(|member| matches!(member.kind, MemberKind::Class(_)));
+    let mut anonymous_enums = 0;
+    let lines = above.iter().enumerate().map(|(position, member)| {
+        let declaration = Context::default().declaration(member, &mut anonymous_enums);
+        match position {
+            0 => document![
+                comments::leading(&member.trivia),
+                declaration,
+                comments::trailing(&member.trivia.trailing)
+            ],
+            _ => comments::line(&member.trivia, false, declaration),
+        }
+    });
+    let below = below.iter().map(|member| {
+        let line =
+            comments::line(&member.trivia, true, Context::default().declaration(member, &mut 0));
+        document![Document::hard_line(), line]
+    });
+    document![
+        lines.collect::<Document>(),
+        (!above.is_empty()).then(comments::blank_line),
+        comments::leading(&description),
+        annotations,
+        class_and_namespace(class),
+        below.collect::<Document>()
+    ]
+}
+
+fn top_level_name(member: &Member) -> Option<&str> {
+    names::untagged(member.name().filter(|_| member.is_in_namespace())?)
+}
+
+/// A member that the file declares beside its class, under the name that it has there.
+fn at_top(member: &Member) -> Option<Member> {
+    let mut member = top_level_name(member).map(|_| member.clone())?;
+    walk::declared_names(&mut member, |name| *name = names::untagged(name).unwrap_or(name).into());
+    Some(member)
 }
 
 fn class_and_namespace(class: &Class) -> Document {
     let context = Context { class: Some(class), ..Context::default() };
     let mut anonymous_enums = 0;
     let mut lines = |in_namespace: bool| -> Vec<Document> {
-        let members =
-            class.members.items.iter().filter(|member| member.is_in_namespace() == in_namespace);
+        let members = class.members.items.iter().filter(|member| {
+            member.is_in_namespace() == in_namespace && top_level_name(member).is_none()
+        });
         let line = |(position, member): (usize, &Member)| {
             comments::line(
                 &member.trivia,
@@ -124,11 +163,16 @@ impl Context<'_> {
     }
 
     /// A static member as it is written at the top of a file.
-    pub fn declaration(self, member: &Member) -> Document {
+    pub fn declaration(self, member: &Member, anonymous_enums: &mut usize) -> Document {
         let declaration = match &types::with_local_types(member).kind {
             MemberKind::Field(Field { variable, .. }) => {
                 let head = document!["let ", &variable.name, annotation(variable)];
                 document![self.initialized(head, variable, None), ";"]
+            }
+            MemberKind::Constant(variable)
+                if variable.value.as_ref().is_some_and(Expression::is_container) =>
+            {
+                document!["const ", self.read_only(variable), ";"]
             }
             MemberKind::Function(function) => document![
                 function.is_async.then_some("async "),
@@ -138,9 +182,24 @@ impl Context<'_> {
                 " ",
                 self.body(function)
             ],
-            _ => return self.member(member, &mut 0),
+            _ => return self.member(member, anonymous_enums),
         };
         document![Document::mark(member.span), "export ", declaration]
+    }
+
+    /// A `const` of an array or an object is a constant only if it says that the contents stay.
+    fn read_only(self, variable: &Variable) -> Document {
+        let is_literal = variable.value.as_ref().is_some_and(|value| match &value.kind {
+            ExpressionKind::Dictionary { entries, lua_style } => {
+                !lua_style && entries.items.iter().all(|entry| entry.key.as_string().is_some())
+            }
+            kind => matches!(kind, ExpressionKind::Array(_)),
+        });
+        // Without an annotation, `as const` would give it a narrower type than it has in GDScript.
+        match is_literal && annotation(variable).is_some() && marker(variable).is_none() {
+            true => document![self.variable(variable, None), " as const"],
+            false => self.variable(variable, Some("Object.freeze")),
+        }
     }
 
     fn enumeration(self, name: &str, enumerators: &List<Enumerator>) -> Document {

@@ -22,12 +22,15 @@ impl Fragments<'_> {
     pub fn file(self, top: &[Member], module: &Module) -> Printed {
         let preamble = (!module.preamble.is_empty())
             .then(|| document![comments::lines(&module.preamble), comments::blank_line()]);
-        let line = |member: &Member| {
-            comments::line(&member.trivia, false, Context::default().declaration(member))
+        let mut anonymous_enums = 0;
+        let mut line = |member: &Member| {
+            let declaration = Context::default().declaration(member, &mut anonymous_enums);
+            comments::line(&member.trivia, false, declaration)
         };
         // The first class of a file is its script.
         let is_class = |member: &&Member| matches!(member.kind, MemberKind::Class(_));
-        let above: Document = top.iter().filter(|member| !is_class(member)).map(line).collect();
+        let above: Document =
+            top.iter().filter(|member| !is_class(member)).map(&mut line).collect();
         let below: Document = top.iter().filter(is_class).map(line).collect();
         let class = match module.class.name {
             Some(_) => document![

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use gdts_core_ir::*;
 use gdts_godot_api as api;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::Ty;
 use crate::memo::Memo;
@@ -70,6 +70,8 @@ pub struct ClassInfo<'a> {
     pub name: Option<Name>,
     pub node: &'a Class,
     pub members: IndexMap<Name, MemberId, FxBuildHasher>,
+    /// Those from the top of the file that keep their names, by those names.
+    pub(super) top_level: FxHashMap<Name, MemberId>,
     pub(super) children: Vec<ClassId>,
     pub(crate) parent: Memo<Parent>,
     /// The base that the class names, where that closes a cycle and so is not its parent.

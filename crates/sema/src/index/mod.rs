@@ -7,6 +7,7 @@
 mod entries;
 mod hierarchy;
 mod paths;
+mod top_level;
 
 use std::sync::OnceLock;
 
@@ -37,6 +38,8 @@ pub struct Program<'a> {
     imported_names: Vec<FxHashMap<&'a str, (FileId, Name)>>,
     /// For each file, whether it declares anything beside its class.
     has_file_level: Vec<bool>,
+    /// The members with tagged names, by the names that they want.
+    tagged_members: FxHashMap<Name, Vec<MemberId>>,
     /// The classes that declare a member of each name.
     declarers: OnceLock<FxHashMap<Name, Vec<ClassId>>>,
     /// Some file has an interface or an alias, so a name of a type can stand for any type.
@@ -66,16 +69,19 @@ impl<'a> Program<'a> {
             imported_classes: Vec::new(),
             imported_names: Vec::new(),
             has_file_level: Vec::new(),
+            tagged_members: FxHashMap::default(),
             declarers: OnceLock::new(),
         };
         for file in 0..program.files.len() {
             program.add_file(file);
         }
+        program.assume_plain_names();
         for class in (0..program.classes.len()).map(ClassId::at) {
             if let Parent::Script(parent) = program.parent(class) {
                 program.classes[parent.position()].children.push(class);
             }
         }
+        program.settle_plain_names();
         for member in (0..program.members.len()).map(MemberId::at) {
             if !program.member(member).is_stated {
                 program.member_type(member);
@@ -137,13 +143,14 @@ impl<'a> Program<'a> {
         node: &'a Class,
     ) -> ClassId {
         let class = ClassId::at(self.classes.len());
-        let (members, children) = Default::default();
+        let (members, top_level, children) = Default::default();
         self.classes.push(ClassInfo {
             file,
             outer,
             name,
             node,
             members,
+            top_level,
             children,
             parent: Memo::new(),
             cyclic_base: OnceLock::new(),
@@ -229,7 +236,8 @@ impl<'a> Program<'a> {
     }
 
     pub fn own_member(&self, class: ClassId, name: &str) -> Option<MemberId> {
-        self.class(class).members.get(names::unescape(name)).copied()
+        let (class, name) = (self.class(class), names::unescape(name));
+        class.members.get(name).or_else(|| class.top_level.get(name)).copied()
     }
 
     pub fn inner_class(&self, outer: ClassId, inner: &Class) -> Option<ClassId> {

@@ -1,6 +1,6 @@
 //! The files that paths and imports lead to.
 
-use gdts_core_ir::{Import, Name, names};
+use gdts_core_ir::{Import, MemberKind, Name, names};
 
 use super::{ClassId, FileId, Program};
 use crate::Symbol;
@@ -66,7 +66,12 @@ impl<'a> Program<'a> {
         let (module, tagged) = (self.file(file).module, names::file_level(name));
         !module.types_only && self.typescript_name(file) == *name
             || module.alias(name).is_some()
-            || module.class.members.items.iter().any(|member| member.name() == Some(&tagged))
+            || module.class.members.items.iter().any(|member| match &member.kind {
+                MemberKind::Enum { name: None, enumerators } => {
+                    enumerators.items.iter().any(|value| value.name == tagged)
+                }
+                _ => member.name() == Some(&tagged),
+            })
     }
 
     /// What a name means at the top of a file, if that is no import of a script's class by its name.

@@ -13,6 +13,7 @@ pub mod literals;
 pub mod modules;
 mod operators;
 pub mod patterns;
+mod properties;
 
 use gdts_core_ir::*;
 

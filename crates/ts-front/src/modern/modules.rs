@@ -47,6 +47,14 @@ pub fn script_class(items: &[ast::ModuleItem]) -> Option<Name> {
     chosen.map(|(name, ..)| name.sym.as_str().into())
 }
 
+/// The argument of `Object.freeze(…)`.
+fn frozen_value(value: &ast::Expr) -> Option<&ast::Expr> {
+    let call = value.as_call()?;
+    let callee = call.callee.as_expr()?.as_member()?;
+    let [ast::ExprOrSpread { spread: None, expr }] = call.args.as_slice() else { return None };
+    (callee.obj.is_ident_ref_to("Object") && callee.prop.is_ident_with("freeze")).then_some(expr)
+}
+
 /// Whether the code says that it will not change what a constant holds.
 fn is_frozen(declarator: &ast::VarDeclarator, source: &str) -> bool {
     let mut value = declarator.init.as_deref();
@@ -85,7 +93,7 @@ impl Reader<'_> {
                 self.report(Code::Unsupported, member.span, "a script holds one class", hint);
                 self.only_in_classic();
             }
-            member.name_mut().into_iter().for_each(|name| *name = names::file_level(name));
+            walk::declared_names(member, |name| *name = names::file_level(name));
         }
         if let MemberKind::Class(class) = &mut script.kind {
             let mut below = declarations.items.split_off(position.unwrap_or(0));
@@ -121,7 +129,9 @@ impl Reader<'_> {
         declarator: &ast::VarDeclarator,
         is_constant: bool,
     ) -> MemberKind {
-        let mut variable = self.variable(&declarator.name, declarator.init.as_deref());
+        let value = declarator.init.as_deref();
+        let frozen = value.and_then(frozen_value).filter(|_| is_constant);
+        let mut variable = self.variable(&declarator.name, frozen.or(value));
         let is_plain = is_constant && variable.declared.is_none();
         let is_lambda =
             |value: &mut Expression| is_plain && matches!(value.kind, ExpressionKind::Lambda(_));
@@ -136,13 +146,17 @@ impl Reader<'_> {
                 ..*function
             });
         }
-        let holds_container = variable.value.as_ref().is_some_and(|value| {
-            matches!(
-                value.unasserted().kind,
-                ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. }
-            ) || value.as_intrinsic().is_some()
-        });
-        if is_constant && (!holds_container || is_frozen(declarator, self.source)) {
+        let holds_container = variable
+            .value
+            .as_ref()
+            .is_some_and(|value| value.is_container() || value.as_intrinsic().is_some());
+        if let Some(value) = frozen.filter(|_| !holds_container) {
+            let hint = "it takes an array or an object literal; for another value, call `make_read_only()`";
+            self.report(Code::Unsupported, span(value), "`Object.freeze` cannot take this", hint);
+        }
+        if is_constant
+            && (!holds_container || frozen.is_some() || is_frozen(declarator, self.source))
+        {
             return MemberKind::Constant(variable);
         }
         MemberKind::Field(Field { variable, is_static: true, accessors: List::default() })

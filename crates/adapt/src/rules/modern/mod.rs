@@ -1,5 +1,6 @@
 //! The syntax of the modern dialect, as far as its GDScript depends on types.
 
+pub mod accessors;
 pub mod arguments;
 pub mod constants;
 pub mod fallbacks;

@@ -31,5 +31,5 @@ pub fn lower(program: &Program, file: FileId, module: &mut Module) {
             _ => {}
         });
     });
-    walk::members(module, |member| _ = member.name_mut().map(rename));
+    walk::members(module, |member| walk::declared_names(member, |name| _ = rename(name)));
 }

@@ -50,7 +50,7 @@ pub fn is_marked(object: &Expression) -> bool {
 }
 
 /// For a member that belongs to the class.
-fn reaches_other_code(program: &Program, fact: &Fact, object: &Expression) -> bool {
+pub fn reaches_other_code(program: &Program, fact: &Fact, object: &Expression) -> bool {
     if program.needs_instance(fact.symbol) {
         return false;
     }

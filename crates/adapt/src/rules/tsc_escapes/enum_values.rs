@@ -7,7 +7,8 @@ use gdts_rewrite::build;
 use crate::walk;
 
 fn successor(previous: &Name, span: Span) -> Expression {
-    let previous = Expression::name(previous.clone(), span).asserted(None);
+    let previous =
+        Expression::name(names::untagged(previous).unwrap_or(previous), span).asserted(None);
     build::binary(previous, BinaryOperator::Add, Expression::integer(1, span))
 }
 

@@ -1,0 +1,82 @@
+//! The constants, enums and classes at the top of a TypeScript file. One that keeps its name in the
+//! script is also a member by that name, as it is to every other script.
+
+use gdts_core_ir::names;
+
+use super::{ClassId, MemberId, Parent, Program};
+use crate::{Language, Place, Symbol};
+
+impl Program<'_> {
+    /// Until the bases are known, any name may be free. A base may be named through one.
+    pub(super) fn assume_plain_names(&mut self) {
+        for position in 0..self.members.len() {
+            let (info, member) = (&self.members[position], MemberId::at(position));
+            let Some(wanted) = names::untagged(&info.name) else { continue };
+            self.tagged_members.entry(wanted.into()).or_default().push(member);
+            if info.role.is_constant() {
+                self.classes[info.class.position()].top_level.insert(wanted.into(), member);
+            }
+        }
+    }
+
+    pub(super) fn settle_plain_names(&mut self) {
+        let classes = self.classes.iter_mut();
+        let mut assumed: Vec<_> =
+            classes.flat_map(|class| std::mem::take(&mut class.top_level)).collect();
+        assumed.retain(|(name, member)| {
+            !self.class(self.member(*member).class).members.contains_key(name)
+                && self.is_free_at_top(*member, name)
+        });
+        for (name, member) in assumed {
+            let class = self.member(member).class;
+            self.classes[class.position()].top_level.insert(name, member);
+        }
+    }
+
+    /// The name that a declaration at the top of a file has in both languages, if it has one.
+    pub fn plain_name(&self, member: MemberId) -> Option<&str> {
+        let info = self.member(member);
+        names::untagged(&info.name)
+            .filter(|wanted| self.class(info.class).top_level.get(*wanted) == Some(&member))
+    }
+
+    /// The same, if the typings can give the class a member for it: the file exports both by name.
+    pub fn name_in_class(&self, member: MemberId) -> Option<&str> {
+        let module = self.file_of(self.member(member).class).module;
+        let is_exported =
+            |name: &str| module.exports.iter().any(|(alias, own)| alias == name && own == name);
+        self.plain_name(member).filter(|name| {
+            is_exported(name) && module.class.name.as_deref().is_some_and(is_exported)
+        })
+    }
+
+    /// Whether a member of a file's class would keep this name if it were declared at the top of
+    /// the file: nothing that the class inherits, sees or is extended by has it.
+    pub fn is_free_at_top(&self, member: MemberId, name: &str) -> bool {
+        let class = self.member(member).class;
+        let is_seen = match self.parent(class) {
+            Parent::Script(parent) => {
+                self.lookup(Language::GdScript, Place::of(parent), name, false).symbol
+                    != Symbol::Unresolved
+            }
+            Parent::Engine(base) => self.engine_member(base, name, false).is_some(),
+            Parent::Unknown => false,
+        };
+        let extends = |heir: ClassId, base| self.lineage(heir).any(|owner| owner == base);
+        let is_rival = |other: &MemberId| {
+            let owner = self.member(*other).class;
+            *other != member && (extends(owner, class) || extends(class, owner))
+        };
+        let is_ambient = |owner| {
+            self.class_types(owner)
+                .is_some_and(|types| types.properties.iter().any(|(own, _)| own == name))
+        };
+        !is_seen
+            && !name.contains('$')
+            && !self.is_reserved_in_scripts(name)
+            && self.global(name).is_none()
+            && self.overrides(class, name).is_empty()
+            && !self.tagged_members.get(name).into_iter().flatten().any(is_rival)
+            && !self.lineage(class).any(is_ambient)
+    }
+}
