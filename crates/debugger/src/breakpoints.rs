@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Program;
 use crate::link::{Frame, Spot};
+use crate::outline::{Part, Point};
 
 pub struct Breakpoint {
     pub id: u64,
@@ -14,7 +15,7 @@ pub struct Breakpoint {
     wanted: usize,
     /// The line that the editor shows it at, or why it has none.
     pub line: Result<usize, &'static str>,
-    spots: Vec<Spot>,
+    points: Vec<(String, Point)>,
 }
 
 impl Breakpoint {
@@ -24,16 +25,16 @@ impl Breakpoint {
             let (script, is_source) =
                 program.script_at(file).ok_or("this file is no script of the game")?;
             let outline = program.outline(script).ok_or("this script has a syntax error")?;
-            let generated = || outline.lines.range(self.wanted..).next();
-            let (line, numbers) = match is_source {
+            let generated = || outline.lines.range((self.wanted, Part::Head)..).next();
+            let (line, points) = match is_source {
                 true => outline.breakpoint(self.wanted),
-                false => generated().map(|(number, _)| (*number, vec![*number])),
+                false => generated().map(|(point, _)| (point.0, vec![*point])),
             }
             .ok_or("no code runs at or below this line")?;
-            Ok((line, numbers.into_iter().map(|number| (script.to_owned(), number)).collect()))
+            Ok((line, points.into_iter().map(|point| (script.to_owned(), point)).collect()))
         };
-        (self.line, self.spots) = match find() {
-            Ok((line, spots)) => (Ok(line), spots),
+        (self.line, self.points) = match find() {
+            Ok((line, points)) => (Ok(line), points),
             Err(reason) => (Err(reason), Vec::new()),
         };
     }
@@ -62,7 +63,7 @@ impl Breakpoints {
                 message: stated(request.log_message),
                 wanted,
                 line: Ok(wanted),
-                spots: Vec::new(),
+                points: Vec::new(),
             };
             breakpoint.place(&file, program);
             breakpoint
@@ -87,11 +88,21 @@ impl Breakpoints {
     }
 
     pub fn spots(&self) -> BTreeSet<Spot> {
-        self.files.values().flatten().flat_map(|breakpoint| breakpoint.spots.clone()).collect()
+        let points = self.files.values().flatten().flat_map(|breakpoint| &breakpoint.points);
+        points.map(|(script, (line, _))| (script.clone(), *line)).collect()
     }
 
     pub fn at(&self, frame: &Frame) -> impl Iterator<Item = &Breakpoint> {
-        let spot = (frame.script.clone(), frame.line);
-        self.files.values().flatten().filter(move |breakpoint| breakpoint.spots.contains(&spot))
+        let part = frame.part;
+        let [here, body] =
+            [part, Part::Body].map(|part| (frame.script.clone(), (frame.line, part)));
+        self.files.values().flatten().filter(
+            move |Breakpoint { points, condition, message, .. }| {
+                // On a loop of one line, these are about its variable, which the head does not have.
+                let is_of_body =
+                    (condition.is_some() || message.is_some()) && points.contains(&body);
+                points.contains(&here) && (part != Part::Head || !is_of_body)
+            },
+        )
     }
 }

@@ -18,7 +18,7 @@ pub fn type_name(value: &Value) -> &'static str {
         Value::Object(_) | Value::Resource(_) => "GodotObject",
         Value::Bytes(_) => "PackedByteArray",
         Value::Dictionary(_) => "Dictionary",
-        Value::Opaque(_) => "unknown",
+        Value::Opaque(_) | Value::Missing(_) => "unknown",
     }
 }
 
@@ -86,6 +86,7 @@ fn summary_within(value: &Value, room: usize) -> String {
             format!("{{ {} }}", listed(entries.iter(), inner, entry))
         }
         Value::Opaque(text) => text.to_string(),
+        Value::Missing(reason) => format!("<{reason}>"),
     }
 }
 
@@ -135,7 +136,7 @@ pub fn literal(value: &Value) -> Option<String> {
             let entry = |(key, value): &_| Some(format!("{}: {}", literal(key)?, literal(value)?));
             format!("{{{}}}", all(entries.iter().map(entry))?)
         }
-        Value::Opaque(_) => return None,
+        Value::Opaque(_) | Value::Missing(_) => return None,
         _ => summary(value),
     })
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::crowding::LAMBDA;
 use crate::display;
 use crate::link::{Frame, Link, Message};
-use crate::outline::{Kind, Member};
+use crate::outline::{Kind, Member, Part};
 use crate::variant::{OBJECT, Value};
 use crate::{Program, Result, Version};
 
@@ -65,14 +66,12 @@ pub struct Inspector<'a> {
     pub stop: &'a mut Stop,
 }
 
-fn too_large() -> Value {
-    Value::Opaque("<too large to show>".into())
-}
+const TOO_LARGE: Value = Value::Missing("too large to show");
 
 /// The value in a `stack_frame_var`. Older engines send no type before it.
 fn sent_value(message: &Message) -> Value {
     match message.data.as_slice() {
-        [_, _, Value::Int(kind), Value::Null, ..] if ![0, OBJECT].contains(kind) => too_large(),
+        [_, _, Value::Int(kind), Value::Null, ..] if ![0, OBJECT].contains(kind) => TOO_LARGE,
         [_, _, _, value, ..] | [_, _, value] => value.clone(),
         _ => Value::Null,
     }
@@ -108,15 +107,20 @@ impl Inspector<'_> {
     fn as_in_source(&self, frame: &Frame, sent: Vec<Variable>) -> Vec<Variable> {
         let Some(outline) = self.program.outline(&frame.script) else { return sent };
         let mut shown = Vec::<Variable>::new();
-        for (local, is_own) in outline.locals_at(frame.line) {
+        // Of several lambdas on one line, only what Godot sends tells which this is.
+        let part = if frame.function == LAMBDA { Part::Arrow } else { frame.part };
+        for (local, is_own) in outline.locals_at((frame.line, part)) {
             let Some(name) = &local.shown else { continue };
             let value = match sent.iter().find(|sent| sent.name == local.name) {
                 Some(Variable { value, .. }) if local.is_boxed => {
                     value.item(0).unwrap_or_else(|| value.clone())
                 }
                 Some(sent) => sent.value.clone(),
-                None if is_own && frame.function != crate::stepping::LAMBDA => {
-                    Value::Opaque("<holds itself, or is too deep to show>".into())
+                None if *local.scope.start() == (frame.line, Part::Body) => {
+                    Value::Missing("not shown on the line that declares it")
+                }
+                None if is_own && frame.function != LAMBDA => {
+                    Value::Missing("holds itself, or is too deep to show")
                 }
                 None => continue,
             };
@@ -158,7 +162,7 @@ impl Inspector<'_> {
             let [name, Value::Int(kind), hint, _, _, value, ..] = property else { continue };
             let value = match value {
                 Value::Text(path) if *kind == OBJECT => Value::Resource(path.clone()),
-                Value::Null if hint.as_int() == Some(TOO_BIG) => too_large(),
+                Value::Null if hint.as_int() == Some(TOO_BIG) => TOO_LARGE,
                 _ => value.clone(),
             };
             match (name.as_text().unwrap_or_default(), value) {
@@ -273,19 +277,22 @@ impl Inspector<'_> {
             frames
                 .find(|frame| self.variables(*frame).is_ok_and(|it| it.this.is_some()))
                 .ok_or("Godot can only work this out while a method of some object is running")?;
-        let command = ("evaluate", vec![Value::text(text), Value::Int(frame as i64)]);
+        // A failure is `null`, which the brackets tell from a result.
+        let command =
+            ("evaluate", vec![Value::text(&format!("[{text}]")), Value::Int(frame as i64)]);
         let answers = self.link.ask(self.stop.thread, &[command])?;
-        let answer = |name: &str| answers.iter().find(|message| message.name == name);
         if let Some(nested) = answers.iter().find(|it| it.name == "debug_enter" && it.is_error()) {
             return Err(nested.text(1).to_owned());
         }
-        // A failure is `null`, and then an error. A warning has `true` after its texts.
-        let error = answer("error").filter(|error| error.data.get(9) != Some(&Value::Bool(true)));
-        match (answer("evaluation_return").map(sent_value), error) {
-            (Some(Value::Null), Some(error)) => {
-                Err(if error.text(8).is_empty() { error.text(7) } else { error.text(8) }.to_owned())
+        let mut rest = answers.iter().skip_while(|message| message.name != "evaluation_return");
+        match rest.next().map(sent_value).ok_or("the value holds itself, or is too deep")? {
+            Value::Null => {
+                // The reason follows, unless Godot has had too many errors in this second.
+                let is_reason = |it: &&Message| it.name == "error" && it.text(5) == "execute";
+                let reason = rest.find(is_reason).map(|error| error.text(8));
+                Err(reason.unwrap_or("Godot cannot evaluate this").to_owned())
             }
-            (value, _) => value.ok_or_else(|| "the value holds itself, or is too deep".into()),
+            value => Ok(value.item(0).unwrap_or(value)),
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod breakpoints;
 mod client;
+mod crowding;
 mod display;
 mod evaluation;
 mod inspection;

@@ -7,6 +7,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use crate::outline::{Part, Point};
 use crate::variant::Value;
 use crate::{Host, Program, Result, Version};
 
@@ -44,11 +45,23 @@ impl Message {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub script: String,
     pub line: usize,
     pub function: String,
+    /// Godot does not tell it, so the session does.
+    pub part: Part,
+}
+
+impl Frame {
+    pub fn point(&self) -> Point {
+        (self.line, self.part)
+    }
+
+    pub fn spot(&self) -> Spot {
+        (self.script.clone(), self.line)
+    }
 }
 
 pub enum Event {
@@ -198,6 +211,7 @@ impl Link {
                 script: script.as_text()?.to_owned(),
                 line: line.as_int()?.try_into().ok()?,
                 function: function.as_text()?.to_owned(),
+                part: Part::Head,
             })
         };
         Ok(dump.get(1..).unwrap_or_default().as_chunks().0.iter().filter_map(frame).collect())

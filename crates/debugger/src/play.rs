@@ -42,7 +42,7 @@ pub fn play(
 fn described(error: &Message, link: &mut Link, program: &Program) -> String {
     let stack = link.stack(error.thread).unwrap_or_default();
     let place = stack.iter().find(|frame| !program.is_support(frame)).and_then(|frame| {
-        let (line, _) = program.outline(&frame.script)?.source_of(frame.line);
+        let (line, _) = program.outline(&frame.script)?.source_of(frame.point());
         Some(format!(" ({}:{line})", program.source(&frame.script)?))
     });
     format!("SCRIPT ERROR: {}{}", error.text(1), place.unwrap_or_default())

@@ -9,7 +9,7 @@ use gdts::disk::{Contents, Folder, Layout};
 use gdts::{Output, Project, Snapshot};
 
 use crate::link::Frame;
-use crate::outline::{Line, Outline};
+use crate::outline::{Line, Outline, Part};
 
 /// A project after a build without errors. A script is outlined when it is first asked about.
 pub struct Program {
@@ -86,6 +86,15 @@ impl Program {
         self.scripts.keys().map(String::as_str)
     }
 
+    /// Whether both have the same scripts, from the same sources.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let is_same = |path: &str| self.project.text(path) == other.project.text(path);
+        self.scripts().eq(other.scripts())
+            && self.scripts.iter().all(|(script, (path, _))| {
+                is_same(path) && self.source(script).is_some_and(is_same)
+            })
+    }
+
     pub(crate) fn text(&self, script: &str) -> Option<&str> {
         self.project.text(&self.scripts.get(script)?.0)
     }
@@ -126,7 +135,12 @@ impl Program {
     }
 
     pub(crate) fn line(&self, frame: &Frame) -> Option<Line> {
-        self.outline(&frame.script)?.lines.get(&frame.line).copied()
+        self.part(frame, frame.part)
+    }
+
+    /// Any part of a frame's line.
+    pub(crate) fn part(&self, frame: &Frame, part: Part) -> Option<Line> {
+        self.outline(&frame.script)?.lines.get(&(frame.line, part)).copied()
     }
 
     /// Whether the frame is in a function that gdts has added.

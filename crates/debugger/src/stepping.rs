@@ -7,15 +7,11 @@ use crate::Program;
 use crate::link::{Frame, Spot};
 use crate::outline::Line;
 
-pub const LAMBDA: &str = "<anonymous lambda>";
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stride {
     Over,
     In,
     Out,
-    /// Only off the line, so that its breakpoint is not met twice. Then the game runs on.
-    Away,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,14 +23,12 @@ pub enum Command {
 }
 
 pub struct Step {
-    pub stride: Stride,
+    stride: Stride,
     pub thread: i64,
     origin: Frame,
     depth: usize,
-    /// The `this` of the origin, since others may run the same function during an `await`.
-    pub owner: Option<i64>,
-    /// How many more stops at the origin belong to the same run of it.
-    repeats: usize,
+    /// Each function that waits, with its `this`, since others may run it during an `await`.
+    pub owners: Vec<(String, Option<i64>)>,
     /// Each of Godot's steps takes some hundredths of a second, so a loop is left to run after these.
     patience: usize,
     /// Breakpoints of the step's own.
@@ -54,12 +48,9 @@ impl Step {
     ) -> Option<(Self, Command)> {
         let hidden = stack.iter().take_while(|frame| program.is_support(frame)).count();
         // After a pause between frames, any line is a new one.
-        let nowhere = Frame { script: String::new(), line: 0, function: String::new() };
-        let origin = stack.get(hidden).cloned().unwrap_or(nowhere);
-        let (line, depth) = (program.line(&origin), stack.len() - hidden);
-        let repeats = line.map_or(0, |line| line.repeats);
+        let (origin, depth) =
+            (stack.get(hidden).cloned().unwrap_or_default(), stack.len() - hidden);
         let stride = match stride {
-            Stride::Away if repeats != 1 || line.is_some_and(|line| line.awaits) => return None,
             Stride::Out if depth <= 1 => return None,
             _ if depth == 0 => Stride::In,
             _ => stride,
@@ -69,8 +60,7 @@ impl Step {
             thread,
             origin,
             depth,
-            owner: None,
-            repeats,
+            owners: Vec::new(),
             patience: if stride == Stride::In { 40 } else { 6 },
             traps: BTreeSet::new(),
             is_awaiting: false,
@@ -103,25 +93,11 @@ impl Step {
     /// Whether the thread is still in the run of the source's line at which the step began.
     fn is_same_run(&self, stack: &[Frame], program: &Program) -> bool {
         let Some(top) = stack.first() else { return false };
-        let starts_again = |line: Line| {
-            line.is_entry
-                && (top.line < self.origin.line
-                    || top.line == self.origin.line && self.repeats == 0)
-        };
+        let starts_again = |line: Line| line.is_entry && top.point() <= self.origin.point();
         stack.len() == self.depth
             && top.function == self.origin.function
             && self.is_on_origin_line(top, program)
             && !program.line(top).is_some_and(starts_again)
-    }
-
-    /// Whether a breakpoint here is the one that the step is leaving.
-    pub fn is_leaving(&self, stack: &[Frame], program: &Program) -> bool {
-        let is_own_arrow =
-            |top: &Frame| top.function == LAMBDA && self.is_on_origin_line(top, program);
-        let passes_arrows = self.stride == Stride::Over && stack.len() > self.depth;
-        !self.is_awaiting
-            && (self.is_same_run(stack, program)
-                || passes_arrows && stack.first().is_some_and(is_own_arrow))
     }
 
     /// What to send at a stop on the way; `None` if the step is over. `owner` is the stop's `this`.
@@ -139,15 +115,18 @@ impl Step {
                 .and_then(|index| stack.get(index))
                 .is_some_and(|caller| self.is_on_origin_line(caller, program));
             if self.stride != Stride::In || !is_called || is_foreign {
-                let is_other = top.function == self.origin.function && owner != self.owner;
-                let is_back = self.traps.contains(&(top.script.clone(), top.line)) && !is_other;
-                return (!is_back).then_some(Command::Continue);
+                let is_own = self.owners.contains(&(top.function.clone(), owner));
+                if !is_own || !self.traps.contains(&top.spot()) {
+                    return Some(Command::Continue);
+                }
+                // Whatever has woken the function is below it now.
+                self.depth = stack.len();
             }
             self.is_awaiting = false;
         }
         let is_too_deep = match self.stride {
             Stride::Out => stack.len() >= self.depth,
-            Stride::Over | Stride::Away => stack.len() > self.depth,
+            Stride::Over => stack.len() > self.depth,
             Stride::In => false,
         };
         if is_too_deep {
@@ -157,7 +136,6 @@ impl Step {
             let searches = self.stride == Stride::In && self.spend();
             Some(if searches { Command::Step } else { Command::Out })
         } else if self.is_same_run(stack, program) {
-            self.repeats -= usize::from(top.line == self.origin.line && self.repeats > 0);
             Some(self.go_on(stack, program))
         } else {
             program.line(top).is_some_and(|line| line.is_added).then(|| self.single())
@@ -173,16 +151,20 @@ impl Step {
         if self.stride == Stride::In { Command::Step } else { Command::Next }
     }
 
+    /// How many frames wait, from the innermost on.
+    pub fn waiting(stack: &[Frame], program: &Program) -> usize {
+        stack.iter().take_while(|frame| program.line(frame).is_some_and(|line| line.awaits)).count()
+    }
+
     fn go_on(&mut self, stack: &[Frame], program: &Program) -> Command {
-        let awaits = |frame: &Frame| program.line(frame).is_some_and(|line| line.awaits);
+        let waiting = Self::waiting(stack, program);
         // Godot's own step would end in whatever runs during the wait.
-        self.is_awaiting = stack.first().is_some_and(awaits);
+        self.is_awaiting = waiting > 0;
         if !self.is_awaiting && self.spend() {
             return self.single();
         }
-        let waiting = stack.iter().take_while(|frame| awaits(frame)).count();
         for frame in stack.iter().take(waiting.max(1)) {
-            let lines = program.outline(&frame.script).map(|it| it.lines_after(frame.line));
+            let lines = program.outline(&frame.script).map(|it| it.lines_after(frame.point()));
             self.traps.extend(lines.into_iter().flatten().map(|line| (frame.script.clone(), line)));
         }
         match (self.is_awaiting, self.stride) {

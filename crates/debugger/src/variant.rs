@@ -30,6 +30,8 @@ pub enum Value {
     Dictionary(Arc<[(Value, Value)]>),
     /// What Godot tells too little of, such as a callable, and how to show it.
     Opaque(Arc<str>),
+    /// Why Godot has not sent a value.
+    Missing(&'static str),
 }
 
 impl Value {

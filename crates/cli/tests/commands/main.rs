@@ -4,6 +4,7 @@
 
 mod basics;
 mod checking;
+mod debugging;
 mod editors;
 mod example;
 mod first_release;

@@ -1,4 +1,4 @@
-//! The names of JavaScript's that a condition or a watch is likely to have, and that Godot lacks.
+//! The names that a condition or a watch is likely to have, and that Godot's evaluator lacks.
 
 use std::f64::consts;
 
@@ -14,8 +14,31 @@ pub fn constant(name: &str) -> Option<Value> {
         "Infinity" | "INF" => Some(Float(f64::INFINITY)),
         "Math.PI" | "PI" => Some(Float(consts::PI)),
         "TAU" => Some(Float(consts::TAU)),
-        _ => None,
+        _ => vector(name),
     }
+}
+
+fn vector(name: &str) -> Option<Value> {
+    let (class, constant) = name.split_once('.')?;
+    let class =
+        ["Vector2", "Vector2i", "Vector3", "Vector3i"].into_iter().find(|it| *it == class)?;
+    let (size, up) = if class.contains('2') { (2, -1) } else { (3, 1) };
+    let parts = match constant {
+        "ZERO" => [0, 0, 0],
+        "ONE" => [1, 1, 1],
+        "LEFT" => [-1, 0, 0],
+        "RIGHT" => [1, 0, 0],
+        "UP" => [0, up, 0],
+        "DOWN" => [0, -up, 0],
+        "FORWARD" if size == 3 => [0, 0, -1],
+        "BACK" if size == 3 => [0, 0, 1],
+        _ => return None,
+    };
+    let number = |part: i64| if class.ends_with('i') { Int(part) } else { Float(part as f64) };
+    Some(Value::Struct(
+        class,
+        ["x", "y", "z"].into_iter().zip(parts.map(number)).take(size).collect(),
+    ))
 }
 
 /// Godot's function for one of `Math`, where the two agree.

@@ -53,7 +53,8 @@ fn on_integers(operator: BinaryOp, left: i64, right: i64) -> Option<i64> {
         BinaryOp::Add => Some(left.wrapping_add(right)),
         BinaryOp::Sub => Some(left.wrapping_sub(right)),
         BinaryOp::Mul => Some(left.wrapping_mul(right)),
-        BinaryOp::Div if left.checked_rem(right)? == 0 => left.checked_div(right),
+        // As in the game.
+        BinaryOp::Div => left.checked_div(right),
         BinaryOp::Mod => left.checked_rem(right),
         BinaryOp::Exp => left.checked_pow(right.try_into().ok()?),
         BinaryOp::BitAnd => Some(left & right),

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use dapts::{StoppedEvent, StoppedEventReason as Reason, event};
 
 use super::{Phase, Session};
+use crate::crowding::Crowding;
 use crate::evaluation::{evaluate, interpolate, is_truthy};
 use crate::inspection::{Inspector, Stop};
 use crate::link::{MAIN_THREAD, Message, Spot};
@@ -46,11 +47,19 @@ impl Session<'_> {
     pub(super) fn spots(&self) -> BTreeSet<Spot> {
         let mut spots = self.breakpoints.spots();
         spots.extend(self.step.iter().flat_map(|step| step.traps.clone()));
+        spots.retain(|spot| self.crowding.values().all(|it| it.muted.as_ref() != Some(spot)));
         if self.launch.no_debug { BTreeSet::new() } else { spots }
     }
 
     pub(super) fn arm(&mut self, thread: i64) {
         self.link.arm(thread, self.spots());
+    }
+
+    fn leave(&mut self, stop: &Stop, wanted: Command) {
+        let Some(program) = &self.program else { return };
+        let (command, crowding) = Crowding::leave(&stop.stack, wanted, program, &self.breakpoints);
+        self.crowding.insert(stop.thread, crowding);
+        self.send(stop.thread, command);
     }
 
     fn send(&mut self, thread: i64, command: Command) {
@@ -67,31 +76,41 @@ impl Session<'_> {
         self.link.send(thread, name, &[]);
     }
 
-    pub(super) fn resume(&mut self, thread: i64, stride: Stride) -> Result<()> {
+    /// Takes a step, or lets the thread run.
+    pub(super) fn resume(&mut self, thread: i64, stride: Option<Stride>) -> Result<()> {
         let mut stop = self.stops.remove(&thread).ok_or("the thread is not stopped")?;
         if self.stops.is_empty() {
             self.handles.clear();
         }
-        self.set_out(&mut stop, stride);
+        // Asked before it goes on, Godot reloads at the end of this very frame.
+        if stride.is_none() && self.reload() {
+            self.send(thread, Command::Continue);
+        } else {
+            self.set_out(&mut stop, stride);
+        }
         Ok(())
     }
 
-    fn set_out(&mut self, stop: &mut Stop, stride: Stride) {
-        let begun =
-            self.program.as_ref().and_then(|it| Step::begin(stride, stop.thread, &stop.stack, it));
-        // Leaving a line is not worth the end of another thread's step.
-        let begun = begun.filter(|_| stride != Stride::Away || self.step.is_none());
-        let Some((mut step, command)) = begun else {
-            return self.send(stop.thread, Command::Continue);
+    fn set_out(&mut self, stop: &mut Stop, stride: Option<Stride>) {
+        let begin = |(stride, program)| Step::begin(stride, stop.thread, &stop.stack, program);
+        let Some((mut step, command)) = stride.zip(self.program.as_ref()).and_then(begin) else {
+            return self.leave(stop, Command::Continue);
         };
-        step.owner = self.owner(stop, step.is_awaiting);
+        self.note_owners(&mut step, stop);
         self.step = Some(step);
-        self.send(stop.thread, command);
+        self.leave(stop, command);
     }
 
-    fn owner(&mut self, stop: &mut Stop, is_needed: bool) -> Option<i64> {
-        let program = self.program.as_ref().filter(|_| is_needed)?;
-        Inspector { link: &mut self.link, program, stop }.variables(0).ok()?.this
+    fn owner(&mut self, stop: &mut Stop, frame: usize) -> Option<i64> {
+        let program = self.program.as_ref()?;
+        Inspector { link: &mut self.link, program, stop }.variables(frame).ok()?.this
+    }
+
+    fn note_owners(&mut self, step: &mut Step, stop: &mut Stop) {
+        let program = self.program.as_ref().filter(|_| step.is_awaiting && step.owners.is_empty());
+        for frame in 0..program.map_or(0, |program| Step::waiting(&stop.stack, program)) {
+            step.owners.push((stop.stack[frame].function.clone(), self.owner(stop, frame)));
+        }
     }
 
     pub(super) fn request_pause(&mut self) -> Result<()> {
@@ -118,9 +137,11 @@ impl Session<'_> {
     /// A thread has stopped.
     pub(super) fn entered(&mut self, message: &Message) {
         let thread = message.thread;
-        let Ok(stack) = self.link.stack(thread) else {
+        let crowding = self.crowding.remove(&thread).unwrap_or_default();
+        let (Ok(mut stack), Some(program)) = (self.link.stack(thread), &self.program) else {
             return self.send(thread, Command::Continue);
         };
+        crowding.arrive(&mut stack, program);
         let mut stop = Stop::new(thread, stack);
         if self.pause == Some(Pause::Requested) && stop.stack.is_empty() && !message.is_error() {
             self.pause = Some(Pause::Searching(Instant::now() + SEARCH));
@@ -155,10 +176,6 @@ impl Session<'_> {
 
     fn hit(&mut self, stop: &mut Stop) -> Option<StoppedEvent> {
         let (program, top) = (self.program.as_ref()?, stop.stack.first()?.clone());
-        let step = self.step.as_ref().filter(|step| step.thread == stop.thread);
-        if step.is_some_and(|step| step.is_leaving(&stop.stack, program)) {
-            return None;
-        }
         let (mut inspector, mut ids) =
             (Inspector { link: &mut self.link, program, stop }, Vec::new());
         for breakpoint in self.breakpoints.at(&top) {
@@ -181,21 +198,17 @@ impl Session<'_> {
     /// Sends the thread on its way, unless a step ends here.
     fn pass(&mut self, stop: &mut Stop) -> Option<StoppedEvent> {
         if let Some(mut step) = self.step.take_if(|step| step.thread == stop.thread) {
-            let (was_awaiting, owner) = (step.is_awaiting, self.owner(stop, step.is_awaiting));
+            let owner = if step.is_awaiting { self.owner(stop, 0) } else { None };
             let program = self.program.as_ref()?;
             if let Some(command) = step.advance(&stop.stack, owner, program) {
-                if step.is_awaiting && !was_awaiting {
-                    step.owner = self.owner(stop, true);
-                }
+                self.note_owners(&mut step, stop);
                 self.step = Some(step);
-                self.send(stop.thread, command);
+                self.leave(stop, command);
                 return None;
             }
-            if step.stride != Stride::Away {
-                return because(Reason::Step);
-            }
+            return because(Reason::Step);
         }
-        self.set_out(stop, Stride::Away);
+        self.leave(stop, Command::Continue);
         None
     }
 }

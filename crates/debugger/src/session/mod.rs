@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::breakpoints::{Breakpoint, Breakpoints};
+use crate::crowding::Crowding;
 use crate::inspection::Stop;
 use crate::link::{Event, Link, MAIN_THREAD};
 use crate::reload::Reloader;
@@ -54,6 +55,7 @@ struct Session<'a> {
     stops_at_errors: bool,
     stops: BTreeMap<i64, Stop>,
     step: Option<Step>,
+    crowding: BTreeMap<i64, Crowding>,
     pause: Option<Pause>,
     handles: Handles,
 }
@@ -73,6 +75,7 @@ pub fn serve(host: &mut dyn Host, mailbox: Mailbox, client: Client) {
         stops_at_errors: true,
         stops: BTreeMap::new(),
         step: None,
+        crowding: BTreeMap::new(),
         pause: None,
         handles: Handles::default(),
     };
@@ -164,11 +167,11 @@ impl Session<'_> {
         };
         let done = match request.command.as_str() {
             "continue" => {
-                return resume(Stride::Away).map(|()| json!({ "allThreadsContinued": false }));
+                return resume(None).map(|()| json!({ "allThreadsContinued": false }));
             }
-            "next" => resume(Stride::Over),
-            "stepIn" => resume(Stride::In),
-            "stepOut" => resume(Stride::Out),
+            "next" => resume(Some(Stride::Over)),
+            "stepIn" => resume(Some(Stride::In)),
+            "stepOut" => resume(Some(Stride::Out)),
             "initialize" => {
                 let first = |key: &str| usize::from(request.arguments[key] != false);
                 self.first = (first("linesStartAt1"), first("columnsStartAt1"));
@@ -257,20 +260,25 @@ impl Session<'_> {
 
     fn built(&mut self, mut built: Box<Program>) {
         self.launch.project.iter().for_each(|project| built.spell_root_as(project));
-        self.reloader.waiting = Some(built);
-        if !self.stops.is_empty() {
+        // A scene that is saved makes a build too, which is no reason to end a step.
+        self.reloader.waiting =
+            Some(built).filter(|built| self.program.as_ref().is_none_or(|it| !it.is_same(built)));
+        if self.reloader.waiting.is_some() && !self.stops.is_empty() {
             self.client.say("The game takes the new code when it continues.");
         }
     }
 
     /// A stopped thread goes on in its old code, so its lines must stay the old ones until then.
-    fn reload(&mut self) {
+    /// Returns whether the game has new code.
+    fn reload(&mut self) -> bool {
         let is_held = !self.stops.is_empty() || self.step.as_ref().is_some_and(Step::is_short);
-        if let Some(program) = self.program.as_mut().filter(|_| !is_held)
-            && self.reloader.swap(program, &mut self.link, self.host)
-        {
+        let program = self.program.as_mut().filter(|_| !is_held);
+        let has_swapped =
+            program.is_some_and(|it| self.reloader.swap(it, &mut self.link, self.host));
+        if has_swapped {
             self.step = None;
             self.move_breakpoints();
         }
+        has_swapped
     }
 }

@@ -6,9 +6,9 @@ use dapts::{EvaluateArgumentsContext, VariablesArgumentsFilter};
 use serde_json::json;
 
 use super::Session;
+use crate::crowding::LAMBDA;
 use crate::inspection::{Inspector, Variable, is_static};
 use crate::link::{Frame, MAIN_THREAD};
-use crate::stepping::LAMBDA;
 use crate::variant::Value;
 use crate::{Program, Result, display, evaluation};
 
@@ -104,7 +104,7 @@ impl Session<'_> {
             || stop.stack.iter().enumerate().filter(|(_, frame)| !program.is_support(frame));
         let describe = |(index, frame): (usize, &Frame)| {
             let outline = program.outline(&frame.script);
-            let (line, column) = outline.map_or((frame.line, 1), |it| it.source_of(frame.line));
+            let (line, column) = outline.map_or((frame.line, 1), |it| it.source_of(frame.point()));
             let source = program.source_file(&frame.script).map(|file| dapts::Source {
                 name: file.file_name().map(|name| name.to_string_lossy().into_owned()),
                 path: Some(file.to_string_lossy().into_owned()),
@@ -184,7 +184,9 @@ impl Session<'_> {
     fn present(&mut self, thread: i64, variables: Vec<Variable>) -> Result<Vec<dapts::Variable>> {
         let mut inspector = self.inspector(thread)?;
         let id = |it: &Variable| if let Value::Object(id) = it.value { Some(id) } else { None };
-        inspector.fetch(variables.iter().filter_map(id).take(MOST_LABELS))?;
+        // A node reports an error when another thread reads it.
+        let most = if thread == MAIN_THREAD { MOST_LABELS } else { 0 };
+        inspector.fetch(variables.iter().filter_map(id).take(most))?;
         let labels: Vec<_> = variables.iter().map(|it| inspector.label(&it.value)).collect();
         let present = |(Variable { name, value, .. }, label): (Variable, String)| {
             let opens = matches!(value, Value::Object(_) | Value::Resource(_) | Value::Struct(..))
