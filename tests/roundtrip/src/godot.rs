@@ -40,6 +40,16 @@ pub fn run(root: &Path, arguments: &[&str]) -> String {
 
 /// What each script's `test()` prints; nothing for a script without one. Every script must load.
 pub fn test_output(files: &Files) -> BTreeMap<String, String> {
+    let loaded = |(path, result): (String, Result<String, String>)| {
+        let output = result
+            .unwrap_or_else(|said| panic!("{path} does not load:\n{said}\n{}", files.0[&path]));
+        (path, output)
+    };
+    test_results(files).into_iter().map(loaded).collect()
+}
+
+/// What each script's `test()` prints, or else what Godot said when the script did not load.
+pub fn test_results(files: &Files) -> BTreeMap<String, Result<String, String>> {
     let scripts: Vec<_> = files.0.keys().filter(|path| path.ends_with(".gd")).cloned().collect();
     let mut project = files.clone();
     project.0.insert(".harness/run.gd".into(), include_str!("run.gd").into());
@@ -49,25 +59,17 @@ pub fn test_output(files: &Files) -> BTreeMap<String, String> {
         printed.split_once("\n@@end").unwrap_or_else(|| panic!("Godot stopped early:\n{printed}"));
     let section = |section: &str| {
         let (path, rest) = section.split_once('\n').unwrap();
-        let (_, output) = rest
-            .split_once("@@loaded\n")
-            .unwrap_or_else(|| panic!("{path} does not load:\n{rest}\n{}", files.0[path]));
+        let Some((_, output)) = rest.split_once("@@loaded\n") else {
+            return (path.to_owned(), Err(rest.to_owned()));
+        };
         // An error's line number may move.
         let is_place = |line: &&str| {
             ["at: ", "GDScript backtrace", "["]
                 .iter()
                 .any(|start| line.starts_with(' ') && line.trim_start().starts_with(start))
         };
-        (
-            path.to_owned(),
-            output
-                .lines()
-                .filter(|line| !is_place(line))
-                .collect::<Vec<_>>()
-                .join("\n")
-                .trim()
-                .to_owned(),
-        )
+        let lines: Vec<_> = output.lines().filter(|line| !is_place(line)).collect();
+        (path.to_owned(), Ok(lines.join("\n").trim().to_owned()))
     };
     let outputs: BTreeMap<_, _> = printed.split("@@script ").skip(1).map(section).collect();
     assert_eq!(outputs.len(), scripts.len());

@@ -1,6 +1,7 @@
 //! A seeded random program draws a diagnostic, or else loads in Godot and prints what Node prints.
 //!
 //! `DIFFERENTIAL_SEED` is the first seed, and `DIFFERENTIAL_SECONDS` is how long to go on for.
+//! A run goes on after a fault: it prints each as it is found, and lists them all at the end.
 
 mod basics;
 mod classes;
@@ -13,6 +14,7 @@ mod modern;
 mod unions;
 
 use std::ops::Range;
+use std::panic::catch_unwind;
 use std::time::{Duration, Instant};
 
 use gdts::Style;
@@ -36,8 +38,9 @@ fn setting(name: &str) -> u64 {
     std::env::var(name).map_or(0, |value| value.parse().unwrap())
 }
 
-/// `project` has the files that the programs are added to, such as a `gdts.json`.
-fn check_batch(project: &Files, grammars: &[&Grammar], seeds: Range<u64>) {
+/// The faults, each named by its first line. `project` has the files that the programs are added
+/// to, such as a `gdts.json`.
+fn faults_of(project: &Files, grammars: &[&Grammar], seeds: Range<u64>) -> Vec<String> {
     let mut sources = project.clone();
     let program = |seed| (format!("ts/seed{seed}.ts"), generator::program(grammars, seed));
     sources.0.extend(seeds.clone().map(program));
@@ -53,39 +56,57 @@ fn check_batch(project: &Files, grammars: &[&Grammar], seeds: Range<u64>) {
     }
     let silent = (sources.0.len() - project.0.len()) as u64;
     println!("seeds {seeds:?}: {silent} programs draw no diagnostic\n{reasons}");
-    assert!(silent * 5 > BATCH * 4, "too few programs are left to compare");
+    let mut faults = Vec::new();
+    if silent * 5 <= BATCH * 4 {
+        faults.push(format!("seeds {seeds:?}: too few programs are left to compare"));
+    }
 
     let expected = tsc::run_script("run", sources.write().path());
     let style =
         if (seeds.start / BATCH).is_multiple_of(2) { Style::Idiomatic } else { Style::Explicit };
     let built = sources.built(style);
-    let printed = godot::test_output(&built);
-    let (mut compared, mut faults) = (0, Vec::new());
+    let printed = godot::test_results(&built);
+    let mut compared = 0;
     for section in expected.split("@@script ").skip(1) {
         let (path, expected) = section.split_once('\n').unwrap();
         let script = path.replace("ts/", "").replace(".ts", ".gd");
         compared += 1;
-        if printed[&script] != expected.trim() {
-            let difference = similar::TextDiff::from_lines(expected.trim(), &printed[&script]);
-            let difference = difference.unified_diff().header(path, &script).to_string();
-            faults.push(format!("{difference}\n{}\n{}", sources.0[path], built.0[&script]));
-        }
+        let fault = match &printed[&script] {
+            Ok(printed) if printed == expected.trim() => continue,
+            Ok(printed) => {
+                let difference = similar::TextDiff::from_lines(expected.trim(), printed);
+                let difference = difference.unified_diff().header(path, &script).to_string();
+                format!("prints something else\n{difference}")
+            }
+            Err(said) => format!("does not load\n{said}"),
+        };
+        faults.push(format!("{path} {fault}\n{}\n{}", sources.0[path], built.0[&script]));
     }
     assert_eq!(compared, silent);
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-    for trip in sources.project().round_trip() {
-        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    for trip in sources.project().round_trip().iter().filter(|trip| !trip.holds()) {
+        let said = describe(&trip.diagnostics);
+        faults.push(format!("{} does not come back\n{said}{}", trip.path, trip.diff()));
     }
+    faults
 }
 
 fn check(project: &Files, grammars: &[&Grammar]) {
     let end = Instant::now() + Duration::from_secs(setting("DIFFERENTIAL_SECONDS"));
+    let mut found = Vec::new();
     for first in (setting("DIFFERENTIAL_SEED")..).step_by(BATCH as usize) {
-        check_batch(project, grammars, first..first + BATCH);
+        let seeds = first..first + BATCH;
+        // A program that brings Godot down ends its batch, and not the run.
+        let faults = catch_unwind(|| faults_of(project, grammars, seeds.clone()))
+            .unwrap_or_else(|_| vec![format!("seeds {seeds:?} panicked")]);
+        for fault in faults {
+            println!("fault: {fault}");
+            found.extend(fault.lines().next().map(str::to_owned));
+        }
         if Instant::now() >= end {
             break;
         }
     }
+    assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
 #[test]
