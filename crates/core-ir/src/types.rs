@@ -98,6 +98,16 @@ impl Type {
         matches!(self.kind, TypeKind::Nullable(_))
     }
 
+    /// Whether this is `void`, or the dialect's `Void`.
+    pub fn is_void(&self) -> bool {
+        matches!(self.kind, TypeKind::Void) || self.is_named("Void")
+    }
+
+    /// Whether an arrow with this result returns an assignment that it has without braces.
+    pub fn states_value(&self) -> bool {
+        !self.is_void() && !matches!(self.kind, TypeKind::Any | TypeKind::Promise(_))
+    }
+
     /// Whether this is the plain name, with no qualifier and no arguments.
     pub fn is_named(&self, name: &str) -> bool {
         matches!(&self.kind, TypeKind::Named { path, arguments } if *path == [name] && arguments.is_empty())

@@ -81,14 +81,8 @@ impl Reader<'_> {
             }
             ast::ArrowFunctionBody::Expr(value) => {
                 // Migration writes `() => (total += 1)` for a lambda that gives nothing.
-                let states = |test: fn(&Type) -> bool| returns.as_ref().is_some_and(test);
-                let is_void = states(|stated| {
-                    matches!(stated.kind, TypeKind::Void) || stated.is_named("Void")
-                });
-                let states_value = !is_void
-                    && states(|stated| {
-                        !matches!(stated.kind, TypeKind::Any | TypeKind::Promise(_))
-                    });
+                let is_void = returns.as_ref().is_some_and(Type::is_void);
+                let states_value = returns.as_ref().is_some_and(Type::states_value);
                 let kind = match value.unwrap_parens() {
                     inner @ ast::Expr::Update(_) if !is_void => StatementKind::Return(Some(
                         Expression::new(self.assignment_value(inner), span(inner)),

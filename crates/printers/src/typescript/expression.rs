@@ -416,11 +416,7 @@ impl Context<'_> {
     }
 
     pub fn lambda(self, function: &Function) -> Document {
-        // Under a stated result, an assignment without braces would be returned.
-        let states_value = function.returns.as_ref().is_some_and(|stated| {
-            !matches!(stated.kind, TypeKind::Void | TypeKind::Any | TypeKind::Promise(_))
-                && !stated.is_named("Void")
-        });
+        let states_value = function.returns.as_ref().is_some_and(Type::states_value);
         let only = function.body.as_ref().and_then(Block::inline_statement).filter(|only| {
             (matches!(only.kind, StatementKind::Return(Some(_)))
                 || matches!(only.kind, StatementKind::Assign { .. }) && !states_value)

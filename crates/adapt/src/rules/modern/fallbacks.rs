@@ -36,7 +36,7 @@ fn sides(whole: &mut Expression) -> Option<(&mut Expression, &Expression)> {
     Some((variable.value.as_mut().filter(|_| is_fallback)?, otherwise))
 }
 
-fn is_literal(value: &Expression) -> bool {
+fn is_scalar_literal(value: &Expression) -> bool {
     value.as_integer().is_some()
         || matches!(
             value.kind,
@@ -80,7 +80,7 @@ fn end_chain(
     };
     // Each further link needs a copy of the fallback.
     let ends = matches!(otherwise.kind, ExpressionKind::Null)
-        && (is_first || is_literal(fallback))
+        && (is_first || is_scalar_literal(fallback))
         && (is_always_there(context, then) || end_chain(context, then, fallback, false));
     if ends {
         **otherwise = fallback.clone();
@@ -99,7 +99,7 @@ fn pass_default(context: &Context, call: &mut Expression, fallback: &Expression)
     };
     let fits = name == "get"
         && matches!(facts.ty(object), Ty::Map(types) if types[1] == *facts.ty(fallback))
-        && is_literal(fallback)
+        && is_scalar_literal(fallback)
         && (facts.ty(key).is_integer() || facts.ty(key).is_text())
         && [&**object, key].iter().all(|part| !effects::has_effects(program, facts, part));
     if fits {

@@ -63,7 +63,7 @@ impl Escapes<'_, '_, '_> {
         let ty = self.ty(value);
         let present = ty.without_null();
         // An enum takes any `number`, but no literal that is not among its values.
-        if slot.is_script_enum() && ty != slot && self.is_literal(value)
+        if slot.is_script_enum() && ty != slot && self.is_constant(value)
             || ty.is_numeric() && slot.is_numeric() && !program.fits(ty, slot)
         {
             return self.assert(value, named("int"));
@@ -94,7 +94,7 @@ impl Escapes<'_, '_, '_> {
         self.assert(value, kind);
     }
 
-    fn is_literal(&self, value: &Expression) -> bool {
+    fn is_constant(&self, value: &Expression) -> bool {
         match &value.kind {
             ExpressionKind::Number { .. } => true,
             ExpressionKind::Unary { operand, .. } => {
