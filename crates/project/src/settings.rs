@@ -40,6 +40,8 @@ pub struct Settings {
     pub imports: Imports,
     /// The file that `project.godot` names as overriding it.
     overrides: Option<String>,
+    /// Those of all files but the code.
+    paths: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +80,7 @@ impl Default for Settings {
             global_groups: BTreeSet::new(),
             imports: Imports::default(),
             overrides: None,
+            paths: BTreeSet::new(),
         }
     }
 }
@@ -99,6 +102,7 @@ impl Settings {
 
     /// Takes in any file of the project, once.
     pub fn read(&mut self, path: &str, text: &str) {
+        self.paths.insert(path.to_owned());
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         match extension {
             "godot" if stem == paths::child(&self.godot_dir, "project") => self.read_project(text),
@@ -209,6 +213,19 @@ impl Settings {
     /// The file that `load` reads. Unlike `preload`, it starts a relative path at `res://`.
     pub fn resolve_loaded(&self, written: &str) -> Option<String> {
         self.resolve(&paths::child(&self.godot_dir, "project.godot"), written)
+    }
+
+    /// What [`Settings::resolve`] gives, if only code could be there. Nothing is known to be missing
+    /// without a `project.godot`, outside the project, or in a hidden place, where nobody has looked.
+    pub fn missing(&self, from: &str, written: &str) -> Option<String> {
+        let is_inside =
+            written.starts_with("res://") || !written.starts_with('/') && !written.contains(':');
+        let path = self.resolve(from, written).filter(|_| is_inside)?;
+        let is_missing = self.paths.contains(&paths::child(&self.godot_dir, "project.godot"))
+            && !path.split('/').any(|part| part.starts_with('.'))
+            && !self.paths.contains(&path)
+            && !self.resources.contains_key(&path);
+        is_missing.then_some(path)
     }
 
     /// The file that a path in the file `from` stands for.

@@ -93,9 +93,24 @@ pub fn protect(context: &Context, module: &mut Module) {
     });
 }
 
+/// `new Vector2i(1, 2)` is `Vector2i(1, 2)`, since a value type has no `new`.
+fn drop_new(context: &Context, call: &mut Expression) -> bool {
+    let (facts, is_library) = (context.facts, context.facts.builtin(call).is_some());
+    let ExpressionKind::Call { callee, .. } = &mut call.kind else { return false };
+    let ExpressionKind::Member { object, name, .. } = &mut callee.kind else { return false };
+    let is_value = matches!(facts.symbol(object), Symbol::EngineClass(class) if class.is_value);
+    if name != "new" || !is_value || is_library {
+        return false;
+    }
+    let class = std::mem::take(&mut **object);
+    callee.replace_with(class);
+    true
+}
+
 /// Returns whether it has changed the expression.
 pub fn rewrite(context: &Context, expression: &mut Expression) -> bool {
-    let Some(gap) = gap(context, expression) else { return false };
+    let has_changed = drop_new(context, expression);
+    let Some(gap) = gap(context, expression) else { return has_changed };
     let (value, span) =
         (operand(expression).map(std::mem::take).unwrap_or_default(), expression.span);
     let replacement = match (gap, std::mem::take(&mut expression.kind)) {
@@ -159,6 +174,15 @@ mod tests {
         insta::assert_snapshot!(lowered(source), @r"
         func f(count: int, name: String):
             print(str(count), not not name, float(name))
+        ");
+    }
+
+    #[test]
+    fn a_value_type_is_made_without_new() {
+        let source = "f() { print(new Vector2i(1, 2).x, new Color(), new String(3), new Node()); }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f():
+            print(Vector2i(1, 2).x, Color(), str(3), Node.new())
         ");
     }
 }

@@ -7,6 +7,7 @@ use gdts_rewrite::effects::changes_container;
 use gdts_sema::{MemberId, Role, Symbol, Ty};
 use rustc_hash::FxHashMap;
 
+use super::refusals::folding::{self, Known};
 use crate::Context;
 
 pub fn inspect(context: &mut Context, module: &Module) {
@@ -62,6 +63,32 @@ impl Search<'_, '_, '_> {
             "Drop the fraction",
             &[(value.span.before(), "int("), (value.span.after(), ")")],
         );
+    }
+
+    /// It is no error, since a tool may make the file after the build.
+    fn preloaded(&mut self, path: &Expression) {
+        let Context { program, file, .. } = *self.context;
+        if let Some(Known::Text(written)) = folding::known(self.context, path)
+            && let Some(missing) = program.settings.missing(program.file(file).script, &written)
+            && program.file_at(&missing).is_none()
+        {
+            let message = format!(
+                "Godot sees no file `{written}`, and a script that preloads a missing one does not load"
+            );
+            self.context.report(Code::UnknownName, self.line, message, "correct the path");
+        }
+    }
+
+    fn element(&mut self, object: &Expression, index: &Expression) {
+        if let ExpressionKind::Array(items) = &object.unasserted().kind
+            && folding::integer(self.context, index)
+                .is_some_and(|position| folding::is_outside(position, items.items.len()))
+        {
+            self.warn(
+                "this array has no such index, which is an error in Godot",
+                "correct the index",
+            );
+        }
     }
 
     /// A parameter without an annotation counts as the type of its default.
@@ -264,6 +291,14 @@ impl Search<'_, '_, '_> {
 impl Visitor for Search<'_, '_, '_> {
     fn member(&mut self, member: &Member) {
         self.line = member.span;
+        if matches!(member.kind, MemberKind::Function(_))
+            && member.name().is_some_and(|name| names::unescape(name) == "new")
+        {
+            self.warn(
+                "in GDScript `new` makes an instance, and calls of it and of this method get mixed up",
+                "rename the method",
+            );
+        }
         read::walk_member(self, member);
     }
 
@@ -296,6 +331,14 @@ impl Visitor for Search<'_, '_, '_> {
             (ExpressionKind::Call { callee, arguments }, _) => {
                 self.call(callee, &arguments.items);
                 self.other_number(callee, &arguments.items);
+                if let Some([path]) = expression.arguments_of("preload")
+                    && matches!(self.context.facts.symbol(callee), Symbol::Global(_))
+                {
+                    self.preloaded(path);
+                }
+            }
+            (ExpressionKind::Index { object, index }, _) if !expression.is_lenient => {
+                self.element(object, index)
             }
             (ExpressionKind::Member { object, .. }, Symbol::Member(field)) if object.is_this() => {
                 self.own_property(expression, field)
@@ -357,6 +400,25 @@ mod tests {
         func f():
             return ([1] as Variant) is Object
         different-meaning at `return [1] instanceof Object;`: `Object` is Godot's class, and no array, plain object or function is an instance of it
+        ");
+    }
+
+    #[test]
+    fn a_method_named_new() {
+        insta::assert_snapshot!(lowered("static new() {}"), @r"
+        static func new():
+            pass
+        different-meaning at `static new() {}`: in GDScript `new` makes an instance, and calls of it and of this method get mixed up
+        ");
+    }
+
+    #[test]
+    fn an_index_outside_a_literal() {
+        insta::assert_snapshot!(lowered("f() { print([1, 2][1]); print([1, 2][2]); }"), @r"
+        func f():
+            print([1, 2][1])
+            print([1, 2][2])
+        different-meaning at `print([1, 2][2]);`: this array has no such index, which is an error in Godot
         ");
     }
 }

@@ -47,8 +47,7 @@ fn any_tree_that_needs_no_types_comes_back_from_typescript() {
 #[test]
 fn any_tree_comes_back_through_both_languages() {
     // The trees pay no heed to types, so a few break a rule about them. Nothing else may stop one.
-    let about_types =
-        ["whatever is asserted", "bit operations on a `float`", "this target out twice"];
+    let about_types = ["whatever is asserted", "bit operations on a `float`", "no such index"];
     let mut refused = 0;
     for seed in 0..500 {
         let text = gdscript(&Generator::new(seed, true).module());

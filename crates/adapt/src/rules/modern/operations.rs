@@ -5,6 +5,7 @@ use gdts_rewrite::{build, effects};
 use gdts_sema::{Symbol, Ty};
 
 use crate::Context;
+use crate::rules::refusals::folding;
 
 fn is_dictionary(ty: &Ty) -> bool {
     ty.without_null().parts().iter().all(|part| {
@@ -136,6 +137,8 @@ fn lenient_read(context: &Context, read: &mut Expression) {
     };
     let is_element = matches!(facts.ty(&object), Ty::Array(_))
         && is_plain(&object)
+        // Godot would refuse the read, though it never runs.
+        && !folding::lacks(context, &object, &key)
         && (key.as_integer().is_some() || is_plain(&key) && facts.ty(&key).is_integer());
     read.kind = match is_dictionary(facts.ty(&object)) {
         _ if is_element => element_or_null(object, key).kind,

@@ -20,6 +20,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
                 Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
                 Some(Gap::NumberDivision) if has_true_float(context, [target, value]) => {}
                 Some(Gap::NumberDivision) => build::pass_to("float", value),
+                Some(Gap::BitsOfFraction) => refuse_bits(context, statement.span),
                 Some(_) if is_repeatable(target) => {
                     **value = Expression::binary(
                         compound,
@@ -250,4 +251,29 @@ fn concatenate(context: &mut Context, template: &mut Expression, style: Style) {
         first.into_iter().chain(parts.into_iter().filter(|part| part.as_string() != Some("")));
     let joined = parts.reduce(|left, right| Expression::binary(Add, left, right, Spelling::Helper));
     template.kind = joined.unwrap_or_else(|| Expression::string("", template.span)).kind;
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::lowered;
+
+    #[test]
+    fn an_integer_that_joins_a_literal_of_floats_stays_one() {
+        let source =
+            "f() { const a = [0.5]; const b = [0.5]; a.append(3); print(a[1] / 2, b[0] / 2); }";
+        insta::assert_snapshot!(lowered(source), @r"
+        func f():
+            var a = [0.5]
+            var b = [0.5]
+            a.append(3)
+            print(a[1] / 2, b[0] / 2)
+        different-meaning at `a[1] / 2`: GDScript drops the fraction when it divides two integers
+        ");
+    }
+
+    #[test]
+    fn bits_of_a_fraction_are_refused_whatever_the_target() {
+        let said = lowered("f(ids: int[]) { ids[randi()] |= 0.5; }");
+        assert!(said.ends_with("GDScript has no bit operations on a `float`"), "{said}");
+    }
 }

@@ -2,22 +2,12 @@
 
 use gdts_core_ir::BinaryOperator::{Divide, Remainder, ShiftLeft, ShiftRight};
 use gdts_core_ir::*;
-use gdts_sema::{Role, Symbol, Ty};
+use gdts_sema::{Symbol, Ty};
 use rustc_hash::FxHashSet;
 
+use super::folding::{integer, known, lacks};
 use super::refuse;
 use crate::Context;
-
-/// The value of an integer literal, or of a constant that is declared with one.
-fn integer(context: &Context, value: &Expression) -> Option<i64> {
-    match context.facts.symbol(value) {
-        Symbol::Member(member) if context.facts.ty(value).is_integer() => {
-            let info = context.program.member(member);
-            info.variable().filter(|_| info.role == Role::Constant)?.value.as_ref()?.as_integer()
-        }
-        _ => value.as_integer(),
-    }
-}
 
 /// Whether a value is sure to be known only when the script runs.
 fn is_computed(context: &Context, value: &Expression) -> bool {
@@ -80,8 +70,7 @@ pub fn inspect(context: &mut Context, module: &Module) {
         ExpressionKind::Dictionary { entries, .. } => {
             let mut seen = FxHashSet::default();
             for Entry { key, .. } in &entries.items {
-                let value = (integer(context, key), key.as_string());
-                if value != (None, None) && !seen.insert(value) {
+                if known(context, key).is_some_and(|value| !seen.insert(value)) {
                     refuse(
                         context,
                         key.span,
@@ -90,6 +79,19 @@ pub fn inspect(context: &mut Context, module: &Module) {
                     );
                 }
             }
+        }
+        // A key of an object type, and a read that may find nothing, become calls.
+        ExpressionKind::Index { object, index }
+            if facts.symbol(expression) == Symbol::Unresolved
+                && !expression.is_lenient
+                && lacks(context, object, index) =>
+        {
+            refuse(
+                context,
+                expression.span,
+                "Godot reads a constant as it loads the script, and this one has no such index or key",
+                "correct it, or remove the read",
+            );
         }
         _ => {
             let is_variable = |part: &Expression| matches!(facts.symbol(part), Symbol::Local(local) if !local_constants.contains(&local));
@@ -128,5 +130,37 @@ mod tests {
         godot-refuses at `path`: `preload` takes only a constant path
         godot-refuses at `_Case.most`: the values of a GDScript enum are constant integers
         "#);
+    }
+
+    #[test]
+    fn keys_that_come_to_the_same_are_refused() {
+        let said = lowered(
+            "f(n: int) { print({ [_Case.KEY]: 1, ab: 2 }, { [1 + 1]: 1, 2: 2, [n]: 3, [n]: 4 });
+            print({ [_Case.Size.BIG]: 1, [_Case.Size.SMALL]: 2, [_Case.Size.HUGE]: 3 });
+            print(gd.dict([[Vector2i(0, 1), 1], [Vector2i(1, 0), 2], [Vector2i(0, 1), 3]])); }
+            } export namespace _Case { export const KEY = 'a' + 'b';
+            export enum Size { SMALL, BIG, HUGE = 1 }",
+        );
+        assert_eq!(refused(&said), ["ab", "2", "_Case.Size.HUGE", "Vector2i(0, 1)"]);
+    }
+
+    #[test]
+    fn an_index_that_a_constant_lacks_is_refused() {
+        let said = lowered(
+            "f() { print('ab'[2], 'ab'[1], _Case.IDS[1 + 1], _Case.IDS[-2], _Case.IDS[-3]);
+            print(_Case.TABLE['a'], _Case.TABLE['b'], _Case.COUNTS['b']); }
+            } export namespace _Case { export const IDS = [1, 2];
+            export const TABLE: Dictionary = { a: 1 }; export const COUNTS: Record<string, int> = {};",
+        );
+        assert_eq!(
+            refused(&said),
+            ["'ab'[2]", "_Case.IDS[1 + 1]", "_Case.IDS[-3]", "_Case.TABLE['b']"]
+        );
+    }
+
+    fn refused(said: &str) -> Vec<&str> {
+        said.lines()
+            .filter_map(|line| line.strip_prefix("godot-refuses at `")?.split('`').next())
+            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod decorators;
+pub mod folding;
 
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
@@ -40,6 +41,9 @@ pub fn inspect(context: &mut Context, module: &Module) {
         ExpressionKind::Member { object, name, .. } if name == "new" => {
             construction(context, object)
         }
+        ExpressionKind::Call { callee, arguments } if !arguments.items.is_empty() => {
+            filled_array(context, callee)
+        }
         _ => {}
     });
 }
@@ -71,6 +75,18 @@ fn construction(context: &mut Context, class: &Expression) {
             format!("Godot makes no instance of a script that extends `{}`", base.name),
             "extend one of its subclasses",
         );
+    }
+}
+
+/// Only the modern dialect's library has JavaScript's `new Array(…)`.
+fn filled_array(context: &mut Context, callee: &Expression) {
+    if let ExpressionKind::Member { object, name, .. } = &callee.kind
+        && name == "new"
+        && !context.program.settings.is_modern
+        && matches!(context.facts.symbol(object), Symbol::EngineClass(class) if class.name == "Array")
+    {
+        let message = "Godot's `Array` takes neither a length nor elements";
+        refuse(context, callee.span, message, "write a literal, and `resize` it");
     }
 }
 
@@ -191,6 +207,14 @@ mod tests {
         func _ready():
             super()
         godot-refuses at `super._ready()`: the engine has no `_ready` of its own to call
+        ");
+    }
+
+    #[test]
+    fn an_array_of_some_length() {
+        insta::assert_snapshot!(lowered("cells = new Array(3);"), @r"
+        var cells = Array(3)
+        godot-refuses at `Array`: Godot's `Array` takes neither a length nor elements
         ");
     }
 }
