@@ -101,9 +101,11 @@ declare namespace gd {
   /** A dictionary's methods, for an object literal and an enum but not for a node. */
   type PlainMethods = {
     [Name in keyof DictionaryMethods<any, any>]: DictionaryMethods<any, any>[Name] extends (...values: infer Taken) => infer Result
-      ? <Self extends object>(this: Self & { readonly "gd.instance"?: never }, ...values: Taken) => Result
+      ? (<Self extends object>(this: Self & { readonly "gd.instance"?: never }, ...values: Taken) => Result) & Namesake<Name>
       : never;
   };
+  /** `tsc` finds these methods on an object that leaves out `size?: int`, and holds them to that type. */
+  type Namesake<Name> = Name extends "size" ? int : Name extends "keys" | "values" ? any[] : unknown;
 
   interface ReadonlyMap<Key, Value> {
     readonly "gd.instance"?: true;

@@ -69,3 +69,20 @@ fn classic_code_builds_to_the_same_script() {
     assert!(classic.text.is_some());
     assert_eq!(modern.text, classic.text);
 }
+
+#[test]
+fn an_optional_key_may_have_the_name_of_a_dictionarys_method() {
+    let source = "export class _Case extends Node {
+        f(node: Node) {
+            const options: { size?: int; keys?: string[]; values?: int[] } = {};
+            print(options.size, { a: 1 }.size() + 1, { a: 1 }.keys().length);
+            print(node.size + 1);
+            print({ a: 1 }.size + 1);
+        }
+    }";
+    let files = modern(&[("ts/case.ts", source)]);
+    assert_eq!(tsc_errors(&files), [""; 0]);
+    let said = files.project().build().remove(0).diagnostics;
+    let messages: Vec<_> = said.iter().map(|one| one.message.as_str()).collect();
+    assert_eq!(messages, ["this class has no `size`", "this object has no key `size`"]);
+}

@@ -137,6 +137,15 @@ impl Search<'_, '_, '_> {
                     format!("neither Godot nor the library has `{name}` for such a value");
                 self.context.report(Code::UnknownName, self.line, message, general);
             }
+        } else if owner.is_class() && !is_callee && matches!(name, "size" | "keys" | "values") {
+            // The typings let these pass for values on any object; see `Namesake` there.
+            let message = format!("this class has no `{name}`");
+            self.context.report(
+                Code::UnknownName,
+                self.line,
+                message,
+                "assert a class that has it",
+            );
         } else if matches!(owner, Ty::Variant | Ty::Unknown) {
             let is_missing = way(METHODS, name).is_some() && name.contains(char::is_uppercase);
             let is_javascripts = match is_callee {
@@ -246,6 +255,20 @@ impl Visitor for Search<'_, '_, '_> {
             }
             (ExpressionKind::Member { object, name, .. }, Symbol::Unresolved) => {
                 self.access(expression, object, name)
+            }
+            (ExpressionKind::Member { object, name, .. }, Symbol::Key)
+                if matches!(name.as_str(), "size" | "keys" | "values")
+                    && !fact.is_callee
+                    && fact.ty == Ty::Unknown
+                    && matches!(facts.ty(object), Ty::Structure(_)) =>
+            {
+                let message = format!("this object has no key `{name}`");
+                self.context.report(
+                    Code::UnknownName,
+                    self.line,
+                    message,
+                    format!("call `{name}()`"),
+                );
             }
             (ExpressionKind::Call { callee, arguments }, _) => {
                 self.call(expression, callee, &arguments.items)
