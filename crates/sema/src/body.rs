@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evolving::Evolving;
 use crate::flow::Flow;
-use crate::statements::is_untyped;
+use crate::statements::{is_bare_literal, is_untyped};
 use crate::{
     ClassId, Details, Fact, Facts, FileId, Language, Place, Program, Signature, Symbol, Ty,
 };
@@ -322,16 +322,40 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         Ty::Function(Arc::new(signature))
     }
 
+    /// The temporary of `a.b ||= c` is given `c` too, so it takes all that `a.b` does, however that
+    /// has been narrowed.
+    fn type_of_copied_place(&mut self, variable: &Variable) -> Option<Ty> {
+        let is_temporary = names::untagged(&variable.name).is_some() && !self.sees_as_godot();
+        let place = variable.value.as_ref().filter(|value| is_temporary && value.is_lenient)?;
+        // Only such a one is ever narrowed, and no other may be inferred twice.
+        let is_path = !each::any(place, |part| {
+            matches!(
+                part.kind,
+                ExpressionKind::Call { .. }
+                    | ExpressionKind::Sequence(_)
+                    | ExpressionKind::Lambda(_)
+            )
+        });
+        is_path.then(|| self.infer_target(place))?;
+        Some(self.facts.exact(place.id).clone()).filter(|whole| matches!(whole, Ty::Union(_)))
+    }
+
     pub fn variable(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let written = variable.declared.as_ref().filter(|declared| {
             !(matches!(declared.kind, TypeKind::OfValue)
                 || self.sees_as_godot() && variable.is_inferred)
         });
         let declared = written.map(|written| self.annotation(written));
+        let of_place = self.type_of_copied_place(variable);
         let value = variable
             .value
             .as_ref()
             .map(|value| self.infer_for(value, declared.as_ref().unwrap_or(&Ty::Variant)));
+        value.iter().for_each(|given| self.evolving.note_text(variable.id, given));
+        let narrowed = value.as_ref().map_or(&[][..], Ty::parts);
+        let of_place =
+            of_place.filter(|whole| narrowed.iter().all(|part| whole.parts().contains(part)));
+        let value = of_place.or(value);
         let ty = match (declared.or_else(|| self.evolving.ty(variable)), value) {
             // `const Tool: GDScript = preload(…)` still names a class.
             (Some(Ty::Engine(_)), Some(class @ Ty::Meta(_))) if self.place.in_namespace => class,
@@ -340,9 +364,9 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             (None, Some(_)) if self.sees_as_godot() && !self.keeps_type(variable) => Ty::Variant,
             (None, value) => value.unwrap_or(unstated),
         };
-        if [Ty::FLOAT, Ty::INT].contains(&ty)
-            && is_untyped(variable, self.program.file_of(self.place.class).module)
-        {
+        let is_loose = [Ty::FLOAT, Ty::INT].contains(&ty)
+            && is_untyped(variable, self.program.file_of(self.place.class).module);
+        if is_loose || is_bare_literal(variable) {
             self.facts.loose_numbers.insert(variable.id);
         }
         self.facts

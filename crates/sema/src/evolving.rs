@@ -20,16 +20,28 @@ pub(crate) struct Evolving {
     now: Given,
     /// A lambda has named a variable that is declared below it, and has no type yet.
     pub has_early_use: bool,
+    /// The variables that get their type from their value, which a lambda above them needs.
+    pub unforeseen: FxHashSet<NodeId>,
     arrays: FxHashSet<NodeId>,
+    /// The variables that have been given a text, whatever their type says.
+    texts: FxHashSet<NodeId>,
 }
 
 fn is_empty_array(variable: &Variable) -> bool {
     matches!(&variable.value, Some(Expression { kind: ExpressionKind::Array(items), .. }) if items.items.is_empty())
 }
 
+pub fn adds_elements(method: &str) -> bool {
+    matches!(method, "push" | "unshift" | "append" | "push_back" | "push_front")
+}
+
 impl Evolving {
     fn is_array(&self, symbol: Symbol) -> bool {
         matches!(symbol, Symbol::Local(local) if self.arrays.contains(&local))
+    }
+
+    pub fn note_text(&mut self, variable: NodeId, given: &Ty) {
+        self.texts.extend(given.parts().iter().any(Ty::is_text).then_some(variable));
     }
 
     pub fn ty(&self, variable: &Variable) -> Option<Ty> {
@@ -73,8 +85,28 @@ impl Analyzer<'_, '_> {
         }
     }
 
+    /// Whether the code shows that a value may be a text, though its type does not say so.
+    pub fn shows_text(&self, value: &Expression) -> bool {
+        let value = value.unasserted();
+        match self.facts.symbol(value) {
+            _ if self.facts.ty(value).parts().iter().any(Ty::is_text) => true,
+            Symbol::Local(local) => self.evolving.texts.contains(&local),
+            Symbol::Member(field) => {
+                let first =
+                    self.program.member(field).variable().and_then(|own| own.value.as_ref());
+                first.is_some_and(|first| first.as_string().is_some())
+            }
+            _ => false,
+        }
+    }
+
     /// Notes what an assignment or a call puts into a variable that is watched.
     pub fn evolve(&mut self, statement: &Statement) {
+        if let StatementKind::Assign { target, value, .. } = &statement.kind
+            && let Symbol::Local(local) = self.facts.symbol(target)
+        {
+            self.evolving.note_text(local, self.facts.ty(value));
+        }
         if self.evolving.now.is_empty() {
             return;
         }
@@ -107,10 +139,7 @@ impl Analyzer<'_, '_> {
                 ..
             }) => match &callee.kind {
                 ExpressionKind::Member { object, name, .. }
-                    if matches!(
-                        name.as_str(),
-                        "push" | "unshift" | "append" | "push_back" | "push_front"
-                    ) && self.evolving.is_array(facts.symbol(object)) =>
+                    if adds_elements(name) && self.evolving.is_array(facts.symbol(object)) =>
                 {
                     (&**object, arguments.items.iter().map(of).collect())
                 }

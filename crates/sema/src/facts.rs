@@ -74,7 +74,7 @@ pub struct Facts {
     pub(crate) literals: FxHashMap<NodeId, Vec<Name>>,
     /// The locals that start as what [`Self::may_be_missing`].
     pub(crate) looked_up: FxHashSet<NodeId>,
-    /// The locals that no annotation or `:=` holds to the kind of number that they start as.
+    /// The locals that no annotation or `:=` holds to the kind of number that they start with.
     pub(crate) loose_numbers: FxHashSet<NodeId>,
     /// The `float`s among them and among such fields that the tree assigns an integer to.
     pub(crate) given_integers: FxHashSet<Storage>,
@@ -152,7 +152,11 @@ impl Facts {
 
     /// Whether this names a variable that counts as a `float`, and may hold an `int` at run time.
     pub fn is_given_integer(&self, expression: &Expression) -> bool {
-        Storage::of(self.symbol(expression))
+        let holder = match &expression.kind {
+            ExpressionKind::Index { object, .. } => object,
+            _ => expression,
+        };
+        Storage::of(self.symbol(holder))
             .is_some_and(|storage| self.given_integers.contains(&storage))
     }
 

@@ -92,8 +92,10 @@ impl Analyzer<'_, '_> {
         // A GDScript call never goes to a local.
         let sees_locals = !is_callee || self.language == Language::TypeScript;
         if let Some(local) = self.facts.local(self.place, name).filter(|_| sees_locals) {
+            let fact = self.facts.get(local);
+            let is_awaited = fact.ty == Ty::Unknown && self.evolving.unforeseen.contains(&local);
             self.evolving.has_early_use |=
-                self.place.lambdas > 0 && self.facts.get(local).place.member.is_none();
+                self.place.lambdas > 0 && (fact.place.member.is_none() || is_awaited);
             return (Symbol::Local(local), self.facts.exact(local).clone());
         }
         if self.enumerators.contains(name) {

@@ -3,6 +3,7 @@
 use gdts_core_ir::*;
 
 use crate::body::{Analyzer, View};
+use crate::evolving::adds_elements;
 use crate::facts::Storage;
 use crate::flow::Flow;
 use crate::{EnumId, Language, Symbol, Ty};
@@ -56,6 +57,8 @@ impl Analyzer<'_, '_> {
                 None if lambda.body.as_ref().is_some_and(Block::returns_value) => Ty::Unknown,
                 None => Ty::Void,
             }),
+            // It has the type that the pass before has found.
+            _ if !self.evolving.unforeseen.insert(variable.id) => return,
             _ => Ty::Unknown,
         };
         self.record(variable.id, Symbol::Unresolved, ty, false);
@@ -84,6 +87,7 @@ impl Analyzer<'_, '_> {
             StatementKind::Expression(_) | StatementKind::Return(_) if self.skips(statement) => {}
             StatementKind::Expression(value) => {
                 self.infer(value);
+                self.note_added_integer(value);
                 self.evolve(statement);
             }
             StatementKind::Assign { target, operator, value } => {
@@ -125,6 +129,31 @@ impl Analyzer<'_, '_> {
         }
     }
 
+    fn note_added_integer(&mut self, call: &Expression) {
+        if let ExpressionKind::Call { callee, arguments } = &call.kind
+            && let ExpressionKind::Member { object, name, .. } = &callee.kind
+            && adds_elements(name)
+            && arguments.items.iter().any(|added| self.facts.ty(added).is_integer())
+        {
+            self.note_integer_in(object);
+        }
+    }
+
+    /// An array of `float`s that starts as a literal, and has no annotation, converts nothing.
+    fn note_integer_in(&mut self, array: &Expression) {
+        if !matches!(self.facts.ty(array), Ty::Array(element) if **element == Ty::FLOAT) {
+            return;
+        }
+        let is_loose = |storage: &Storage| match *storage {
+            Storage::Local(local) => self.facts.loose_numbers.contains(&local),
+            Storage::Field(field) => {
+                self.program.member(field).variable().is_some_and(is_bare_literal)
+            }
+        };
+        let storage = Storage::of(self.facts.symbol(array)).filter(is_loose);
+        self.facts.given_integers.extend(storage);
+    }
+
     /// An untyped variable counts as the type of its first value, and can be given the other number.
     fn note_other_number(
         &mut self,
@@ -137,6 +166,9 @@ impl Analyzer<'_, '_> {
         let is_fraction = *slot == Ty::INT && value.is_numeric() && !value.is_integer();
         if !is_integer && !is_fraction {
             return;
+        }
+        if let (ExpressionKind::Index { object, .. }, true) = (&target.kind, is_integer) {
+            return self.note_integer_in(object);
         }
         let is_loose = |storage: &Storage| match *storage {
             Storage::Local(local) => self.facts.loose_numbers.contains(&local),
@@ -253,7 +285,7 @@ impl Analyzer<'_, '_> {
         let previous = previous.merge(ended);
         self.flow = match choice.arms.items.last() {
             _ if in_arrows => before,
-            Some(last) if last.is_default() || self.is_exhaustive(choice) => previous,
+            Some(last) if last.catches_all() || self.is_exhaustive(choice) => previous,
             _ => before.merge(previous),
         };
     }
@@ -292,4 +324,13 @@ impl Analyzer<'_, '_> {
 /// Whether a TypeScript variable is one without a type in its GDScript.
 pub(crate) fn is_untyped(variable: &Variable, module: &Module) -> bool {
     variable.declared.is_none() && !variable.is_inferred && !module.habits.variables
+}
+
+/// Whether a variable has an array literal for its value, and no annotation.
+pub fn is_bare_literal(variable: &Variable) -> bool {
+    variable.declared.is_none()
+        && variable
+            .value
+            .as_ref()
+            .is_some_and(|value| matches!(value.kind, ExpressionKind::Array(_)))
 }

@@ -33,6 +33,11 @@ impl Analyzer<'_, '_> {
             (_, Symbol::Local(local)) => facts.get(local).is_unchecked,
             (_, Symbol::Member(member)) => self.gives_unchecked(member),
             (ExpressionKind::Index { object, .. }, _) => self.has_unchecked_elements(object),
+            // A literal converts none of its numbers.
+            (ExpressionKind::Array(items), _) => items
+                .items
+                .iter()
+                .any(|item| *facts.ty(item) == Ty::FLOAT && facts.is_unchecked(item)),
             (ExpressionKind::Call { callee, .. }, _) => {
                 if let Some(is_unchecked) = self.is_unchecked_builtin(callee, ty) {
                     return is_unchecked;
@@ -57,8 +62,9 @@ impl Analyzer<'_, '_> {
                 }
             }
             (ExpressionKind::Assertion { value, target: Some(target) }, _) => {
-                let is_claimed =
-                    !matches!(target.kind, TypeKind::Coerced(_)) && ty.has_element_type();
+                let is_widened = *ty == Ty::FLOAT && facts.ty(value).is_integer();
+                let is_claimed = !matches!(target.kind, TypeKind::Coerced(_))
+                    && (ty.has_element_type() || is_widened);
                 facts.is_unchecked(value)
                     && ty != &Ty::array(Ty::Variant)
                     && ty != &Ty::dictionary()

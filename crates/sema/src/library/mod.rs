@@ -160,7 +160,12 @@ impl Analyzer<'_, '_> {
             _ => None,
         };
         match (name, required) {
-            ("slice", _) if arguments.is_empty() => Builtin::find(Owner::Sequence, false, name),
+            // Godot's arrays have a `slice` that takes a start, and its strings have none.
+            ("slice", _)
+                if arguments.is_empty() || arguments.len() < 3 && self.shows_text(object) =>
+            {
+                Builtin::find(Owner::Sequence, false, name)
+            }
             ("join", _) if arguments.iter().all(|separator| separator.as_string().is_some()) => {
                 Builtin::find(Owner::Array, false, name)
             }

@@ -6,7 +6,7 @@ use gdts_rewrite::{build, effects};
 use gdts_sema::{Gives, MemberId, Symbol, Ty};
 use rustc_hash::FxHashMap;
 
-use super::slots::{Check, Slot};
+use super::slots::{Check, Slot, takes_type_of_value};
 use crate::{Context, spelling};
 
 /// What is known of a container at run time.
@@ -15,7 +15,7 @@ pub enum Origin {
     /// It has the place's element type, or the code leaves that to Godot.
     Fitting,
     Literal,
-    /// That of the variable whose name stands here, which is only ever given its literal.
+    /// That of the variable whose name stands here, all of whose values could take an annotation.
     Variable(Span),
     /// Nothing else holds it, so a copy will do.
     New,
@@ -28,7 +28,7 @@ pub enum Origin {
 #[derive(Default)]
 pub struct Origins(FxHashMap<NodeId, Origin>);
 
-fn is_literal(value: &Expression) -> bool {
+fn is_container_literal(value: &Expression) -> bool {
     matches!(value.kind, ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. })
 }
 
@@ -38,41 +38,64 @@ fn is_mapped(value: &Expression) -> bool {
 
 impl Origins {
     pub fn of(context: &Context, member: &Member) -> Self {
-        let mut origins = Self::default();
-        each::variables(member, |variable| {
-            let whole = &context.facts.get(variable.id).ty;
-            let ty = &whole.without_null();
-            let Some(value) = variable
-                .value
-                .as_ref()
-                .filter(|_| variable.declared.is_none() && ty.is_container())
-            else {
-                return;
-            };
-            let origin = match origins.of_value(context, value, ty) {
-                Origin::Literal if !variable.is_inferred && whole == ty => {
-                    Origin::Variable(variable.span)
-                }
-                Origin::Fitting => return,
-                _ => Origin::Unchecked,
-            };
-            origins.0.insert(variable.id, origin);
+        let mut assigned: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        each::statements(member, |statement| {
+            if let StatementKind::Assign { target, operator: None, value } = &statement.kind
+                && let Symbol::Local(local) = context.facts.symbol(target)
+                && context.facts.get(local).ty.without_null().is_container()
+            {
+                assigned.entry(local).or_default().push((**value).clone());
+            }
         });
-        if !origins.0.is_empty() {
-            each::statements(member, |statement| {
-                if let StatementKind::Assign { target, operator: None, value } = &statement.kind
-                    && let Symbol::Local(local) = context.facts.symbol(target)
-                    && origins.0.contains_key(&local)
-                {
-                    // Code that gives the variable a typed container may pass only that one on.
-                    match origins.of_value(context, value, context.facts.ty(value)) {
-                        Origin::Fitting => origins.0.remove(&local),
-                        _ => origins.0.insert(local, Origin::Unchecked),
-                    };
-                }
+        let mut origins = Self::default();
+        // A variable may be given one that is declared below it.
+        for _ in 0..if assigned.is_empty() { 1 } else { 2 } {
+            each::variables(member, |variable| {
+                let later = assigned.get(&variable.id).map_or(&[][..], Vec::as_slice);
+                match origins.of_variable(context, variable, later) {
+                    Origin::Fitting => origins.0.remove(&variable.id),
+                    origin => origins.0.insert(variable.id, origin),
+                };
             });
         }
         origins
+    }
+
+    /// `later` are the values that are assigned to it.
+    fn of_variable(&self, context: &Context, variable: &Variable, later: &[Expression]) -> Origin {
+        let (facts, whole) = (context.facts, &context.facts.get(variable.id).ty);
+        let ty = &whole.without_null();
+        if variable.declared.is_some() || !ty.is_container() {
+            return Origin::Fitting;
+        }
+        let values =
+            variable.value.iter().chain(later).filter(|value| *facts.ty(value) != Ty::Null);
+        let given: Vec<_> =
+            values.map(|value| (self.of_value(context, value, ty), facts.ty(value))).collect();
+        let fitting = given.iter().filter(|(origin, _)| *origin == Origin::Fitting).count();
+        let starts_as_literal =
+            variable.value.is_some() && matches!(given[..], [(Origin::Literal, _), ..]);
+        let takes_annotation = variable.value.is_some()
+            && !variable.is_inferred
+            && whole == ty
+            && given.iter().all(|(origin, own)| match origin {
+                Origin::Fitting => *own == ty,
+                _ => matches!(origin, Origin::Literal | Origin::New),
+            });
+        match fitting {
+            _ if fitting == given.len() => Origin::Fitting,
+            0 if takes_annotation && starts_as_literal && later.is_empty() => {
+                Origin::Variable(variable.span)
+            }
+            0 => Origin::Unchecked,
+            _ if takes_type_of_value(context, variable, |local| !self.0.contains_key(&local)) => {
+                Origin::Fitting
+            }
+            _ if takes_annotation => Origin::Variable(variable.span),
+            // Migrated code that starts with a blank may pass on only the typed one that follows.
+            _ if starts_as_literal => Origin::Fitting,
+            _ => Origin::Unchecked,
+        }
     }
 
     pub fn of_value(&self, context: &Context, value: &Expression, wanted: &Ty) -> Origin {
@@ -80,8 +103,8 @@ impl Origins {
         let of = |part: &Expression| self.of_value(context, part, wanted);
         let is_new = |part: &Expression| matches!(of(part), Origin::Literal | Origin::New);
         let origin = match (&value.kind, facts.symbol(value)) {
-            _ if is_literal(value)
-                || matches!(value.as_intrinsic(), Some((intrinsic::MERGE, [only])) if is_literal(only)) =>
+            _ if is_container_literal(value)
+                || matches!(value.as_intrinsic(), Some((intrinsic::MERGE, [only])) if is_container_literal(only)) =>
             {
                 Origin::Literal
             }
@@ -153,7 +176,7 @@ impl Origins {
             (_, Symbol::Member(field)) => match program.member(field).variable() {
                 Some(Variable {
                     declared: None, value: Some(first), span, is_inferred, ..
-                }) if is_literal(first) => {
+                }) if is_container_literal(first) => {
                     if !is_inferred && is_only_declared(context, field) {
                         Origin::Variable(*span)
                     } else {
@@ -193,7 +216,7 @@ fn is_only_declared(context: &Context, field: MemberId) -> bool {
 }
 
 fn returns_only_literals(context: &Context, method: MemberId) -> bool {
-    let gives_other = |statement: &Statement| matches!(&statement.kind, StatementKind::Return(Some(result)) if !is_literal(result));
+    let gives_other = |statement: &Statement| matches!(&statement.kind, StatementKind::Return(Some(result)) if !is_container_literal(result));
     let body =
         context.program.member(method).function().and_then(|function| function.body.as_ref());
     body.is_some_and(|body| body.returns_value() && !body.any_statement(true, &gives_other))

@@ -41,6 +41,31 @@ pub fn each_flow(
     Walk { context, returns, locals, lambdas, visit }.member(member);
 }
 
+/// Whether `:=` gives a variable the element type that a field or a method states.
+pub fn takes_type_of_value(
+    context: &Context,
+    variable: &Variable,
+    is_typed: impl Fn(NodeId) -> bool,
+) -> bool {
+    let Context { program, facts, file, .. } = *context;
+    let is_inferred = variable.is_inferred || program.file(file).module.habits.variables;
+    let Some(value) =
+        variable.value.as_ref().filter(|_| is_inferred && variable.declared.is_none())
+    else {
+        return false;
+    };
+    let is_restated = *facts.ty(value) == facts.ty(value.unasserted()).without_null();
+    let value = if is_restated { value.unasserted() } else { value };
+    let source = if let ExpressionKind::Call { callee, .. } = &value.kind { callee } else { value };
+    let stated = match facts.symbol(source) {
+        Symbol::Member(member) => program.static_member_type(member),
+        Symbol::Local(local) => return is_typed(local),
+        symbol @ Symbol::Engine(_, member) if !member.is_generic() => program.symbol_type(symbol),
+        _ => return false,
+    };
+    stated.signature().map_or(&stated, |signature| &signature.returns).has_element_type()
+}
+
 struct Walk<'c, 'p, 'a, Visit> {
     context: &'c Context<'p, 'a>,
     returns: Slot,
@@ -98,30 +123,6 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
         written
             .filter(|written| self.is_checked(written))
             .map_or(Check::None, |written| Check::Own(written.span))
-    }
-
-    /// Whether `:=` gives a variable the element type that a field or a method states.
-    fn takes_type_of_value(&self, variable: &Variable) -> bool {
-        let Context { program, facts, file, .. } = *self.context;
-        let is_inferred = variable.is_inferred || program.file(file).module.habits.variables;
-        let Some(value) =
-            variable.value.as_ref().filter(|_| is_inferred && variable.declared.is_none())
-        else {
-            return false;
-        };
-        let is_restated = *facts.ty(value) == facts.ty(value.unasserted()).without_null();
-        let value = if is_restated { value.unasserted() } else { value };
-        let source =
-            if let ExpressionKind::Call { callee, .. } = &value.kind { callee } else { value };
-        let stated = match facts.symbol(source) {
-            Symbol::Member(member) => program.static_member_type(member),
-            Symbol::Local(local) => return self.locals.contains_key(&local),
-            symbol @ Symbol::Engine(_, member) if !member.is_generic() => {
-                program.symbol_type(symbol)
-            }
-            _ => return false,
-        };
-        stated.signature().map_or(&stated, |signature| &signature.returns).has_element_type()
     }
 
     fn shared_check(&self, ty: &Ty) -> Check {
@@ -255,7 +256,13 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Visitor for Walk<'_, '_, '_, Visit> {
         let fact = self.context.facts.get(variable.id);
         let check = match self.own_check(variable.declared.as_ref()) {
             Check::Own(_) if fact.place.in_namespace && fact.place.lambdas == 0 => Check::Shared,
-            Check::None if self.takes_type_of_value(variable) => self.shared_check(&fact.ty),
+            Check::None
+                if takes_type_of_value(self.context, variable, |local| {
+                    self.locals.contains_key(&local)
+                }) =>
+            {
+                self.shared_check(&fact.ty)
+            }
             check => check,
         };
         self.locals.extend((check != Check::None).then_some((variable.id, check)));
