@@ -103,8 +103,10 @@ pub fn protect(context: &Context, module: &mut Module) {
                 *operator = None;
             }
             _ => {
-                if compound != Add && !facts.ty(value).is_numeric() && !facts.ty(value).is_dynamic()
-                {
+                // Only the values would tell whether `+=` adds a union or joins it.
+                let given = facts.ty(value);
+                let is_taken = compound == Add && given.without_null().parts().len() < 2;
+                if !is_taken && !given.is_numeric() && !given.is_dynamic() {
                     build::loosen(value);
                 }
                 build::loosen(target);
