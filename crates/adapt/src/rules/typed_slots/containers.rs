@@ -39,17 +39,25 @@ fn is_mapped(value: &Expression) -> bool {
 impl Origins {
     pub fn of(context: &Context, member: &Member) -> Self {
         let mut assigned: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        // A parameter has a value that is not to be seen here, so only statements declare these.
+        each::statements(member, |statement| {
+            if let StatementKind::Variable(variable) = &statement.kind
+                && context.facts.get(variable.id).ty.without_null().is_container()
+            {
+                assigned.insert(variable.id, Vec::new());
+            }
+        });
         each::statements(member, |statement| {
             if let StatementKind::Assign { target, operator: None, value } = &statement.kind
                 && let Symbol::Local(local) = context.facts.symbol(target)
-                && context.facts.get(local).ty.without_null().is_container()
+                && let Some(values) = assigned.get_mut(&local)
             {
-                assigned.entry(local).or_default().push((**value).clone());
+                values.push((**value).clone());
             }
         });
         let mut origins = Self::default();
         // A variable may be given one that is declared below it.
-        for _ in 0..if assigned.is_empty() { 1 } else { 2 } {
+        for _ in 0..if assigned.values().all(Vec::is_empty) { 1 } else { 2 } {
             each::variables(member, |variable| {
                 let later = assigned.get(&variable.id).map_or(&[][..], Vec::as_slice);
                 match origins.of_variable(context, variable, later) {

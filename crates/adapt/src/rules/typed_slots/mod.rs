@@ -283,4 +283,12 @@ mod tests {
         different-meaning at `item.tags`: this container may have no element type in Godot, and then this place gets a copy of it
         "#);
     }
+
+    #[test]
+    fn a_setters_parameter_is_not_judged_by_what_replaces_it() {
+        let source = "kept: int[] = []; get ids(): int[] { return this.kept; }
+            set ids(given) { if (given.is_empty()) given = [1]; this.kept = given; }";
+        let said = lowered(source);
+        assert!(said.ends_with("kept = given"), "{said}");
+    }
 }
