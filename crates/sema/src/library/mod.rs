@@ -25,6 +25,13 @@ impl Ty {
         matches!(self, Self::Value(name) if name.starts_with("Packed"))
     }
 
+    /// Whether this is a union of which only a part has a member of the library. `tsc` takes a use of
+    /// one where it has narrowed the union further than inference does, as in a lambda.
+    pub fn has_mixed_owners(&self) -> bool {
+        self.library_owner().is_none()
+            && self.parts().iter().any(|part| part.library_owner().is_some())
+    }
+
     /// The part of the library that a value of this type has.
     pub fn library_owner(&self) -> Option<Owner> {
         let of = |part: &Self| match part {
@@ -141,7 +148,8 @@ impl Analyzer<'_, '_> {
         arguments: &[Expression],
     ) -> Option<&'static Builtin> {
         let program = self.program;
-        if !matches!(self.facts.ty(object), Ty::Variant | Ty::Unknown | Ty::Never)
+        let ty = self.facts.ty(object);
+        if !matches!(ty, Ty::Variant | Ty::Unknown | Ty::Never) && !ty.has_mixed_owners()
             || self.sees_as_godot()
             || !program.classes_declaring(name).is_empty()
             || !program.file_of(self.place.class).module.externals.is_empty()

@@ -146,7 +146,7 @@ impl Search<'_, '_, '_> {
                 message,
                 "assert a class that has it",
             );
-        } else if matches!(owner, Ty::Variant | Ty::Unknown) {
+        } else if matches!(owner, Ty::Variant | Ty::Unknown) || owner.has_mixed_owners() {
             let is_missing = way(METHODS, name).is_some() && name.contains(char::is_uppercase);
             let is_javascripts = match is_callee {
                 true => program.builtin_of_any(name).is_some() || is_missing,

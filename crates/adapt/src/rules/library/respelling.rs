@@ -124,4 +124,12 @@ mod tests {
         }
         ");
     }
+
+    #[test]
+    fn a_union_that_is_narrowed_outside_a_lambda_has_the_library_inside() {
+        let source =
+            "f(key: int | string) { if (gd.is(key, String)) return () => key.lastIndexOf('1'); }";
+        let said = lowered_in_modern(source);
+        assert!(said.ends_with(r#"_ts_sequence_last_index_of(key, "1")"#), "{said}");
+    }
 }
