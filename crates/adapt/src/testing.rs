@@ -2,7 +2,7 @@
 
 use gdts_core_ir::{Diagnostic, GdTree, Module, TsTree};
 use gdts_godot_api::Api;
-use gdts_printers::{Layout, Whitespace};
+use gdts_printers::{Layout, TypeScriptLayout, Whitespace};
 use gdts_project::{Configuration, Settings, Style};
 use gdts_sema::{File, Language, Program};
 
@@ -86,6 +86,7 @@ fn raised_in(is_modern: bool, members: &str) -> String {
     let module = with_program(is_modern, Language::TypeScript, &module, |program| {
         crate::protect(program, 0)
     });
-    let text = gdts_printers::typescript(TsTree::new(&module).unwrap()).text;
+    let layout = if is_modern { TypeScriptLayout::Prettier } else { TypeScriptLayout::Hinted };
+    let text = gdts_printers::typescript(TsTree::new(&module).unwrap(), layout).text;
     shown(&text.replace("\n}\n", "\n").replace("\n  ", "\n"), &source, &diagnostics)
 }

@@ -297,7 +297,9 @@ impl Visitor for Facts {
         let (what, detail, children) = match &expression.kind {
             ExpressionKind::Null => ("`null`", "", 0),
             ExpressionKind::Bool(value) => (if *value { "`true`" } else { "`false`" }, "", 0),
-            ExpressionKind::Number { digits, .. } => ("the number", digits.as_str(), 0),
+            ExpressionKind::Number { digits, .. } => {
+                return self.state("the number", numbers::shortest(digits), 0);
+            }
             ExpressionKind::Text { value, kind: TextKind::String, .. } => {
                 ("the string", value.as_str(), 0)
             }

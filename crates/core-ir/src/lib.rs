@@ -15,6 +15,7 @@ mod expression;
 pub mod intrinsic;
 pub mod limits;
 pub mod names;
+pub mod numbers;
 mod printable;
 mod search;
 mod span;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gdts_adapt::Usage;
 use gdts_core_ir::{Code, Diagnostic, Module, Span, TsTree};
-use gdts_printers::Printed;
+use gdts_printers::{Printed, TypeScriptLayout};
 use gdts_project::Style;
 use gdts_sema::{FileId, Language, Program};
 use indexmap::IndexMap;
@@ -77,10 +77,15 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
 
     let program = with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)));
     let step = project.progress.stage("Converting", moving.len());
+    let layout = if program.settings.is_modern {
+        TypeScriptLayout::Prettier
+    } else {
+        TypeScriptLayout::Hinted
+    };
     let print = |file: &FileId| {
         let mut tree = gdts_adapt::protect(&program, *file);
         gdts_adapt::arrange(&program, *file, &mut tree);
-        TsTree::new(&tree).map(gdts_printers::typescript)
+        TsTree::new(&tree).map(|tree| gdts_printers::typescript(tree, layout))
     };
     let printed: Vec<_> = moving.par_iter().map(print).inspect(|_| step()).collect();
     let or_report = |(file, printed): (&FileId, Result<Printed, _>)| {

@@ -1,5 +1,5 @@
-//! A document algebra after Wadler's "A prettier printer", with Prettier's two additions: text
-//! that waits for the end of the line, and a choice among layouts.
+//! A document algebra after Wadler's "A prettier printer", with Prettier's additions: text
+//! that waits for the end of the line, a choice among layouts, and a value that hangs below its `=`.
 
 use std::rc::Rc;
 
@@ -29,12 +29,15 @@ enum Node {
     Sequence(Rc<[Document]>),
     Indent(Rc<Document>),
     Group(Rc<Document>),
-    IfBroken(&'static str),
+    /// The text for a group that breaks, and for one that does not.
+    Either(&'static str, &'static str),
     Suffix(SmolStr),
     /// Where in the source the text after it comes from.
     Mark(Span),
-    /// The first layout if its first line fits, else the second.
-    Choice(Rc<[Document; 2]>),
+    /// The first layout whose first line fits with only its forced breaks, or else the last.
+    Choice(Rc<[Document]>),
+    /// After a space if it fits up to where it can first break, and else indented on the next line.
+    Hanging(Rc<Document>),
 }
 
 /// Joins strings and documents.
@@ -96,7 +99,11 @@ impl Document {
     }
 
     pub fn if_broken(text: &'static str) -> Self {
-        Self::soft(Node::IfBroken(text))
+        Self::soft(Node::Either(text, ""))
+    }
+
+    pub fn if_flat(text: &'static str) -> Self {
+        Self::soft(Node::Either("", text))
     }
 
     /// Text for the end of the current line, whatever is written before the line ends.
@@ -126,8 +133,19 @@ impl Document {
         Self { must_break: true, ..self }
     }
 
-    pub fn or_else(self, other: Self) -> Self {
-        Self { must_break: self.must_break, node: Node::Choice(Rc::new([self, other])) }
+    pub fn first_that_fits<const COUNT: usize>(layouts: [Self; COUNT]) -> Self {
+        Self { must_break: layouts[0].must_break, node: Node::Choice(Rc::new(layouts)) }
+    }
+
+    pub fn hanging(self) -> Self {
+        Self { must_break: self.must_break, node: Node::Hanging(Rc::new(self)) }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.node {
+            Node::Text(text) => Some(text),
+            _ => None,
+        }
     }
 
     /// The document on one line, unless it holds a comment or is far too long for one.
@@ -142,9 +160,13 @@ impl Document {
 
     fn write_flat(&self, text: &mut String) -> Option<()> {
         match &self.node {
-            Node::Empty | Node::IfBroken(_) | Node::Mark(_) => {}
+            Node::Empty | Node::Mark(_) => {}
             Node::Text(part) => *text += part,
-            Node::Line(part) => *text += part,
+            Node::Line(part) | Node::Either(_, part) => *text += part,
+            Node::Hanging(inner) => {
+                text.push(' ');
+                inner.write_flat(text)?;
+            }
             Node::Sequence(parts) => parts.iter().try_for_each(|part| part.write_flat(text))?,
             Node::Indent(inner) | Node::Group(inner) => inner.write_flat(text)?,
             Node::Choice(layouts) => layouts[0].write_flat(text)?,
@@ -170,10 +192,10 @@ impl Document {
             match &command.document.node {
                 Node::Empty => {}
                 Node::Text(part) => text = part,
-                Node::IfBroken(part) => text = if command.is_flat { "" } else { part },
+                Node::Either(broken, flat) => text = if command.is_flat { flat } else { broken },
                 Node::Suffix(part) => suffixes.push(part),
                 Node::Mark(span) => marks.extend(Mark::new(&output, *span)),
-                Node::Line(part) if command.is_flat => text = part,
+                Node::Line(part) if command.stays_flat() => text = part,
                 Node::Line(_) => {
                     end_line(&mut output, &mut suffixes, level, command.indent / INDENT);
                     column = command.indent;
@@ -184,14 +206,28 @@ impl Document {
                 }
                 Node::Group(inner) => {
                     let flat = Command { is_flat: true, ..with(inner) };
-                    let is_flat = command.is_flat
-                        || !command.document.must_break && fits(flat, &stack, room, &mut trial);
+                    let is_flat = !command.document.must_break
+                        && (command.is_flat || fits(flat, &stack, room, &mut trial));
                     stack.push(Command { is_flat, ..flat });
                 }
                 Node::Choice(layouts) => {
-                    let is_first =
-                        command.is_flat || fits(with(&layouts[0]), &stack, room, &mut trial);
-                    stack.push(with(&layouts[usize::from(!is_first)]));
+                    let mut tried = layouts[..layouts.len() - 1]
+                        .iter()
+                        .map(|layout| Command { is_flat: true, ..with(layout) });
+                    let found =
+                        tried.find(|flat| command.is_flat || fits(*flat, &stack, room, &mut trial));
+                    stack.extend(found.or(layouts.last().map(with)));
+                }
+                Node::Hanging(inner) => {
+                    let fits = |room| fits(with(inner), &stack, room, &mut trial);
+                    if command.is_flat || room.checked_sub(1).is_some_and(fits) {
+                        text = " ";
+                        stack.push(with(inner));
+                    } else {
+                        column = command.indent + INDENT;
+                        end_line(&mut output, &mut suffixes, level, column / INDENT);
+                        stack.push(Command { indent: column, ..with(inner) });
+                    }
                 }
             }
             output += text;
@@ -212,6 +248,12 @@ struct Command<'a> {
     document: &'a Document,
     indent: usize,
     is_flat: bool,
+}
+
+impl Command<'_> {
+    fn stays_flat(self) -> bool {
+        self.is_flat && !self.document.must_break
+    }
 }
 
 /// Whether each byte takes one column.
@@ -249,12 +291,21 @@ fn fits<'a>(
         match &command.document.node {
             Node::Empty | Node::Suffix(_) | Node::Mark(_) => {}
             Node::Text(part) => text = part,
-            Node::IfBroken(part) => text = if command.is_flat { "" } else { part },
-            Node::Line(part) if command.is_flat => text = part,
+            Node::Either(broken, flat) => text = if command.is_flat { flat } else { broken },
+            Node::Line(part) if command.stays_flat() => text = part,
             Node::Line(_) => return true,
             Node::Sequence(parts) => stack.extend(parts.iter().rev().map(with)),
-            Node::Indent(inner) | Node::Group(inner) => stack.push(with(inner)),
-            Node::Choice(layouts) => stack.push(with(&layouts[usize::from(!command.is_flat)])),
+            Node::Indent(inner) => stack.push(with(inner)),
+            Node::Group(inner) => {
+                stack.push(Command { is_flat: command.stays_flat(), ..with(inner) })
+            }
+            Node::Choice(layouts) if command.is_flat => stack.extend(layouts.first().map(with)),
+            Node::Choice(layouts) => stack.extend(layouts.last().map(with)),
+            Node::Hanging(_) if !command.is_flat => return true,
+            Node::Hanging(inner) => {
+                text = " ";
+                stack.push(with(inner));
+            }
         }
         let first_line =
             || text.split('\n').next().map(|line| (line, line.width())).unwrap_or_default();

@@ -9,7 +9,7 @@ mod quoting;
 mod typescript;
 
 pub use gdscript::{Layout, Whitespace, print as gdscript};
-pub use typescript::{Fragments, print as typescript};
+pub use typescript::{Fragments, Layout as TypeScriptLayout, print as typescript};
 
 #[derive(Clone, Debug, Default)]
 pub struct Printed {

@@ -1,5 +1,7 @@
 //! The two styles of GDScript output. Lowering gives the explicit one.
 
+pub mod line_breaks;
+
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
 use gdts_godot_api::since::IS_NOT;

@@ -55,6 +55,8 @@ impl<'p, 'a> Desugared<'p, 'a> {
     fn new(mut analyzed: Analyzed<'p, 'a>) -> Self {
         let assigned = analyzed.inspect(modern::arguments::assigned_in_expressions);
         analyzed.rewrite_members(analyzed.members(), |context, member| {
+            // Some rules leave a member alone if a line breaks before it.
+            style::line_breaks::join_chains(context, member);
             let mut has_changed = logic::rewrite(context, member)
                 | modern::arguments::copy_fields(context, member, &assigned)
                 | modern::arguments::return_assigned(context, member)
@@ -201,6 +203,7 @@ impl Restructured<'_, '_> {
             Style::Explicit => style::spell_out(&mut module),
             Style::Idiomatic => style::shorten(program, file, &mut module),
         }
+        style::line_breaks::lower(program, &mut module);
         modern::tagged_names::lower(program, file, &mut module);
         (module, diagnostics)
     }

@@ -256,3 +256,34 @@ fn run_imports_when_godot_is_behind_and_only_then() {
     }
     assert!(!imports(root, &["res://main.tscn"]));
 }
+
+#[test]
+fn a_new_project_gets_the_prettier_configuration_of_the_manual() {
+    let manual = read(&gdts_roundtrip::repository(), "docs/linting.md");
+    for command in ["init", "migrate"] {
+        let project = Files::new(&[("a.gd", SCRIPT), ("package.json", "{}")]).write();
+        assert_eq!(gdts(project.path(), &[command]).status, 0);
+        assert!(manual.contains(&format!("```json\n{}```", read(project.path(), ".prettierrc"))));
+    }
+}
+
+#[test]
+fn a_project_that_configures_prettier_or_is_classic_gets_no_configuration() {
+    for file in [
+        ("game/.prettierrc.yaml", "semi: false"),
+        ("game/ts/.prettierrc", "{}"),
+        ("prettier.config.mjs", "export default {};"),
+        ("package.json", r#"{ "prettier": {} }"#),
+        ("game/gdts.json", "{}"),
+    ] {
+        let folder = Files::new(&[
+            ("game/project.godot", "config_version=5\n"),
+            ("game/a.gd", SCRIPT),
+            file,
+        ])
+        .write();
+        let root = folder.path().join("game");
+        assert_eq!(gdts(&root, &["migrate"]).status, 0);
+        assert!(root.join("ts/a.ts").exists() && !root.join(".prettierrc").exists(), "{file:?}");
+    }
+}

@@ -21,6 +21,7 @@ mod folder;
 mod imported;
 mod layout;
 mod packages;
+mod prettier;
 mod reading;
 mod set_up;
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gdts_project::{Configuration, Dialect, FILE, LineEnds, Style, paths};
 
 use super::reading::{files, has_extension, is_hidden};
-use super::{Contents, Folder};
+use super::{Contents, Folder, prettier};
 
 /// How many scripts have each kind of line end and of indentation.
 #[derive(Debug, Default)]
@@ -60,6 +60,11 @@ impl Folder {
         ];
         if !holds_game_files(&self.root.join(folder)) {
             wanted.push((format!("{folder}/.gdignore"), String::new()));
+        }
+        if configuration.dialect == Dialect::Modern
+            && !prettier::is_configured(&self.root.join(folder))
+        {
+            wanted.push((prettier::FILE.to_owned(), prettier::TEXT.to_owned()));
         }
         wanted.retain(|(path, _)| !self.root.join(path).exists());
         wanted

@@ -2,20 +2,22 @@
 
 use gdts_core_ir::*;
 
-use super::lists::{self, Brackets};
-use super::{Context, comments, types};
+use super::code::{Code, Kind, list_like};
+use super::layout::Place;
+use super::layout::lists::{self, Brackets, Rows};
+use super::{Context, Layout, comments, types};
 use crate::document::{Document, document};
 use crate::{gdscript, quoting};
 
-pub fn file_class(class: &Class) -> Document {
+pub fn file_class(class: &Class, layout: Layout) -> Document {
     let description = Trivia { leading: class.description.clone(), ..Trivia::default() };
-    let annotations = Context::default().annotations(&class.annotations);
+    let annotations = Context::new(layout).decorators(&class.annotations, true);
     let (below, above): (Vec<_>, Vec<_>) = (class.members.items.iter())
         .filter_map(at_top)
         .partition(|member| matches!(member.kind, MemberKind::Class(_)));
     let mut anonymous_enums = 0;
     let lines = above.iter().enumerate().map(|(position, member)| {
-        let declaration = Context::default().declaration(member, &mut anonymous_enums);
+        let declaration = Context::new(layout).declaration(member, &mut anonymous_enums);
         match position {
             0 => document![
                 comments::leading(&member.trivia),
@@ -27,7 +29,7 @@ pub fn file_class(class: &Class) -> Document {
     });
     let below = below.iter().map(|member| {
         let line =
-            comments::line(&member.trivia, true, Context::default().declaration(member, &mut 0));
+            comments::line(&member.trivia, true, Context::new(layout).declaration(member, &mut 0));
         document![Document::hard_line(), line]
     });
     document![
@@ -35,7 +37,7 @@ pub fn file_class(class: &Class) -> Document {
         (!above.is_empty()).then(comments::blank_line),
         comments::leading(&description),
         annotations,
-        class_and_namespace(class),
+        class_and_namespace(class, layout),
         below.collect::<Document>()
     ]
 }
@@ -51,15 +53,15 @@ fn at_top(member: &Member) -> Option<Member> {
     Some(member)
 }
 
-fn class_and_namespace(class: &Class) -> Document {
-    let context = Context { class: Some(class), ..Context::default() };
+fn class_and_namespace(class: &Class, layout: Layout) -> Document {
+    let context = Context { class: Some(class), ..Context::new(layout) };
     let mut anonymous_enums = 0;
     let mut lines = |in_namespace: bool| -> Vec<Document> {
         let members = class.members.items.iter().filter(|member| {
             member.is_in_namespace() == in_namespace && top_level_name(member).is_none()
         });
         let line = |(position, member): (usize, &Member)| {
-            comments::line(
+            layout.declaration(
                 &member.trivia,
                 position == 0,
                 context.member(member, &mut anonymous_enums),
@@ -70,16 +72,16 @@ fn class_and_namespace(class: &Class) -> Document {
     let (body, namespace) = (lines(false), lines(true));
     let name = class.name.as_ref();
     let namespace = (!namespace.is_empty()).then(|| {
-        let braces = comments::braces(&List::<Member>::default(), namespace);
+        let braces = layout.braces(&List::<Member>::default(), namespace);
         document![comments::blank_line(), "export namespace ", name, " ", braces]
     });
-    document![header(class), " ", comments::braces(&class.members, body), namespace]
+    document![header(class, layout), " ", layout.braces(&class.members, body), namespace]
 }
 
 /// From `export` to the base.
-pub fn header(class: &Class) -> Document {
+pub fn header(class: &Class, layout: Layout) -> Document {
     let keyword = if class.is_abstract { "export abstract class " } else { "export class " };
-    let base = Context { class: Some(class), ..Context::default() }.base();
+    let base = Context { class: Some(class), ..Context::new(layout) }.base();
     document![Document::mark(class.span), keyword, class.name.as_ref(), " extends ", base]
 }
 
@@ -114,17 +116,37 @@ impl Context<'_> {
     }
 
     pub fn annotations(self, annotations: &[Annotation]) -> Document {
+        self.decorators(annotations, false)
+    }
+
+    /// Prettier gives each a line if it is on a class or if any has one, and else if they are long.
+    fn decorators(self, annotations: &[Annotation], is_class: bool) -> Document {
+        let is_native = |annotation: &Annotation| annotation.form == AnnotationForm::Native;
+        let (above, rest) = annotations
+            .split_at(annotations.iter().position(is_native).unwrap_or(annotations.len()));
+        let is_spread = is_class || rest.iter().any(|annotation| annotation.own_line);
         let print = |annotation: &Annotation| {
-            if annotation.form != AnnotationForm::Native {
+            if !is_native(annotation) {
                 return document![directive(annotation), Document::hard_line()];
             }
             let name = if annotation.name == "export" { "exports" } else { &annotation.name };
-            let arguments =
-                annotation.arguments.as_ref().map(|arguments| self.arguments(arguments));
-            let gap = if annotation.own_line { Document::hard_line() } else { " ".into() };
-            document!["@", name, arguments, gap]
+            let arguments = annotation.arguments.as_ref();
+            let gap = match self.layout {
+                Layout::Hinted if !annotation.own_line => " ".into(),
+                Layout::Prettier if !is_spread => Document::line(),
+                _ => Document::hard_line(),
+            };
+            document![
+                "@",
+                name,
+                arguments.map(|list| self.layout.arguments(&self.items(list))),
+                gap
+            ]
         };
-        annotations.iter().map(print).collect()
+        document![
+            above.iter().map(print).collect::<Document>(),
+            rest.iter().map(print).collect::<Document>().group()
+        ]
     }
 
     pub fn member(self, member: &Member, anonymous_enums: &mut usize) -> Document {
@@ -137,9 +159,22 @@ impl Context<'_> {
             MemberKind::Function(function) => self.method(function),
             MemberKind::Signal { name, parameters } => {
                 let tuple = parameters.as_ref().map(|parameters| {
-                    document!["<", self.parameters(Brackets::Square, parameters), ">"]
+                    let tuple = self.parameters(Brackets::Square, parameters);
+                    match self.layout {
+                        Layout::Hinted => document!["<", tuple, ">"],
+                        Layout::Prettier => lists::fitted(Brackets::Angle, vec![tuple]),
+                    }
                 });
-                document![member_name(name), " = gd.signal", tuple, "();"]
+                let signal = Code::path("gd.signal").call_with(tuple, Vec::new());
+                document![
+                    self.layout.assignment(
+                        member_name(name).into(),
+                        " =",
+                        &signal,
+                        Place::Property
+                    ),
+                    ";"
+                ]
             }
             MemberKind::Enum { name: Some(name), enumerators } => {
                 document!["export ", self.enumeration(name, enumerators)]
@@ -148,7 +183,7 @@ impl Context<'_> {
                 *anonymous_enums += 1;
                 self.anonymous_enum(&format!("$Anon{anonymous_enums}"), enumerators)
             }
-            MemberKind::Class(class) => class_and_namespace(class),
+            MemberKind::Class(class) => class_and_namespace(class, self.layout),
             MemberKind::Annotation(annotation) => directive(annotation),
             MemberKind::Note(text) => comments::note(text).into(),
             MemberKind::Verbatim(code) => document!["// @gd.eval: ", code.as_str()],
@@ -196,9 +231,15 @@ impl Context<'_> {
             kind => matches!(kind, ExpressionKind::Array(_)),
         });
         // Without an annotation, `as const` would give it a narrower type than it has in GDScript.
-        match is_literal && annotation(variable).is_some() && marker(variable).is_none() {
-            true => document![self.variable(variable, None), " as const"],
-            false => self.variable(variable, Some("Object.freeze")),
+        match &variable.value {
+            Some(value)
+                if is_literal && annotation(variable).is_some() && marker(variable).is_none() =>
+            {
+                let (head, value) =
+                    (document![&variable.name, annotation(variable)], self.code(value));
+                self.layout.assignment(head, " =", &value.asserted("const".into()), Place::Assigned)
+            }
+            _ => self.variable(variable, Some("Object.freeze")),
         }
     }
 
@@ -208,12 +249,9 @@ impl Context<'_> {
                 enumerator.value.as_ref().map(|value| document![" = ", self.expression(value)]);
             document![&enumerator.name, value]
         });
-        let braces =
-            if enumerators.expanded || enumerators.has_comments() || enumerators.items.is_empty() {
-                lists::list(Brackets::Curly, enumerators, parts.collect())
-            } else {
-                lists::fitted(Brackets::Curly, parts.collect()).broken()
-            };
+        let is_kept = enumerators.expanded && self.layout.keeps_hints();
+        let sharing = if is_kept { Rows::Kept } else { Rows::OneEach };
+        let braces = self.layout.rows(Brackets::Curly, enumerators, parts.collect(), sharing);
         document!["enum ", name, " ", braces]
     }
 
@@ -237,7 +275,11 @@ impl Context<'_> {
             return document![self.initialized(head, variable, None), ";"];
         }
         if !field.has_native_accessors() {
-            return document![modifier, name, annotation(variable), " = ", self.getset(field), ";"];
+            let head = document![modifier, name, annotation(variable)];
+            return document![
+                self.layout.assignment(head, " =", &self.getset(field), Place::Property),
+                ";"
+            ];
         }
         let accessors = field.accessors.items.iter().enumerate().map(|(position, accessor)| {
             let AccessorBody::Inline(function) = &accessor.body else { return Document::default() };
@@ -257,12 +299,14 @@ impl Context<'_> {
         accessors.collect()
     }
 
-    fn getset(self, field: &Field) -> Document {
-        let plain = |line: Document| document![Document::hard_line(), line, ","];
+    fn getset(self, field: &Field) -> Code {
+        let row = |key: &str, value: Code, trivia: &Trivia| {
+            Code::property(key, value).with_trivia(&Trivia { starts_line: true, ..trivia.clone() })
+        };
         let value = self.initial_value(&field.variable, None);
-        let mut lines: Vec<_> =
-            value.map(|value| plain(document!["value: ", value])).into_iter().collect();
-        let key = |is_setter| if is_setter { "set: " } else { "get: " };
+        let mut rows: Vec<_> =
+            value.map(|value| row("value", value, &Trivia::default())).into_iter().collect();
+        let key = |is_setter| if is_setter { "set" } else { "get" };
         for accessor in &field.accessors.items {
             let body = match &accessor.body {
                 AccessorBody::Inline(function) => self.lambda(function),
@@ -271,16 +315,16 @@ impl Context<'_> {
                         .class
                         .and_then(|class| class.name.as_deref())
                         .filter(|_| field.is_static);
-                    document![owner.unwrap_or("this"), ".", name]
+                    Code::path(owner.unwrap_or("this")).member(name)
                 }
             };
-            let line = document![key(accessor.is_setter), body, ","];
-            lines.push(comments::line(&accessor.trivia, lines.is_empty(), line));
+            rows.push(row(key(accessor.is_setter), body, &accessor.trivia));
         }
         if let [only] = field.accessors.items.as_slice() {
-            lines.push(plain(document![key(!only.is_setter), "null"]));
+            rows.push(row(key(!only.is_setter), Kind::Word("null").into(), &Trivia::default()));
         }
-        document!["gd.getset(", comments::braces(&field.accessors, lines), ")"]
+        let rows = List { expanded: true, ..list_like(&field.accessors, rows) };
+        Code::path("gd.getset").call(vec![Kind::Object(rows).into()])
     }
 
     fn method(self, function: &Function) -> Document {
@@ -320,7 +364,7 @@ impl Context<'_> {
     }
 
     pub fn body(self, function: &Function) -> Document {
-        let inside = Self { class: self.class, ..Self::default() };
+        let inside = Self { class: self.class, ..Self::new(self.layout) };
         function.body.as_ref().map(|body| inside.block(body)).into()
     }
 
@@ -332,14 +376,15 @@ impl Context<'_> {
 
     fn parameters(self, brackets: Brackets, parameters: &List<Parameter>) -> Document {
         let parts = parameters.items.iter().map(|Parameter { variable, is_rest, .. }| {
-            let value = self.initial_value(variable, None).map(|value| document![" = ", value]);
+            let value = self.initial_value(variable, None);
+            let value = value.map(|value| document![" = ", self.layout.code(&value, Place::Other)]);
             document![is_rest.then_some("..."), &variable.name, annotation(variable), value]
         });
         if parameters.items.last().is_some_and(|last| last.is_rest) {
             let without_last_comma = List { expanded: false, ..parameters.clone() };
-            return lists::list(brackets, &without_last_comma, parts.collect());
+            return self.layout.list(brackets, &without_last_comma, parts.collect());
         }
-        lists::list(brackets, parameters, parts.collect())
+        self.layout.list(brackets, parameters, parts.collect())
     }
 
     /// A local or a constant. `helper` goes around the value.
@@ -353,25 +398,17 @@ impl Context<'_> {
     }
 
     fn initialized(self, head: Document, variable: &Variable, helper: Option<&str>) -> Document {
-        match &variable.value {
-            Some(value) if helper.is_none() && marker(variable).is_none() => {
-                self.assignment(head, " =", value)
-            }
-            _ => document![
-                head,
-                self.initial_value(variable, helper).map(|value| document![" = ", value])
-            ],
+        match self.initial_value(variable, helper) {
+            Some(value) => self.layout.assignment(head, " =", &value, Place::Assigned),
+            None => head,
         }
     }
 
-    fn initial_value(self, variable: &Variable, helper: Option<&str>) -> Option<Document> {
-        let value = variable.value.as_ref()?;
-        let mut helpers = marker(variable).into_iter().chain(helper);
-        Some(match helpers.next() {
-            Some(first) => helpers
-                .fold(self.helper(first, &[value]), |inner, name| document![name, "(", inner, ")"]),
-            None => self.expression(value),
-        })
+    fn initial_value(self, variable: &Variable, helper: Option<&str>) -> Option<Code> {
+        let helpers = marker(variable).into_iter().chain(helper);
+        Some(helpers.fold(self.code(variable.value.as_ref()?), |inner, name| {
+            Code::path(name).call(vec![inner])
+        }))
     }
 }
 

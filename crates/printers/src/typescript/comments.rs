@@ -3,6 +3,7 @@
 use gdts_core_ir::comment_text::{escape_block, escape_line};
 use gdts_core_ir::*;
 
+use super::Layout;
 use crate::document::{Document, document};
 
 pub fn blank_line() -> Document {
@@ -90,21 +91,56 @@ pub fn line(trivia: &Trivia, is_first: bool, node: Document) -> Document {
     ]
 }
 
-/// Braces around `lines`, with the comments of the list that the lines come from.
-pub fn braces<T>(list: &List<T>, lines: Vec<Document>) -> Document {
-    if lines.is_empty() && list.opening.is_none() && list.closing.is_empty() {
-        return "{}".into();
+impl Layout {
+    /// The comment after a list's opening bracket. Prettier gives it a line of its own.
+    pub(super) fn opening<T>(self, list: &List<T>) -> Document {
+        match list.opening.as_deref() {
+            // Below the bracket, documentation would be the first item's.
+            Some(comment) if !self.keeps_hints() && comment.kind == CommentKind::Line => {
+                document![Document::hard_line(), text(comment)]
+            }
+            _ => trailing(&list.opening),
+        }
     }
-    let closing = closing(&list.closing, lines.is_empty());
-    let inside = lines.into_iter().chain([closing]).collect::<Document>().indent();
-    document!["{", trailing(&list.opening), inside, Document::hard_line(), "}"]
-}
 
-/// Braces around the items of a list, each on a line of its own.
-pub fn block<T: Commented>(list: &List<T>, print: impl Fn(&T) -> Document) -> Document {
-    let lines = list.items.iter().enumerate();
-    braces(
-        list,
-        lines.map(|(position, item)| line(item.trivia(), position == 0, print(item))).collect(),
-    )
+    /// A declaration on a new line. Its documentation goes above it, where editors look for it.
+    pub(super) fn declaration(self, trivia: &Trivia, is_first: bool, node: Document) -> Document {
+        let documents = |comment: &Comment| comment.kind == CommentKind::Documentation;
+        if self.keeps_hints()
+            || !trivia.trailing.as_deref().is_some_and(documents)
+            || trivia.leading.iter().any(documents)
+        {
+            return line(trivia, is_first, node);
+        }
+        let mut above = trivia.clone();
+        let blank_before = std::mem::take(&mut above.blank_before);
+        above
+            .leading
+            .extend(above.trailing.take().map(|comment| Comment { blank_before, ..*comment }));
+        line(&above, is_first, node)
+    }
+
+    /// Braces around `lines`, with the comments of the list that the lines come from.
+    pub(super) fn braces<T>(self, list: &List<T>, lines: Vec<Document>) -> Document {
+        if lines.is_empty() && list.opening.is_none() && list.closing.is_empty() {
+            return "{}".into();
+        }
+        let closing = closing(&list.closing, lines.is_empty());
+        let inside: Document =
+            [self.opening(list)].into_iter().chain(lines).chain([closing]).collect();
+        document!["{", inside.indent(), Document::hard_line(), "}"]
+    }
+
+    /// Braces around the items of a list, each on a line of its own.
+    pub(super) fn block<T: Commented>(
+        self,
+        list: &List<T>,
+        print: impl Fn(&T) -> Document,
+    ) -> Document {
+        let lines = list.items.iter().enumerate();
+        self.braces(
+            list,
+            lines.map(|(position, item)| line(item.trivia(), position == 0, print(item))).collect(),
+        )
+    }
 }

@@ -2,9 +2,12 @@
 
 use gdts_core_ir::*;
 
-use super::{Context, WIDTH, class, comments};
+use super::{Context, Layout, class, comments};
 use crate::Printed;
 use crate::document::{Document, document};
+
+/// An edit of the GDScript is to come back as it was written.
+const LAYOUT: Layout = Layout::Hinted;
 
 #[derive(Clone, Copy)]
 pub struct Fragments<'a> {
@@ -14,7 +17,7 @@ pub struct Fragments<'a> {
 
 impl Fragments<'_> {
     fn render(self, document: &Document) -> String {
-        document.render(WIDTH, self.level, 0).text.trim().to_owned()
+        document.render(LAYOUT.width(), self.level, 0).text.trim().to_owned()
     }
 
     /// The file without its imports and its `// @gd.typed`. `top` are declarations outside the class,
@@ -24,7 +27,7 @@ impl Fragments<'_> {
             .then(|| document![comments::lines(&module.preamble), comments::blank_line()]);
         let mut anonymous_enums = 0;
         let mut line = |member: &Member| {
-            let declaration = Context::default().declaration(member, &mut anonymous_enums);
+            let declaration = Context::new(LAYOUT).declaration(member, &mut anonymous_enums);
             comments::line(&member.trivia, false, declaration)
         };
         // The first class of a file is its script.
@@ -35,20 +38,20 @@ impl Fragments<'_> {
         let class = match module.class.name {
             Some(_) => document![
                 (!top.is_empty()).then(comments::blank_line),
-                class::file_class(&module.class)
+                class::file_class(&module.class, LAYOUT)
             ],
             None => comments::closing(&module.class.members.closing, top.is_empty()),
         };
-        document![preamble, above, class, below].render(WIDTH, self.level, 0)
+        document![preamble, above, class, below].render(LAYOUT.width(), self.level, 0)
     }
 
     pub fn value(self, value: &Expression) -> String {
-        self.render(&Context::default().expression(value))
+        self.render(&Context::new(LAYOUT).expression(value))
     }
 
     /// An assignment, without its semicolon.
     pub fn assignment(self, statement: &Statement) -> String {
-        self.render(&Context::default().effect(statement))
+        self.render(&Context::new(LAYOUT).effect(statement))
     }
 
     pub fn imports(self, imports: &[Import], externals: &[Name]) -> String {

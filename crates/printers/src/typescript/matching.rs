@@ -3,24 +3,27 @@
 
 use gdts_core_ir::*;
 
+use super::Context;
+use super::code::{Body, Code, Kind, list_like};
 use super::expression::property_name;
-use super::lists::{self, Brackets};
-use super::{Context, comments};
+use super::layout::Place;
 use crate::document::{Document, document};
 
 impl Context<'_> {
     pub fn choice(self, choice: &Match) -> Document {
         let arms = &choice.arms;
         if choice.uses_arrows() {
-            let parts = arms.items.iter().map(|arm| self.helper_arm(arm)).collect();
-            let rows = lists::rows(Brackets::Square, arms, parts, true);
-            return document!["gd.match(", self.expression(&choice.subject), ", ", rows, ");"];
+            let entries =
+                list_like(arms, arms.items.iter().map(|arm| self.helper_arm(arm)).collect());
+            let entries = Kind::Array(List { expanded: true, ..entries }).into();
+            let call = Code::path("gd.match").call(vec![self.code(&choice.subject), entries]);
+            return document![self.layout.code(&call, Place::Statement), ";"];
         }
         let inside = Self { in_switch: true, ..self };
         let last = arms.items.last();
         // Without a `default`, `tsc` would think that a value can pass every case.
         let catches_all = arms.items.iter().rfind(|arm| arm.catches_all());
-        let cases = comments::block(arms, |arm| {
+        let cases = self.layout.block(arms, |arm| {
             let is_default = arm.is_default() && last.is_some_and(|last| std::ptr::eq(last, arm));
             let labels = match catches_all.filter(|all| std::ptr::eq(*all, arm)) {
                 _ if is_default => "default:".into(),
@@ -80,70 +83,72 @@ impl Context<'_> {
             arm.patterns.iter().map(|pattern| self.pattern(pattern, true)).collect();
         if is_helper {
             if patterns.len() > 1 {
-                patterns = vec![document!["gd.any_of", lists::fitted(Brackets::Round, patterns)]];
+                patterns = vec![Code::path("gd.any_of").call(patterns)];
             }
-            patterns.extend(arm.guard.iter().map(|guard| self.expression(guard)));
-            patterns = vec![document!["gd.pattern", lists::fitted(Brackets::Round, patterns)]];
+            patterns.extend(arm.guard.iter().map(|guard| self.code(guard)));
+            patterns = vec![Code::path("gd.pattern").call(patterns)];
         }
-        Document::join(
-            patterns.into_iter().map(|label| document!["case ", label, ":"]),
-            Document::hard_line(),
-        )
+        let label = |pattern| document!["case ", self.layout.code(pattern, Place::Other), ":"];
+        Document::join(patterns.iter().map(label), Document::hard_line())
     }
 
-    fn helper_arm(self, arm: &Arm) -> Document {
-        let mut patterns: Vec<_> =
-            arm.patterns.iter().map(|pattern| self.pattern(pattern, false)).collect();
-        let tested = match patterns.len() {
-            1 => document!["match: ", patterns.pop()],
-            _ => document!["matchMany: ", lists::fitted(Brackets::Square, patterns)],
+    fn helper_arm(self, arm: &Arm) -> Code {
+        let tested = match arm.patterns.as_slice() {
+            [only] => Code::property("match", self.pattern(only, false)),
+            several => {
+                let patterns = several.iter().map(|pattern| self.pattern(pattern, false));
+                Code::property("matchMany", Kind::Array(patterns.collect::<Vec<_>>().into()).into())
+            }
         };
-        let guard = arm.guard.as_ref().map(|guard| document!["when: ", self.expression(guard)]);
+        let guard = arm.guard.as_ref().map(|guard| Code::property("when", self.code(guard)));
         let only = arm
             .body
             .inline_statement()
             .filter(|only| !matches!(only.kind, StatementKind::Breakpoint));
         let body =
-            only.map_or_else(|| document![" ", self.block(&arm.body)], |only| self.concise(only));
-        let properties = [Some(tested), guard, Some(document!["do: () =>", body])];
-        let object = lists::fitted(Brackets::Curly, properties.into_iter().flatten().collect());
-        let bindings = arm.bindings();
-        let entry = if bindings.is_empty() {
-            object
-        } else {
-            let names = Document::join(bindings.iter().map(|bound| (&bound.name).into()), ", ");
-            document!["(", names, ") => (", object, ")"]
-        };
-        document![
-            self.annotations(&arm.annotations),
-            entry,
-            only.map(|only| comments::trailing(&only.trivia.trailing))
-        ]
+            only.map_or_else(|| Body::Block(self.block(&arm.body)), |only| self.concise(only));
+        let properties = [Some(tested), guard, Some(Code::property("do", Code::arrow("()", body)))];
+        let mut entry: Code =
+            Kind::Object(properties.into_iter().flatten().collect::<Vec<_>>().into()).into();
+        let names: Vec<_> = arm.bindings().iter().map(|bound| bound.name.as_str()).collect();
+        if !names.is_empty() {
+            entry = Code::arrow(
+                format!("({})", names.join(", ")),
+                Body::Value(entry.without_leading_brace()),
+            );
+        }
+        if !arm.annotations.is_empty() {
+            let printed = self.layout.code(&entry, Place::Other);
+            entry = Kind::Other(document![self.annotations(&arm.annotations), printed]).into();
+        }
+        entry.trivia = Trivia { starts_line: true, ..arm.trivia.clone() };
+        let beside = only.and_then(|only| only.trivia.trailing.as_deref());
+        beside.into_iter().for_each(|comment| entry.trivia.add_trailing(comment.clone()));
+        entry
     }
 
-    fn pattern(self, pattern: &Pattern, in_switch: bool) -> Document {
-        let enclosed = |brackets, mut parts: Vec<Document>, empty: &str, is_open: bool| {
-            parts.extend(is_open.then(|| document!["...", empty]));
-            if parts.is_empty() { empty.into() } else { lists::fitted(brackets, parts) }
-        };
+    fn pattern(self, pattern: &Pattern, in_switch: bool) -> Code {
+        let rest = |is_open: bool, text: &str| is_open.then(|| Kind::Other(text.into()).into());
         match pattern {
-            Pattern::Value(value) => self.expression(value),
-            Pattern::Wildcard => "undefined".into(),
-            Pattern::Binding(bound) if in_switch => document!["gd.bind(", &bound.name, ")"],
-            Pattern::Binding(bound) => (&bound.name).into(),
+            Pattern::Value(value) => self.code(value),
+            Pattern::Wildcard => Code::path("undefined"),
+            Pattern::Binding(bound) if in_switch => {
+                Code::path("gd.bind").call(vec![Code::path(&bound.name)])
+            }
+            Pattern::Binding(bound) => Code::path(&bound.name),
             Pattern::Array { items, is_open } => {
                 let parts = items.iter().map(|item| self.pattern(item, in_switch));
-                enclosed(Brackets::Square, parts.collect(), "[]", *is_open)
+                Kind::Array(parts.chain(rest(*is_open, "...[]")).collect::<Vec<_>>().into()).into()
             }
             Pattern::Dictionary { entries, is_open } => {
                 let parts = entries.iter().map(|(key, value)| {
-                    let key = match key.as_string() {
+                    let key: Document = match key.as_string() {
                         Some(name) => property_name(name).into(),
                         None => document!["[", self.expression(key), "]"],
                     };
-                    document![key, ": ", self.pattern(value, in_switch)]
+                    Code::property(key, self.pattern(value, in_switch))
                 });
-                enclosed(Brackets::Curly, parts.collect(), "{}", *is_open)
+                Kind::Object(parts.chain(rest(*is_open, "...{}")).collect::<Vec<_>>().into()).into()
             }
         }
     }

@@ -1,13 +1,11 @@
-//! The TypeScript printer, which lays code out as Prettier does by default.
-//!
-//! It departs from Prettier where the layout carries a hint for the way back: a list ends in a
-//! comma only if its author expanded it, and the rows of an expanded array stay as they were.
+//! The TypeScript printer. `expression` spells a tree as `code`, and `layout` breaks that over lines.
 
 mod class;
+mod code;
 mod comments;
 mod expression;
 mod fragments;
-mod lists;
+mod layout;
 mod matching;
 mod statement;
 mod types;
@@ -16,16 +14,17 @@ use std::collections::BTreeSet;
 
 use gdts_core_ir::{Habits, Import, Module, Name, StatementKind, TsTree, TypeKind};
 
+use self::layout::lists::{self, Brackets};
 use crate::document::{Document, document};
 use crate::{Printed, quoting};
 
 pub use fragments::Fragments;
-
-const WIDTH: usize = 80;
+pub use layout::Layout;
 
 /// Where in the file a node stands.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Context<'a> {
+    layout: Layout,
     class: Option<&'a gdts_core_ir::Class>,
     /// How many of the loops around the node have a label.
     labels: usize,
@@ -33,16 +32,26 @@ struct Context<'a> {
     in_switch: bool,
 }
 
-pub fn print(tree: TsTree) -> Printed {
+impl Context<'_> {
+    fn new(layout: Layout) -> Self {
+        Self { layout, class: None, labels: 0, in_switch: false }
+    }
+}
+
+pub fn print(tree: TsTree, layout: Layout) -> Printed {
     let module = tree.module();
     let sections = [
         (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
         pragma(module.habits),
         (!module.imports.is_empty()).then(|| imports(&module.imports)),
         (!module.externals.is_empty()).then(|| externals(&module.externals, module)),
-        Some(class::file_class(&module.class)),
+        Some(class::file_class(&module.class, layout)),
     ];
-    Document::join(sections.into_iter().flatten(), comments::blank_line()).render(WIDTH, "  ", 0)
+    Document::join(sections.into_iter().flatten(), comments::blank_line()).render(
+        layout.width(),
+        "  ",
+        0,
+    )
 }
 
 /// Each name, with the types that the module finds in it.
@@ -107,11 +116,11 @@ fn imports(imports: &[Import]) -> Document {
         let names = line.iter().map(|import| {
             document![&import.name, import.alias.as_ref().map(|alias| document![" as ", alias])]
         });
-        let keyword = if line[0].is_type_only { "import type { " } else { "import { " };
+        let braces = lists::fitted(Brackets::Curly, names.collect());
         document![
-            keyword,
-            Document::join(names, ", "),
-            " } from ",
+            if line[0].is_type_only { "import type " } else { "import " },
+            if line.len() == 1 { braces.unbroken() } else { braces },
+            " from ",
             quoting::single_line(&line[0].specifier),
             ";"
         ]

@@ -2,8 +2,8 @@
 
 use gdts_core_ir::*;
 
-use super::expression::starts_with_brace;
-use super::{Context, class, comments, types};
+use super::layout::Place;
+use super::{Context, class, comments};
 use crate::document::{Document, document};
 use crate::quoting;
 
@@ -28,7 +28,7 @@ fn needs_label(body: &Block) -> bool {
 
 impl Context<'_> {
     pub fn block(self, block: &Block) -> Document {
-        comments::block(block, |statement| self.statement(statement))
+        self.layout.block(block, |statement| self.statement(statement))
     }
 
     /// What follows the head of an `if`, a loop or a `case`.
@@ -38,14 +38,16 @@ impl Context<'_> {
                 let statement = document![Document::line(), self.statement(only)].indent();
                 document![head, statement, comments::trailing(&only.trivia.trailing)].group()
             }
+            None if body.items.is_empty() && !body.has_comments() && !self.layout.keeps_hints() => {
+                document![head, " {", Document::hard_line(), "}"]
+            }
             None => document![head, " ", self.block(body)],
         }
     }
 
     /// A keyword and an expression in parentheses.
     pub fn head(self, keyword: &str, condition: &Expression) -> Document {
-        let inside = document![Document::soft_line(), self.unindented(condition)].indent();
-        document![keyword, " (", inside, Document::soft_line(), ")"].group()
+        document![keyword, " ", self.layout.condition(&self.code(condition))]
     }
 
     fn statement(self, statement: &Statement) -> Document {
@@ -60,16 +62,18 @@ impl Context<'_> {
                 document!["const ", self.variable(variable, Some("gd.const")), ";"]
             }
             StatementKind::If(branches) => self.branches(branches),
+            StatementKind::While { condition, body } if body.items.is_empty() => {
+                document![self.head("while", condition), " ", self.block(body)]
+            }
             StatementKind::While { condition, body } => {
                 self.repeat(self.head("while", condition), body)
             }
             StatementKind::For { variable, iterable, body } => {
                 let iterable = match &variable.declared {
-                    Some(declared) => {
-                        self.helper(&format!("gd.each<{}>", types::text(declared)), &[iterable])
-                    }
-                    None => self.expression(iterable),
+                    Some(declared) => self.typed_helper("gd.each", declared, iterable),
+                    None => self.code(iterable),
                 };
+                let iterable = self.layout.code(&iterable, Place::Other);
                 self.repeat(
                     document!["for (", keyword(variable), &variable.name, " of ", iterable, ")"],
                     body,
@@ -77,7 +81,9 @@ impl Context<'_> {
             }
             StatementKind::Match(choice) => self.choice(choice),
             StatementKind::Return(None) => "return;".into(),
-            StatementKind::Return(Some(value)) => document!["return ", self.returned(value), ";"],
+            StatementKind::Return(Some(value)) => {
+                document!["return ", self.layout.returned(&self.code(value)), ";"]
+            }
             StatementKind::Break if self.in_switch => document!["break ", label(self.labels), ";"],
             StatementKind::Break => "break;".into(),
             StatementKind::Continue => "continue;".into(),
@@ -98,58 +104,21 @@ impl Context<'_> {
 
     /// A statement that TypeScript reads as an expression, without its semicolon.
     pub fn effect(self, statement: &Statement) -> Document {
-        let first = |value: &Expression| match starts_with_brace(value) {
-            true => document!["(", self.expression(value), ")"],
-            false => self.expression(value),
-        };
+        let first = |value: &Expression| self.code(value).without_leading_brace();
         match &statement.kind {
             StatementKind::Assign { target, operator, value } => {
                 let symbol = format!(" {}=", operator.map_or("", BinaryOperator::symbol));
-                let target = match target.kind {
-                    ExpressionKind::Assertion { .. } => {
-                        document!["(", self.expression(target), ")"]
-                    }
-                    _ => first(target),
-                };
-                self.assignment(target, &symbol, value)
+                let place = if target.as_name().is_some() { Place::Assigned } else { Place::Rigid };
+                let mut written = first(target);
+                written.is_enclosed |= matches!(target.kind, ExpressionKind::Assertion { .. });
+                let target = self.layout.code(&written, Place::Rigid);
+                self.layout.assignment(target, &symbol, &self.code(value), place)
             }
-            StatementKind::Expression(value) | StatementKind::Return(Some(value)) => first(value),
+            StatementKind::Expression(value) | StatementKind::Return(Some(value)) => {
+                self.layout.code(&first(value), Place::Statement)
+            }
             _ => Document::default(),
         }
-    }
-
-    pub fn assignment(self, target: Document, symbol: &str, value: &Expression) -> Document {
-        let is_chain = |value: &Expression| {
-            matches!(value.kind, ExpressionKind::Binary { spelling: Spelling::Operator, .. })
-        };
-        let breaks_first = match &value.kind {
-            ExpressionKind::Conditional { condition, .. } => is_chain(condition),
-            ExpressionKind::Text { kind: TextKind::String, multiline: false, .. } => true,
-            _ => is_chain(value) || !value.trivia.leading.is_empty(),
-        };
-        if breaks_first {
-            document![
-                target,
-                symbol,
-                document![Document::line(), self.unindented(value)].indent().group()
-            ]
-        } else {
-            document![target, symbol, " ", self.expression(value)]
-        }
-    }
-
-    /// A line break directly after `return` would end the statement.
-    fn returned(self, value: &Expression) -> Document {
-        let is_chain =
-            matches!(value.kind, ExpressionKind::Binary { spelling: Spelling::Operator, .. });
-        let starts_with_comment =
-            super::expression::left_edge(value).any(|part| !part.trivia.leading.is_empty());
-        if !is_chain && !starts_with_comment {
-            return self.expression(value);
-        }
-        let inside = document![Document::soft_line(), self.unindented(value)].indent();
-        document![Document::if_broken("("), inside, Document::soft_line(), Document::if_broken(")")]
-            .group()
     }
 
     fn branches(self, branches: &[Branch]) -> Document {

@@ -63,6 +63,14 @@ pub fn text(written: &Type) -> String {
     }
 }
 
+/// Whether the type is written as a name, and not as a keyword, an array or a union.
+pub fn is_reference(written: &Type) -> bool {
+    let text = text(written);
+    !matches!(text.as_str(), "any" | "void" | "boolean" | "string" | "number")
+        && !text.ends_with("[]")
+        && !matches!(written.kind, TypeKind::Union(_) | TypeKind::Nullable(_))
+}
+
 /// The type argument and the value that together name a type at run time.
 pub fn as_value(written: &Type) -> (Option<String>, String) {
     match &written.kind {

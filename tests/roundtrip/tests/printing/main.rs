@@ -5,7 +5,7 @@ mod trees;
 use fastrand::Rng;
 use gdts::Style;
 use gdts_core_ir::{GdTree, Module, TsTree, compare};
-use gdts_printers::{Layout, Whitespace};
+use gdts_printers::{Layout, TypeScriptLayout, Whitespace};
 use gdts_roundtrip::{Files, describe, godot, tsc};
 use trees::{Generator, awkward_text};
 
@@ -33,7 +33,8 @@ fn any_tree_comes_back_from_gdscript() {
 fn any_tree_that_needs_no_types_comes_back_from_typescript() {
     for seed in 0..2_000 {
         let module = Generator::new(seed, false).module();
-        let text = gdts_printers::typescript(TsTree::new(&module).unwrap()).text;
+        let layout = [TypeScriptLayout::Prettier, TypeScriptLayout::Hinted][seed as usize % 2];
+        let text = gdts_printers::typescript(TsTree::new(&module).unwrap(), layout).text;
         let parsed = gdts_ts_front::parse(&text);
         assert_eq!(parsed.diagnostics, [], "{seed}:\n{text}");
         assert_eq!(
