@@ -8,6 +8,7 @@ mod finding;
 mod framing;
 mod locations;
 mod outputs;
+mod plugin;
 mod progress;
 mod terminal;
 mod workspace;
@@ -53,7 +54,7 @@ enum Command {
     /// Pass a log of Godot's through, with its errors at TypeScript lines
     Trace(Place),
     /// Set a project up for new TypeScript
-    Init(Place),
+    Init(init::Arguments),
     /// Move a project from the classic dialect to the modern one, if it then builds the same
     Upgrade(Place),
     /// Bring the declaration files for tsc and editors up to date

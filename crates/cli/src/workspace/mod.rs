@@ -65,8 +65,11 @@ impl Workspace {
         self.layout().at_home(&format!(".gdts/{name}"))
     }
 
+    /// Lets Godot see the shared packages, and nothing else that npm has installed.
     pub fn link_packages(&self) -> Result<()> {
-        packages::link(&self.folder)
+        packages::link(&self.folder)?;
+        let is_set_up = self.folder.is_configured() || self.folder.is_tstogd();
+        if is_set_up { packages::hide(&self.folder) } else { Ok(()) }
     }
 
     /// The paths that the user gave, from the project's root; the root itself if there are none.

@@ -1,4 +1,5 @@
-//! Links tstogd's shared packages into `tstogd_modules`, where Godot finds their scripts.
+//! Links tstogd's shared packages into `tstogd_modules`, where Godot finds their scripts, and
+//! hides `node_modules` from it.
 
 use std::fs;
 
@@ -6,9 +7,10 @@ use gdts::disk::{Folder, Package};
 
 use crate::disk::absolute;
 use crate::failure::{Failure, OnDisk, Result};
+use crate::terminal;
 
 pub fn link(project: &Folder) -> Result<()> {
-    let (root, godot_root) = (project.root().join(project.layout().home()), &project.godot_root());
+    let godot_root = &project.godot_root();
     for Package { folder, link: mount, .. } in project.packages()? {
         if absolute(&mount).is_ok_and(|target| target == folder) {
             continue;
@@ -29,12 +31,31 @@ pub fn link(project: &Folder) -> Result<()> {
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| symlink(&folder, &mount))
             .on_disk("link", &mount)?;
-        // Godot would otherwise find each class twice.
-        let marker = root.join("node_modules/.gdignore");
-        let is_own =
-            fs::symlink_metadata(root.join("node_modules")).is_ok_and(|found| found.is_dir());
-        if is_own && fs::symlink_metadata(&marker).is_err() {
-            fs::write(&marker, "").on_disk("write", &marker)?;
+    }
+    Ok(())
+}
+
+/// Godot would import and export what is there, and find each class of a shared package twice.
+///
+/// Beside a `package.json` the folder is made in advance, since npm keeps the marker when it fills it.
+pub fn hide(project: &Folder) -> Result<()> {
+    let (files, root) = (project.files()?, project.godot_root());
+    let manifests = files.iter().filter(|file| file.ends_with("package.json"));
+    let homes = manifests.filter_map(|file| file.parent()).map(|home| (home, true));
+    let own = project.root().join(project.layout().home());
+    for (home, is_package) in homes.chain([(root.as_path(), false), (own.as_path(), false)]) {
+        let (folder, marker) = (home.join("node_modules"), home.join("node_modules/.gdignore"));
+        // A link may lead to what others share.
+        let is_own = absolute(home).is_ok_and(|real| real == home) && !folder.is_symlink();
+        let is_awaited = is_package && (home == root || home == own) && home.starts_with(&root);
+        if is_own
+            && (folder.is_dir() || is_awaited)
+            && fs::symlink_metadata(&marker).is_err()
+            && let Err(failure) = fs::create_dir_all(&folder)
+                .and_then(|()| fs::write(&marker, ""))
+                .on_disk("write", &marker)
+        {
+            terminal::warning(&format!("{failure}; Godot will import and export that folder"));
         }
     }
     Ok(())

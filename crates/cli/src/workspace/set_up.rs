@@ -10,6 +10,7 @@ pub const CONFIGURATION: &str = "gdts.json";
 impl Workspace {
     /// Writes the configuration files that are missing, and returns their paths.
     pub fn set_up(&self, contents: &Contents) -> Result<Vec<String>> {
+        super::packages::hide(&self.folder)?;
         let missing = self.folder.missing_files(contents).into_iter();
         missing.map(|(path, text)| self.write(&path, text.as_bytes()).map(|()| path)).collect()
     }

@@ -11,6 +11,7 @@ mod first_release;
 mod merging;
 mod mixing;
 mod moving;
+mod plugin;
 mod safety;
 mod saved_files;
 mod surroundings;
