@@ -17,6 +17,7 @@ use context::Context;
 
 pub use equivalence::difference;
 pub use rules::modern::accessors::decorate;
+pub use rules::modern::top_level::movable;
 pub use rules::references::Usage;
 pub use rules::style::simplify;
 pub use rules::support::is_support;

@@ -4,12 +4,13 @@
 use gdts_core_ir::Module;
 use gdts_sema::{FileId, Program};
 
-use crate::rules::modern::accessors;
+use crate::rules::modern::{accessors, top_level};
 
 /// `program` is the one that `module` was protected in.
-pub fn arrange(program: &Program, _file: FileId, module: &mut Module) {
+pub fn arrange(program: &Program, file: FileId, module: &mut Module) {
     if !program.settings.is_modern {
         return;
     }
-    accessors::decorate(module, |_| false, |_| true);
+    let moved = top_level::arrange(program, file, module);
+    accessors::decorate(module, |name| moved.contains(name), |_| true);
 }

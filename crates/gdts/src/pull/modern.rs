@@ -81,7 +81,7 @@ impl<'a> Modern<'a> {
 
     /// Takes the members that go to the top of the file out of a draft. It was raised from `script`,
     /// and protected in `raised`.
-    pub fn respell(&self, draft: &mut Module, script: &Module, _raised: &Program) -> Vec<Member> {
+    pub fn respell(&self, draft: &mut Module, script: &Module, raised: &Program) -> Vec<Member> {
         if !self.program.settings.is_modern {
             return Vec::new();
         }
@@ -90,6 +90,17 @@ impl<'a> Modern<'a> {
         for member in draft.class.members.items.iter().filter(|_| is_module) {
             if let Some(name) = member.name().filter(|_| needs_no_class(member)) {
                 own.entry(names::unescape(name).into()).or_insert_with(|| name.clone());
+            }
+        }
+        // New ones go where `migrate` would put them, unless the file has a namespace for them.
+        let mut existing = self.program.file(self.file).module.class.members.items.iter();
+        let has_namespace = existing.any(|member| {
+            member.is_in_namespace()
+                && member.name().is_some_and(|own| names::untagged(own).is_none())
+        });
+        if !is_module && !has_namespace {
+            for name in gdts_adapt::movable(raised, self.file, draft) {
+                own.entry(name.clone()).or_insert(name);
             }
         }
         self.references(draft, script, &own);

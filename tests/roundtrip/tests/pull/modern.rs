@@ -75,3 +75,39 @@ fn an_edit_of_added_code_is_refused() {
     let pulled = pulled("loot.gd", |base| edited(base, &edits));
     assert_eq!((pulled.text, pulled.diagnostics[0].code), (None, "cannot-pull"));
 }
+
+const GAUGE: &str = r#"export const MOST = 10;
+export const STEPS = Object.freeze([1, 2]);
+
+export class Gauge extends Node {
+  @initial(MOST)
+  set level(value: int) {
+    this.level = mini(value, MOST);
+  }
+  @exports @setter("set_title") title: string = "a";
+  older: int = gd.getset({ value: 1, set: this.set_older, get: null });
+
+  set_title(value: string): void {
+    this.title = value;
+  }
+
+  set_older(value: int): void {
+    this.older = value + STEPS[0];
+  }
+}
+"#;
+
+#[test]
+fn constants_and_properties_keep_their_forms() {
+    let mut project = Files::new(&[("ts/gauge.ts", GAUGE)]).in_modern().project();
+    let base = project.build().remove(0).text.unwrap();
+    let edits = [
+        ("[1, 2]", "[1, 3]\nconst NAMES: Array[String] = [\"b\"]"),
+        ("int = MOST:", "int = MOST - 1:"),
+        ("= \"a\"", "= NAMES[0]"),
+        ("older: int = 1", "older: int = 2"),
+    ];
+    let added = "\n\nvar newer: int = MOST: set = set_older\n";
+    project.add("gauge.gd", &(edited(&base, &edits) + added)).unwrap();
+    insta::assert_snapshot!(text(project.pull("gauge.gd", Some(&base))));
+}

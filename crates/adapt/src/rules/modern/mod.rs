@@ -10,4 +10,5 @@ pub mod properties;
 pub mod sequences;
 pub mod spread;
 pub mod tagged_names;
+pub mod top_level;
 pub mod tuples;

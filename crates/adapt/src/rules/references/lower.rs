@@ -267,9 +267,10 @@ impl Lowering<'_, '_, '_> {
         let (name, owner) = (program.gdscript_name(member), program.member(member).class);
         // An inner class sees the constants around it, and nothing else.
         let mut between = program.nesting(place.class).take_while(|class| *class != owner);
+        let leaves_it = |found| found == Symbol::Member(member);
         let is_seen = program.is_folded(member)
             && program.nesting(place.class).any(|class| class == owner)
-            && between.all(|class| program.class_member(class, &name, false).is_none());
+            && between.all(|class| program.class_member(class, &name, false).is_none_or(leaves_it));
         if is_seen || place.class == owner { vec![name] } else { self.full_path(member) }
     }
 
@@ -394,8 +395,16 @@ impl Visitor for Lowering<'_, '_, '_> {
                 expression.replace_with(module);
                 self.expression(expression);
             }
+            (ExpressionKind::Member { name, .. }, Symbol::Member(member))
+                if let Some(plain) = self.context.program.plain_name(member)
+                    && name != plain =>
+            {
+                *name = plain.into();
+                self.expression(expression);
+            }
             (ExpressionKind::Member { object, name, .. }, Symbol::Member(member))
-                if names::untagged(&self.context.program.member(member).name).is_some() =>
+                if self.context.program.plain_name(member).is_none()
+                    && names::untagged(&self.context.program.member(member).name).is_some() =>
             {
                 // A `#name` gets its own at the very end.
                 if names::untagged(name).is_none_or(|wanted| *name == names::file_level(wanted)) {

@@ -54,7 +54,10 @@ pub fn raise(context: &mut Context, module: &mut Module, usage: &Usage) {
     walk::classes(context, module, |id, class| raising.base(id, class));
     walk::expressions(module, |expression| raising.expression(expression));
     walk::written_types(module, |written| {
-        if let TypeKind::Named { path, .. } = &mut written.kind {
+        // One that a rule has written has no id, and needs no change.
+        if let TypeKind::Named { path, .. } = &mut written.kind
+            && written.id != NodeId::NONE
+        {
             let fact = facts.get(written.id);
             raising.type_path(fact.place, fact.symbol, path, written.span);
         }
