@@ -81,10 +81,10 @@ fn raised_in(is_modern: bool, members: &str) -> String {
     let mut module = gdts_gd_front::parse(&source).unwrap();
     module.number_nodes();
     let (module, diagnostics) = with_program(is_modern, Language::GdScript, &module, |program| {
-        crate::raise(program, 0, &program.facts(0), &crate::Usage::default())
+        crate::raise(program, 0, &program.facts(0), &crate::Usage::default(), None)
     });
     let module = with_program(is_modern, Language::TypeScript, &module, |program| {
-        crate::protect(program, 0)
+        crate::protect(program, 0, None)
     });
     let layout = if is_modern { TypeScriptLayout::Prettier } else { TypeScriptLayout::Hinted };
     let text = gdts_printers::typescript(TsTree::new(&module).unwrap(), layout).text;

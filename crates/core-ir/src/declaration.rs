@@ -11,6 +11,7 @@ pub struct Module {
     /// The highest id that a node has been given.
     pub last_id: NodeId,
     pub habits: Habits,
+    pub untyped: crate::Untyped,
     pub imports: Vec<Import>,
     /// `declare const Name: any`: what the engine gets from an extension.
     pub externals: Vec<Name>,

@@ -22,6 +22,7 @@ mod span;
 mod statement;
 mod trivia;
 mod types;
+mod untyped;
 mod visit;
 mod walks;
 
@@ -36,6 +37,7 @@ pub use span::Span;
 pub use statement::*;
 pub use trivia::{Comment, CommentKind, Commented, Comments, List, Trivia};
 pub use types::{Tag, Type, TypeKind};
+pub use untyped::Untyped;
 pub use visit::{NodeId, read, rewrite};
 pub use walks::{each, walk};
 

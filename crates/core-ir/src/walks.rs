@@ -22,6 +22,7 @@ macro_rules! walks {
         start!(block Block $($mutable)?);
         start!(statement Statement $($mutable)?);
         start!(expression Expression $($mutable)?);
+        start!(written_type Type $($mutable)?);
 
         nodes!(expressions expression walk_expression Expression $($mutable)?);
         nodes!(statements statement walk_statement Statement $($mutable)?);

@@ -5,18 +5,22 @@ use std::sync::Arc;
 
 use gdts_adapt::Usage;
 use gdts_core_ir::{Code, Diagnostic, Module, Span, TsTree};
+use gdts_infer::{Coverage, Types};
 use gdts_printers::{Printed, TypeScriptLayout};
 use gdts_project::Style;
-use gdts_sema::{FileId, Language, Program};
+use gdts_sema::{Facts, FileId, Language, Program};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use crate::inference::{self, Reach};
 use crate::lines::Lines;
 use crate::programs::{self, with_trees};
 use crate::sources::{self, Problems, Source, Text};
-use crate::{Output, Project, build};
+use crate::{Output, Project, Typing, build};
 
 pub struct Migrated {
+    pub file: FileId,
+    pub coverage: Coverage,
     pub output: Output,
     /// The GDScript that the TypeScript gave back, whether or not it was the same.
     pub back: Option<String>,
@@ -28,10 +32,15 @@ struct Attempt {
     /// The same text, with its tree.
     text: Option<Arc<Text>>,
     back: Option<String>,
+    coverage: Coverage,
     problems: Problems,
 }
 
-pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Migrated> {
+pub fn migrate(
+    project: &Project,
+    is_wanted: &(dyn Fn(&str) -> bool + Sync),
+    typing: Typing,
+) -> Vec<Migrated> {
     let is_wanted = |script: &str| project.owns(script) && is_wanted(script);
     let sources = sources::read(project, &is_wanted);
     let wanted: Vec<_> = (0..sources.len())
@@ -42,20 +51,38 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
     let mut moving: Vec<_> =
         wanted.iter().copied().filter(|file| sources[*file].problems.is_empty()).collect();
     let mut attempts = IndexMap::new();
-    // A script that stays GDScript cannot be imported, so the others are converted again.
+    let mut reach = Reach::default();
     loop {
-        let results = attempt(project, &sources, &moving);
-        attempts.extend(moving.iter().copied().zip(results));
-        let count = moving.len();
-        moving.retain(|file| !sources::has_errors(&attempts[file].problems));
-        if moving.len() == count {
+        let mut run = |reach: &Reach| {
+            attempts.extend(moving.iter().copied().zip(attempt(
+                project,
+                &sources,
+                &moving,
+                typing,
+                &reach.of(&moving),
+            )));
+            Vec::from_iter(
+                moving.iter().copied().filter(|file| sources::has_errors(&attempts[file].problems)),
+            )
+        };
+        let failed = run(&reach);
+        if failed.is_empty() {
             break;
         }
+        let infers = project.settings().is_modern || typing != Typing::Kept;
+        let staying = if infers { run(&Reach::NONE) } else { failed.clone() };
+        if staying.is_empty() {
+            reach.shrink(&failed);
+        }
+        // A script that stays GDScript cannot be imported, so the others are converted again.
+        moving.retain(|file| staying.binary_search(file).is_err());
     }
     let finish = |file: FileId| {
-        let Attempt { typescript, text, back, problems } =
+        let Attempt { typescript, text, back, coverage, problems } =
             attempts.swap_remove(&file).unwrap_or_default();
         Migrated {
+            file,
+            coverage,
             output: Output { parsed: text, ..sources[file].output(Some(typescript), problems) },
             back,
         }
@@ -63,17 +90,31 @@ pub fn migrate(project: &Project, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> 
     wanted.into_iter().map(finish).collect()
 }
 
-fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Attempt> {
+/// Those of the `moving` scripts that are also `inferred` get inferred types.
+fn attempt(
+    project: &Project,
+    sources: &[Source],
+    moving: &[FileId],
+    typing: Typing,
+    inferred: &[FileId],
+) -> Vec<Attempt> {
     let mut files = programs::files(sources);
     for file in moving {
         files[*file].typescript = Some(&sources[*file].twin);
     }
+    // These scripts are migrated as if they had been written so, and the check holds the result to that.
+    let annotated = match typing {
+        Typing::Kept => Vec::new(),
+        Typing::Static => inference::annotated(project, &files, inferred),
+    };
+    annotated.iter().for_each(|(file, module)| files[*file].module = module);
     let original = with_trees(project, &files, []);
-    let (mut trees, mut problems): (BTreeMap<_, _>, BTreeMap<_, _>) =
-        raise(&original, &programs::in_gdscript(&files))
-            .into_iter()
-            .map(|(file, (tree, problems))| ((file, tree), (file, problems)))
-            .unzip();
+    let (mut trees, mut problems, mut types) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    for (file, tree, own, found) in raise(&original, inferred) {
+        trees.insert(file, tree);
+        problems.insert(file, own);
+        types.insert(file, found);
+    }
 
     let program = with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)));
     let step = project.progress.stage("Converting", moving.len());
@@ -83,7 +124,7 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
         TypeScriptLayout::Hinted
     };
     let print = |file: &FileId| {
-        let mut tree = gdts_adapt::protect(&program, *file);
+        let mut tree = gdts_adapt::protect(&program, *file, types[file].as_ref());
         gdts_adapt::arrange(&program, *file, &mut tree);
         TsTree::new(&tree).map(|tree| gdts_printers::typescript(tree, layout))
     };
@@ -117,34 +158,43 @@ fn attempt(project: &Project, sources: &[Source], moving: &[FileId]) -> Vec<Atte
         &(Arc<Text>, _),
         Problems,
     )| {
+        let mut coverage = Coverage::default();
         let (back, failure) =
             match text.parsed(Language::TypeScript).1.iter().find(|problem| problem.is_error()) {
                 _ if sources::has_errors(&problems) => (None, None),
                 Some(problem) => (None, Some(unconvertible(problem, &typescript))),
-                None => convert_back(project, &original, &program, *file, &typescript),
+                None => {
+                    let facts = program.facts(*file);
+                    coverage = gdts_infer::coverage(&program, *file, &facts);
+                    convert_back(project, &original, &program, *file, &facts, &typescript)
+                }
             };
         problems.extend(failure);
-        Attempt { typescript, text: Some(text.clone()), back, problems }
+        Attempt { typescript, text: Some(text.clone()), back, coverage, problems }
     };
     let step = project.progress.stage("Checking", moving.len());
     (moving, printed, &texts, problems).into_par_iter().map(check).inspect(|_| step()).collect()
 }
 
-/// The TypeScript trees of `scripts`, which depend on how every file uses their members.
-fn raise(program: &Program, scripts: &[FileId]) -> Vec<(FileId, (Module, Problems))> {
+/// The TypeScript trees of the scripts, which depend on how every file uses their members.
+fn raise(program: &Program, inferred: &[FileId]) -> Vec<(FileId, Module, Problems, Option<Types>)> {
     let analyze = |file| {
         let facts = program.facts(file);
         let usage = Usage::of(program, file, &facts);
-        (scripts.binary_search(&file).is_ok().then_some((file, facts)), usage)
+        ((program.file(file).language == Language::GdScript).then_some(facts), usage)
     };
     let (facts, usage): (Vec<_>, Vec<_>) =
         (0..program.file_count()).into_par_iter().map(analyze).unzip();
     let usage = usage.into_iter().fold(Usage::default(), Usage::merge);
-    facts
-        .into_par_iter()
-        .flatten()
-        .map(|(file, facts)| (file, gdts_adapt::raise(program, file, &facts, &usage)))
-        .collect()
+    let infers = program.settings.is_modern && !inferred.is_empty();
+    let mut found =
+        infers.then(|| gdts_infer::types(program, &facts, inferred)).unwrap_or_default();
+    let found: Vec<_> = (0..program.file_count()).map(|file| found.remove(&file)).collect();
+    let raise_one = |(file, (facts, types)): (FileId, (Option<Facts>, Option<Types>))| {
+        let (tree, problems) = gdts_adapt::raise(program, file, &facts?, &usage, types.as_ref());
+        Some((file, tree, problems, types))
+    };
+    facts.into_par_iter().zip(found).enumerate().filter_map(raise_one).collect()
 }
 
 fn convert_back(
@@ -152,12 +202,12 @@ fn convert_back(
     original: &Program,
     migrated: &Program,
     file: FileId,
+    facts: &Facts,
     typescript: &Printed,
 ) -> (Option<String>, Option<Diagnostic>) {
     let mut configuration = project.configuration.clone();
     (configuration.style, configuration.is_library) = (Style::Idiomatic, false);
-    let (lowered, mut problems) =
-        gdts_adapt::lower(migrated, file, &migrated.facts(file), &configuration);
+    let (lowered, mut problems) = gdts_adapt::lower(migrated, file, facts, &configuration);
     let back = build::print(&lowered, &configuration, &mut problems);
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
         return (None, Some(unconvertible(problem, typescript)));

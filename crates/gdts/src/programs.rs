@@ -46,7 +46,7 @@ pub fn stand_ins(project: &Project, sources: &[Source]) -> Vec<(FileId, Module)>
     let original = as_written(project, sources);
     let raise = |file: FileId| {
         let facts = original.facts(file);
-        (file, gdts_adapt::raise(&original, file, &facts, &Usage::default()).0)
+        (file, gdts_adapt::raise(&original, file, &facts, &Usage::default(), None).0)
     };
     scripts.into_par_iter().map(raise).collect()
 }

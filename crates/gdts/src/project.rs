@@ -14,8 +14,8 @@ use crate::other_files::OtherFiles;
 use crate::progress::Progress;
 use crate::sources::Text;
 use crate::{
-    Diagnostic, Output, Pulled, RoundTrip, Snapshot, Style, Target, Upgraded, build, migrate, pull,
-    retarget, round_trip, threads, upgrade,
+    Diagnostic, Migration, Output, Pulled, RoundTrip, Snapshot, Style, Target, Typing, Upgraded,
+    build, migrate, pull, retarget, round_trip, threads, upgrade,
 };
 
 /// How much [`Project::check`] reports.
@@ -323,8 +323,27 @@ impl Project {
 
     /// Like [`Project::migrate`], for the scripts whose paths `is_wanted` accepts, twin or no twin.
     pub fn migrate_where(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Output> {
-        let migrated = threads::run(|| migrate::migrate(&self.for_migration(), &is_wanted));
-        migrated.into_iter().map(|migrated| migrated.output).collect()
+        self.migration(is_wanted, Typing::Kept).outputs
+    }
+
+    /// Like [`Project::migrate_where`], with a choice of typing, and with an account of what has a type.
+    ///
+    /// ```
+    /// let mut project = gdts::Project::new();
+    /// project.add("door.gd", "extends Node\n\nfunc _ready():\n\tvar turns = 3\n\tprint(turns)\n")?;
+    ///
+    /// let migration = project.migration(|_| true, gdts::Typing::Static);
+    /// assert!(migration.outputs[0].text.as_ref().is_some_and(|text| text.contains("turns: int = 3")));
+    /// assert_eq!(migration.typed_uses, migration.uses);
+    /// # Ok::<(), gdts::Error>(())
+    /// ```
+    pub fn migration(&self, is_wanted: impl Fn(&str) -> bool + Sync, typing: Typing) -> Migration {
+        let migrated = threads::run(|| migrate::migrate(&self.for_migration(), &is_wanted, typing));
+        Migration::of(
+            migrated
+                .into_iter()
+                .map(|migrated| (migrated.file, migrated.output, migrated.coverage)),
+        )
     }
 
     /// Converts each TypeScript file that holds a class to GDScript, in the order of their paths.

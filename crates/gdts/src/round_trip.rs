@@ -4,7 +4,7 @@ use gdts_project::header;
 use indexmap::IndexMap;
 use similar::TextDiff;
 
-use crate::{Diagnostic, Project, build, migrate, sources};
+use crate::{Diagnostic, Project, Typing, build, migrate, sources};
 
 /// What a round trip did to a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +69,7 @@ fn with_scripts<'a>(
 
 pub fn round_trip(project: &Project) -> Vec<RoundTrip> {
     let trip = |from: &Project| -> IndexMap<_, _> {
-        let migrated = migrate::migrate(from, &|script| !from.has_twin(script));
+        let migrated = migrate::migrate(from, &|script| !from.has_twin(script), Typing::Kept);
         migrated.into_iter().map(|migrated| (migrated.output.source.clone(), migrated)).collect()
     };
     let built: IndexMap<_, _> = build::build(project, &|_| true)

@@ -22,6 +22,7 @@ pub struct Scene {
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
+    pub name: String,
     /// From the root, whose own path is empty.
     pub path: String,
     /// Absent where the node comes from another scene.
@@ -97,6 +98,7 @@ impl Scene {
                 };
                 let string = |key| resource::strings(attribute(key)?).next();
                 scene.nodes.push(Node {
+                    name: name.clone(),
                     path: match string("parent").map(node_path) {
                         None => String::new(),
                         Some(parent) if parent.is_empty() => name,

@@ -73,7 +73,18 @@ impl Program<'_> {
             let mut analyzer = Analyzer::new(self, info.class, Language::TypeScript);
             analyzer.place = Place { in_namespace: true, ..analyzer.place };
             analyzer.infer(value);
-            !each::any(value, |part| self.needs_running(&analyzer.facts, part))
+            let facts = &analyzer.facts;
+            // Godot finds an autoload's constants in its script, with no instance.
+            let mut classes = Vec::new();
+            each::expressions(value, |part| match (&part.kind, facts.symbol(part)) {
+                (ExpressionKind::Member { object, .. }, Symbol::Member(_))
+                    if matches!(facts.symbol(object), Symbol::Autoload(_)) =>
+                {
+                    classes.push(object.id)
+                }
+                _ => {}
+            });
+            !each::any(value, |part| !classes.contains(&part.id) && self.needs_running(facts, part))
         };
         // A cycle is reported by itself.
         info.is_folded.get(true, work_out).unwrap_or(true)

@@ -176,13 +176,34 @@ impl Reader<'_> {
 
     pub fn misplaced(&mut self, directive: &Comment) {
         let message = format!("`@gd.{}` means nothing here", directive.text);
-        let hint = "`@gd.typed` goes above the class, `@gd.place:` between members, `@gd.returns:` \
+        let hint = "`@gd.typed` and `@gd.untyped` go above the class, `@gd.place:` between members, `@gd.returns:` \
                     above a constructor, and `@gd.eval:` between members or statements";
         self.report(Code::InvalidHelper, directive.span, message, hint);
     }
 
-    /// Reads `// @gd.typed` and `// @gd.typed: variables, constants, returns`.
+    fn untyped(&mut self, directive: &Comment) {
+        let Some((_, words)) = directive.text.split_once(':') else {
+            return self.module.untyped = Untyped::ALL;
+        };
+        for word in words.split(',').map(str::trim) {
+            match Untyped::KINDS.iter().position(|kind| *kind == word) {
+                Some(kind) => self.module.untyped.0[kind] = true,
+                None => {
+                    let (message, hint) = (
+                        format!("`@gd.untyped` does not know `{word}`"),
+                        "list any of `variables`, `parameters` and `returns`",
+                    );
+                    self.report(Code::InvalidHelper, directive.span, message, hint);
+                }
+            }
+        }
+    }
+
+    /// Reads `// @gd.untyped`, `// @gd.typed` and `// @gd.typed: variables, constants, returns`.
     pub fn habits(&mut self, directive: &Comment) {
+        if directive.text == "untyped" || directive.text.starts_with("untyped:") {
+            return self.untyped(directive);
+        }
         let Some(words) = directive.text.strip_prefix("typed:") else {
             return if directive.text == "typed" {
                 self.module.habits = Habits::ALL

@@ -78,6 +78,7 @@ pub fn parse(source: &str) -> Parsed {
         depth: 0,
     };
     reader.file(&tree.body);
+    reader.module.untyped.read(&mut reader.module);
     reader.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     Parsed { module: Some(reader.module), diagnostics: reader.diagnostics }
 }

@@ -100,6 +100,8 @@ declare namespace gd {
   function coerce<To extends Rect2 | Rect2i>(value: Rect2 | Rect2i): To;
   function coerce<To extends Sequence>(value: Sequence): To;
 
+  /** An annotation that reaches the GDScript, in a file with `// @gd.untyped`. */
+  type Stated<Type> = Type;
   /** `:=` where the file's habit is `=`. */
   function infer<Type>(value: Type): Type;
   /** A constant with `=` where the file's habit is `:=`. */

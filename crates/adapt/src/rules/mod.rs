@@ -15,6 +15,7 @@ pub mod different_meaning;
 pub mod enums;
 pub mod evaluation_order;
 pub mod fatal_warnings;
+pub mod found_types;
 pub mod inferred_types;
 pub mod library;
 pub mod locals;

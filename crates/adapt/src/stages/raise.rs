@@ -3,28 +3,34 @@
 use std::borrow::Cow;
 
 use gdts_core_ir::*;
+use gdts_infer::Types;
 use gdts_sema::{Facts, FileId, Program};
 
 use super::Draft;
 use crate::Usage;
 use crate::rules::*;
 
-/// `facts` are those of the file's GDScript tree, and `usage` covers the whole program.
+/// `facts` are those of the file's GDScript tree, and `usage` and `types` come from the whole program.
 pub fn raise(
     program: &Program,
     file: FileId,
     facts: &Facts,
     usage: &Usage,
+    types: Option<&Types>,
 ) -> (Module, Vec<Diagnostic>) {
-    raise_with(program, file, facts, usage, None)
+    let (mut module, diagnostics) = raise_with(program, file, facts, usage, None);
+    types.iter().for_each(|types| found_types::write(program, file, &mut module, types));
+    (module, diagnostics)
 }
 
-/// Raises a script to match TypeScript that already exists for it, in its habits and its class's name.
+/// Raises a script to match TypeScript that already exists for it, which `beside` has: in its habits, its
+/// class's name and the types that it has for `tsc` alone.
 pub fn raise_beside(
     program: &Program,
     file: FileId,
-    existing: &Module,
+    beside: &Program,
 ) -> (Module, Vec<Diagnostic>) {
+    let existing = beside.file(file).module;
     let facts = program.facts(file);
     let usage = Usage::of(program, file, &facts);
     let (mut module, diagnostics) =
@@ -49,6 +55,7 @@ pub fn raise_beside(
         });
         module.class.name = Some(kept.clone());
     }
+    found_types::keep(beside, file, &mut module);
     (module, diagnostics)
 }
 
@@ -62,13 +69,14 @@ fn raise_with(
     let mut draft = Draft::new(program, file, Cow::Borrowed(facts));
     draft.notes.diagnostics = program.cycles(file, facts);
     draft.run(|context, module| {
-        if program.settings.is_modern {
-            modern::accessors::state_types(context, module);
-        }
         module.habits = habits.unwrap_or_else(|| declarations::habits(module));
         comments::raise(module);
         annotations::raise(module);
         references::raise(context, module, usage);
+        // `references` would take the names of these new types for unknown ones.
+        if program.settings.is_modern {
+            modern::accessors::state_types(context, module);
+        }
         // A local must not hide the names that `references` has written.
         locals::raise(context, module);
         let assignments = inferred_types::Assignments::of(context, module);

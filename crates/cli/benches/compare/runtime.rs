@@ -1,6 +1,6 @@
 //! How fast built code runs in Godot, beside GDScript that a person wrote.
 
-use gdts::Style;
+use gdts::{Style, Typing};
 use gdts_roundtrip::{Files, godot};
 
 use crate::Result;
@@ -11,6 +11,12 @@ pub fn compare() -> Result {
     println!("\nrebuilt code in Godot");
     let rebuilt = Files::new(&[("loops.gd", LOOPS)]).migrated().built(Style::Idiomatic);
     race(LOOPS, &rebuilt.0["loops.gd"], &["members", "numbers", "strings"])?;
+
+    println!("\nuntyped code in Godot, after --typed");
+    let untyped = Files::new(&[("numbers.gd", include_str!("untyped.gd"))]).in_modern();
+    let migrated = untyped.project().migration(|_| true, Typing::Static).outputs;
+    let typed = untyped.with(migrated).built(Style::Idiomatic);
+    race(include_str!("typed.gd"), &typed.0["numbers.gd"], &["primes", "fractal", "orbit"])?;
 
     println!("\nmodern TypeScript in Godot");
     let modern = Files::new(&[("ts/loops.ts", include_str!("modern.ts"))]).in_modern();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gdts::Output;
+use gdts::{Migration, Output, Typing};
 use rayon::prelude::*;
 
 use super::Outcome;
@@ -29,9 +29,13 @@ pub struct Choices {
     /// Replace TypeScript files that already exist
     #[arg(long)]
     pub force: bool,
+    /// Also give the GDScript the inferred types that cannot change what it does
+    #[arg(long)]
+    pub typed: bool,
 }
 
 const ADDONS: &str = "addons";
+const MOST_UNTYPED: usize = 5;
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let workspace = Workspace::find(arguments.paths.first().unwrap_or(&".".into()))?;
@@ -75,7 +79,9 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
     wanted.sort_unstable();
     let is_wanted = |script: &str| wanted.binary_search(&script).is_ok();
 
-    let outputs = super::kept_until_exit(contents.project.migrate_where(is_wanted));
+    let typing = if choices.typed { Typing::Static } else { Typing::Kept };
+    let migration = super::kept_until_exit(contents.project.migration(is_wanted, typing));
+    let outputs = &migration.outputs;
     if let Some(found) =
         outputs.iter().flat_map(|output| &output.diagnostics).next().filter(|_| contents.is_godot_3)
     {
@@ -137,11 +143,28 @@ pub fn migrate(workspace: &Workspace, named: &[String], choices: Choices) -> Res
             "Kept your tsconfig.json; the migration guide lists the options that the dialect needs.",
         );
     }
+    say_how_much_is_typed(workspace, migration);
     terminal::say(&format!(
         "Next: edit the TypeScript, then run `{}`.",
         super::build::command_line(workspace)
     ));
     Ok(Outcome::of(failed.len() + undecodable))
+}
+
+fn say_how_much_is_typed(workspace: &Workspace, migration: &Migration) {
+    let Some(share) = (migration.typed_uses * 100).checked_div(migration.uses) else { return };
+    terminal::say(&format!("{share}% of the uses of variables and properties have a type."));
+    let line = |untyped: &gdts::Untyped| {
+        format!(
+            "{}:{}: {} ({})",
+            workspace.shown(&untyped.path),
+            untyped.line,
+            untyped.name,
+            count(untyped.uses, "use")
+        )
+    };
+    let lines: Vec<_> = migration.untyped.iter().take(MOST_UNTYPED).map(line).collect();
+    terminal::list("Annotating these would type the most:", &lines);
 }
 
 /// Writes the TypeScript, adds it to the project, and records the scripts that it came from.

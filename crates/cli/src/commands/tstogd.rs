@@ -118,7 +118,7 @@ pub fn initial_convert(arguments: &InitialConvert) -> Result<Outcome> {
     migrate::migrate(
         &workspace,
         &workspace.named(&arguments.shared.files)?,
-        migrate::Choices { addons: false, force: arguments.force },
+        migrate::Choices { addons: false, force: arguments.force, typed: false },
     )
 }
 

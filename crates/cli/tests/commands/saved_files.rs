@@ -104,15 +104,20 @@ fn input_past_the_limits_is_reported_in_four_gigabytes_of_address_space() {
 
 #[test]
 fn any_number_of_threads_gives_the_same_files() {
-    let migrated = |threads: &str| {
-        let root = Files::read(&gdts_roundtrip::repository().join("tests/roundtrip/cases")).write();
-        for step in ["migrate", "build"] {
+    let migrated = |folder: &str, migrate: &[&str], threads: &str| {
+        let root =
+            Files::read(&gdts_roundtrip::repository().join("tests/roundtrip").join(folder)).write();
+        for step in [migrate, &["build"]] {
             assert_eq!(
-                finish(command(root.path(), &[step]).env("RAYON_NUM_THREADS", threads), "").status,
+                finish(command(root.path(), step).env("RAYON_NUM_THREADS", threads), "").status,
                 0
             );
         }
         Files::read(root.path())
     };
-    assert!(migrated("1") == migrated("7"));
+    for (folder, migrate) in
+        [("cases", ["migrate"].as_slice()), ("inferred", &["migrate", "--typed"])]
+    {
+        assert!(migrated(folder, migrate, "1") == migrated(folder, migrate, "7"));
+    }
 }

@@ -107,10 +107,11 @@ impl<'a> Drafter<'a> {
         let (raised, warnings) = gdts_adapt::raise_beside(
             &program.with_tree(file, Language::GdScript, &own),
             file,
-            program.file(file).module,
+            program,
         );
         let raised = program.with_tree(file, Language::TypeScript, &raised);
-        let mut protected = gdts_adapt::protect(&raised, file);
+        let mut protected = gdts_adapt::protect(&raised, file, None);
+        program.file(file).module.untyped.write(&mut protected);
         each_member(&mut protected.class, "", &mut |name, member| {
             self.spellings.get(&name).into_iter().for_each(|spellings| spellings.apply(member));
         });

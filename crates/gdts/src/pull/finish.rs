@@ -61,7 +61,10 @@ pub fn below_imports(source: &str, tree: &Module, lines: &str) -> (Span, String)
         Some(line_end(last.span.end + quote as u32))
     });
     let top = Span { start: 0, end: tree.class.span.start }.text(source);
-    let habits = top.find("// @gd.typed").map(|offset| line_end(offset as u32));
+    let habits = top
+        .rfind("// @gd.untyped")
+        .max(top.find("// @gd.typed"))
+        .map(|offset| line_end(offset as u32));
     let (end, text) =
         match (last_import, habits.or(tree.preamble.last().map(|last| line_end(last.span.end)))) {
             (Some(end), _) => (end, format!("\n{lines}")),
@@ -155,7 +158,7 @@ pub fn escapes(
     fragments: Fragments,
 ) -> Edits {
     let text = Text::new(&spliced.text);
-    let [plain, protected] = [tree, &gdts_adapt::protect(program, file)].map(|module| {
+    let [plain, protected] = [tree, &gdts_adapt::protect(program, file, None)].map(|module| {
         let mut printing = Printing {
             text: &spliced.text,
             drafted: &spliced.drafted,

@@ -12,7 +12,7 @@ mod types;
 
 use std::collections::BTreeSet;
 
-use gdts_core_ir::{Habits, Import, Module, Name, StatementKind, TsTree, TypeKind};
+use gdts_core_ir::{Habits, Import, Module, Name, StatementKind, TsTree, TypeKind, Untyped};
 
 use self::layout::lists::{self, Brackets};
 use crate::document::{Document, document};
@@ -42,7 +42,7 @@ pub fn print(tree: TsTree, layout: Layout) -> Printed {
     let module = tree.module();
     let sections = [
         (!module.preamble.is_empty()).then(|| comments::lines(&module.preamble)),
-        pragma(module.habits),
+        pragmas(module),
         (!module.imports.is_empty()).then(|| imports(&module.imports)),
         (!module.externals.is_empty()).then(|| externals(&module.externals, module)),
         Some(class::file_class(&module.class, layout)),
@@ -91,6 +91,17 @@ fn externals(names: &[Name], module: &Module) -> Document {
         names.iter().map(declare).chain(inner.into_iter().map(Document::from)),
         Document::hard_line(),
     )
+}
+
+fn pragmas(module: &Module) -> Option<Document> {
+    let kinds = Untyped::KINDS.into_iter().zip(module.untyped.0).filter(|(_, is_set)| *is_set);
+    let untyped = match kinds.map(|(kind, _)| kind).collect::<Vec<_>>().as_slice() {
+        [] => None,
+        _ if module.untyped == Untyped::ALL => Some("// @gd.untyped".into()),
+        kinds => Some(format!("// @gd.untyped: {}", kinds.join(", ")).into()),
+    };
+    let lines: Vec<_> = pragma(module.habits).into_iter().chain(untyped).collect();
+    (!lines.is_empty()).then(|| Document::join(lines, Document::hard_line()))
 }
 
 fn pragma(habits: Habits) -> Option<Document> {

@@ -110,7 +110,8 @@ impl Context<'_> {
                 let symbol = format!(" {}=", operator.map_or("", BinaryOperator::symbol));
                 let place = if target.as_name().is_some() { Place::Assigned } else { Place::Rigid };
                 let mut written = first(target);
-                written.is_enclosed |= matches!(target.kind, ExpressionKind::Assertion { .. });
+                written.is_enclosed |=
+                    matches!(target.kind, ExpressionKind::Assertion { target: Some(_), .. });
                 let target = self.layout.code(&written, Place::Rigid);
                 self.layout.assignment(target, &symbol, &self.code(value), place)
             }

@@ -47,6 +47,11 @@ fn is_class(member: &Member) -> bool {
     matches!(member.kind, MemberKind::Class(_))
 }
 
+/// Such a value hides a constant of its name, which then goes by the class.
+fn has_value(member: &Member, name: &Name) -> bool {
+    matches!(&member.kind, MemberKind::Enum { enumerators, .. } if enumerators.items.iter().any(|value| value.name == *name))
+}
+
 fn declared_names(member: &Member) -> Vec<&Name> {
     match &member.kind {
         MemberKind::Enum { name: None, enumerators } => {
@@ -90,7 +95,7 @@ pub fn movable(program: &Program, file: FileId, module: &Module) -> Names {
         let is_declared_above = |path: &[Name]| match path {
             // `tsc` infers the types of its values' names, which another script could lead back to.
             [_, _, ..] if matches!(member.kind, MemberKind::Enum { name: None, .. }) => false,
-            [class, name, ..] if class == own => moved.contains(name),
+            [class, name, ..] if class == own => moved.contains(name) && !has_value(member, name),
             [name, ..] => {
                 moved.contains(name)
                     || name != own && !constants.contains(name)
@@ -211,16 +216,25 @@ impl Scope<'_, '_> {
             hiding.extend(enumerators.items.iter().map(|value| value.name.clone()));
         }
         walk::expressions(member, |part| self.expression(part, &hiding));
-        walk::written_types(member, |written| {
-            if let TypeKind::Named { path, .. } = &mut written.kind
-                && let [class, name, ..] = path.as_slice()
-                && class == self.own
-                && !hiding.contains(name)
-                && self.sees(name)
-            {
-                path.remove(0);
+        walk::written_types(member, |written| self.written_type(written, &hiding));
+    }
+
+    fn written_type(&self, written: &mut Type, hiding: &Names) {
+        match &mut written.kind {
+            TypeKind::Erased(inner) => {
+                walk::written_types(&mut **inner, |part| self.written_type(part, hiding))
             }
-        });
+            TypeKind::Named { path, .. } => {
+                if let [class, name, ..] = path.as_slice()
+                    && class == self.own
+                    && !hiding.contains(name)
+                    && self.sees(name)
+                {
+                    path.remove(0);
+                }
+            }
+            _ => {}
+        }
     }
 
     fn expression(&self, expression: &mut Expression, hiding: &Names) {

@@ -133,7 +133,8 @@ impl Visitor for Escapes<'_, '_, '_> {
         self.variable(&mut field.variable);
         for accessor in &mut field.accessors.items {
             if let AccessorBody::Inline(function) = &mut accessor.body {
-                self.body(function, self.context.facts.get(field.variable.id).ty.clone());
+                let ty = &self.context.facts.get(field.variable.id).ty;
+                self.body(function, if accessor.is_setter { Ty::Variant } else { ty.clone() });
             }
         }
     }

@@ -1,0 +1,56 @@
+extends Node
+
+const ROUNDS = 4_000
+
+var score: int = 0
+var place: Vector2 = Vector2(1, 0)
+var velocity: Vector2 = Vector2(0, 1)
+
+
+func primes() -> void:
+	var found: int = 0
+	for number in range(2, ROUNDS):
+		if is_prime(number):
+			found += 1
+	score = found
+
+
+func is_prime(number: int) -> bool:
+	var divisor: int = 2
+	while divisor * divisor <= number:
+		if number % divisor == 0:
+			return false
+		divisor += 1
+	return true
+
+
+func fractal() -> void:
+	var total: int = 0
+	for row in 30:
+		for column in 30:
+			total += escape_time(column / 15.0 - 1.5, row / 15.0 - 1.0)
+	score = total
+
+
+func escape_time(real: float, imaginary: float) -> int:
+	var x: float = 0.0
+	var y: float = 0.0
+	var steps: int = 0
+	while steps < 50 and x * x + y * y < 4.0:
+		var next: float = x * x - y * y + real
+		y = 2.0 * x * y + imaginary
+		x = next
+		steps += 1
+	return steps
+
+
+func orbit() -> void:
+	for step in ROUNDS * 3:
+		var distance: float = place.length()
+		velocity += pull(place, distance) * 0.01
+		place += velocity * 0.01
+	score = roundi(place.x * 1000.0)
+
+
+func pull(from: Vector2, distance: float) -> Vector2:
+	return -from / (distance * distance * distance)
