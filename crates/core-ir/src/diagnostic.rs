@@ -68,6 +68,22 @@ codes! {
     CallbackParameter "callback-parameter" Warning,
     CouldBeStatic "could-be-static" Warning,
     DrawOutsideDraw "draw-outside-draw" Warning,
+    MissingScript "missing-script" Warning,
+    MissingSignal "missing-signal" Warning,
+    MissingHandler "missing-handler" Warning,
+    HandlerParameters "handler-parameters" Warning,
+    StoredProperty "stored-property" Warning,
+    StoredType "stored-type" Warning,
+    AnimatedMember "animated-member" Warning,
+    UnknownNode "unknown-node" Warning,
+    NodeClass "node-class" Warning,
+    UnknownAction "unknown-action" Warning,
+    UnknownGroup "unknown-group" Warning,
+    UnknownAnimation "unknown-animation" Warning,
+    MissingFile "missing-file" Warning,
+    PathCase "path-case" Warning,
+    UnknownMember "unknown-member" Warning,
+    WrongArguments "wrong-arguments" Warning,
 }
 
 /// A problem at one place in one source text, and the way out.

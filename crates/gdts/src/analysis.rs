@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use gdts_core_ir::Module;
 use gdts_printers::Printed;
 use gdts_sema::{FileId, Program};
+use gdts_wiring::Mentions;
 use rayon::prelude::*;
 
 use crate::as_gdscript::{Reread, Scripts};
@@ -52,12 +53,15 @@ pub struct Analysis<'a> {
     pub progress: Progress,
     program: OnceLock<Program<'a>>,
     scripts: OnceLock<Scripts<'a>>,
+    /// The names and paths in each script that has no error.
+    pub mentions: OnceLock<Vec<Option<Mentions>>>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(store: &'a Store) -> Self {
         let progress = store.project.progress.clone();
-        Self { store, progress, program: OnceLock::new(), scripts: OnceLock::new() }
+        let (program, scripts, mentions) = Default::default();
+        Self { store, progress, program, scripts, mentions }
     }
 
     /// What TypeScript is converted and declared against.

@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use gdts_core_ir::{Diagnostic, Module};
+use gdts_core_ir::{Diagnostic, Module, Span};
 use gdts_printers::{Mark, Printed};
 use gdts_project::Target;
 use gdts_sema::{File, FileId, Language, Program};
@@ -95,6 +95,11 @@ impl<'a> Scripts<'a> {
             Some(built) => built.problems_with(more),
             None => more,
         }
+    }
+
+    /// Where the code at a span of a file's GDScript is in its source.
+    pub fn source_span(&self, file: FileId, span: Span) -> Span {
+        self.built[file].as_ref().map_or(span, |built| built.printed.source_of(span.start))
     }
 
     /// The TypeScript is what GDCC compiles, and with it the one script that `also` names.

@@ -63,6 +63,7 @@ mod target;
 mod threads;
 mod typings;
 mod upgrade;
+mod wiring;
 
 pub use assertion::assert_round_trips;
 pub use configuration::{Configuration, Dialect, LineEnds, Style};
@@ -78,6 +79,7 @@ pub use snapshot::Snapshot;
 pub use source_map::{Position, SourceMap};
 pub use target::{Restriction, Target};
 pub use upgrade::Upgraded;
+pub use wiring::{Location, Mismatch, RenameError, Replacement};
 
 /// Reads the comment that opens a generated script.
 ///

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::Position;
+
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
@@ -27,6 +29,11 @@ impl<'a> Lines<'a> {
         let end = self.starts.get(line + 1).copied().unwrap_or(self.text.len());
         let after = self.text[offset..end].trim_end_matches(['\r', '\n']);
         (line, &self.text[self.starts[line]..offset], after)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let (line, before, _) = self.at(offset);
+        Position { line: line + 1, column: before.encode_utf16().count() + 1 }
     }
 
     /// The line above one, which counts from 0.

@@ -11,6 +11,7 @@ pub struct OtherFiles {
     /// A text is empty where only the path counts.
     texts: Arc<BTreeMap<String, Arc<str>>>,
     settings: Arc<OnceLock<Settings>>,
+    wiring: Arc<OnceLock<gdts_wiring::Files>>,
 }
 
 impl PartialEq for OtherFiles {
@@ -48,7 +49,12 @@ impl OtherFiles {
 
     /// For when the configuration's folders or its target change.
     pub fn forget_settings(&mut self) {
-        self.settings = Arc::default();
+        (self.settings, self.wiring) = Default::default();
+    }
+
+    pub fn wiring(&self, configuration: &Configuration) -> &gdts_wiring::Files {
+        let texts = self.texts.iter().map(|(path, text)| (path.as_str(), text));
+        self.wiring.get_or_init(|| gdts_wiring::Files::read(self.settings(configuration), texts))
     }
 
     pub fn settings(&self, configuration: &Configuration) -> &Settings {

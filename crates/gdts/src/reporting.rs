@@ -16,45 +16,51 @@ pub fn report(
     if problems.is_empty() {
         return Vec::new();
     }
-    let (lines, start) = (Lines::new(text.as_str()), text.as_str().len() - text.body().len());
-    let is_typescript = path.ends_with(".ts");
+    let lines = Lines::new(text.as_str());
     problems.sort_by_key(|problem| problem.span.start);
-    let place = |problem: gdts_core_ir::Diagnostic| {
-        if problem.is_error() {
-            return Some(Diagnostic::locate(problem, path, &lines, start));
-        }
-        let (code, offset) = (problem.code.name(), start + problem.span.start as usize);
-        let (line, before, after) = lines.at(offset);
-        let above = Some(lines.above(line))
-            .filter(|above| above.trim_start().starts_with(if is_typescript { "//" } else { "#" }));
-        let names_code = |line: &str| {
-            line.split_once(DIRECTIVE)
-                .is_some_and(|(_, codes)| codes.split(',').any(|named| named.trim() == code))
-        };
-        if ignored.iter().any(|ignored| ignored == code)
-            || above.into_iter().chain([after]).any(names_code)
-        {
-            return None;
-        }
-        let mut found = Diagnostic::locate(problem, path, &lines, start);
-        if is_typescript {
-            let (upper, _) = text.as_str().split_at_checked(offset - before.len())?;
-            let edit = match above.filter(|above| above.contains(DIRECTIVE)) {
-                Some(_) => insertion(upper.trim_end().len(), format!(", {code}")),
-                None => {
-                    let margin = &found.source_line
-                        [..found.source_line.len() - found.source_line.trim_start().len()];
-                    let line_end = if upper.ends_with("\r\n") { "\r\n" } else { "\n" };
-                    insertion(upper.len(), format!("{margin}// {DIRECTIVE} {code}{line_end}"))
-                }
-            };
-            found
-                .fixes
-                .push(Fix { title: format!("Ignore `{code}` on this line"), edits: vec![edit] });
-        }
-        Some(found)
+    problems.into_iter().filter_map(|problem| place(problem, path, text, &lines, ignored)).collect()
+}
+
+/// `None` for a warning that is silenced.
+pub fn place(
+    problem: gdts_core_ir::Diagnostic,
+    path: &str,
+    text: &Text,
+    lines: &Lines,
+    ignored: &[String],
+) -> Option<Diagnostic> {
+    let (start, is_typescript) = (text.start(), path.ends_with(".ts"));
+    if problem.is_error() {
+        return Some(Diagnostic::locate(problem, path, lines, start));
+    }
+    let (code, offset) = (problem.code.name(), start + problem.span.start as usize);
+    let (line, before, after) = lines.at(offset);
+    let above = Some(lines.above(line))
+        .filter(|above| above.trim_start().starts_with(if is_typescript { "//" } else { "#" }));
+    let names_code = |line: &str| {
+        line.split_once(DIRECTIVE)
+            .is_some_and(|(_, codes)| codes.split(',').any(|named| named.trim() == code))
     };
-    problems.into_iter().filter_map(place).collect()
+    if ignored.iter().any(|ignored| ignored == code)
+        || above.into_iter().chain([after]).any(names_code)
+    {
+        return None;
+    }
+    let mut found = Diagnostic::locate(problem, path, lines, start);
+    if is_typescript {
+        let (upper, _) = text.as_str().split_at_checked(offset - before.len())?;
+        let edit = match above.filter(|above| above.contains(DIRECTIVE)) {
+            Some(_) => insertion(upper.trim_end().len(), format!(", {code}")),
+            None => {
+                let margin = &found.source_line
+                    [..found.source_line.len() - found.source_line.trim_start().len()];
+                let line_end = if upper.ends_with("\r\n") { "\r\n" } else { "\n" };
+                insertion(upper.len(), format!("{margin}// {DIRECTIVE} {code}{line_end}"))
+            }
+        };
+        found.fixes.push(Fix { title: format!("Ignore `{code}` on this line"), edits: vec![edit] });
+    }
+    Some(found)
 }
 
 fn insertion(offset: usize, replacement: String) -> Edit {

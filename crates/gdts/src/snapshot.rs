@@ -46,7 +46,7 @@ impl Snapshot {
         Self(Some(Analyzed::new(Store::new(project, sources), |store| Analysis::new(store))))
     }
 
-    fn ask<T: Default + Send>(&self, question: impl FnOnce(&Analysis) -> T + Send) -> T {
+    pub(crate) fn ask<T: Default + Send>(&self, question: impl FnOnce(&Analysis) -> T + Send) -> T {
         let answer = |analyzed: &Analyzed| analyzed.with_dependent(|_, known| question(known));
         threads::run(|| self.0.as_ref().map(answer).unwrap_or_default())
     }

@@ -41,12 +41,8 @@ impl SourceMap {
         offsets: impl Iterator<Item = (usize, usize)>,
     ) -> Self {
         let (lines, source_lines) = (Lines::new(text), Lines::new(source_text));
-        let position = |lines: &Lines, offset| {
-            let (line, before, _) = lines.at(offset);
-            Position { line: line + 1, column: before.encode_utf16().count() + 1 }
-        };
         let mut pairs: Vec<_> = offsets
-            .map(|(own, source)| [position(&lines, own), position(&source_lines, source)])
+            .map(|(own, source)| [lines.position(own), source_lines.position(source)])
             .collect();
         let mut reversed: Vec<_> = pairs.iter().map(|[own, source]| [*source, *own]).collect();
         reversed.sort_unstable();

@@ -63,6 +63,11 @@ impl Text {
         header::strip(&self.whole)
     }
 
+    /// Where the body starts.
+    pub fn start(&self) -> usize {
+        self.whole.len() - self.body().len()
+    }
+
     /// A file's path decides its language, so every call gives the same one.
     pub fn parsed(&self, language: Language) -> &(Option<Module>, Problems) {
         self.parsed.get_or_init(|| parse(language, self.body()))
@@ -161,6 +166,11 @@ impl Source {
     fn module(&self) -> Option<(Language, &Module)> {
         let (language, text) = self.seen.as_ref()?;
         Some((*language, text.parsed(*language).0.as_ref()?))
+    }
+
+    /// That of the file that the user edits.
+    pub fn path(&self) -> &str {
+        if self.language == Language::GdScript { &self.script } else { &self.twin }
     }
 
     /// Whether the two are one file with the very same trees.

@@ -44,6 +44,31 @@ pub fn strings(mut value: &str) -> impl Iterator<Item = String> {
     })
 }
 
+/// The items of a value in any kind of brackets; none for another value.
+pub fn items(list: &str) -> impl Iterator<Item = &str> {
+    let inside =
+        list.strip_prefix(['[', '{', '(']).and_then(|rest| rest.strip_suffix([']', '}', ')']));
+    let mut rest = inside.unwrap_or_default();
+    std::iter::from_fn(move || {
+        let item;
+        (item, rest) = split_outside(rest, b',');
+        Some(item.trim()).filter(|item| !item.is_empty())
+    })
+}
+
+/// The keys and values of a dictionary, as written.
+pub fn entries(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
+    items(dictionary)
+        .map(|entry| split_outside(entry, b':'))
+        .map(|(key, value)| (key.trim(), value.trim()))
+}
+
+/// A dictionary's value under a string.
+pub fn entry<'a>(dictionary: &'a str, name: &str) -> Option<&'a str> {
+    let is_named = |(key, _): &(&str, &str)| key.trim_start_matches('&').trim_matches('"') == name;
+    entries(dictionary).find(is_named).map(|(_, value)| value)
+}
+
 /// Reads what follows a backslash.
 fn unescape(characters: &mut std::str::Chars) -> Option<char> {
     let code_point = |characters: &mut std::str::Chars, digits| {

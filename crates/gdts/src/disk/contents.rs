@@ -1,5 +1,6 @@
 //! Reads a project's files into memory.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -57,15 +58,21 @@ impl Folder {
     /// The absolute paths of all that [`Folder::read`] would take in: what Godot sees, the
     /// TypeScript, and the shared packages.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.list()?.files)
+        Ok(self.list()?.0.files)
     }
 
-    fn list(&self) -> Result<Listing> {
+    /// With the folders that Godot passes over.
+    fn list(&self) -> Result<(Listing, Vec<PathBuf>)> {
         let modules = self.root.join(self.layout.modules_dir());
         let is_ignored = |folder: &Path| {
             folder == modules || folder.join(".gdignore").exists() || folder.join(SETTINGS).exists()
         };
-        let mut all = reading::files(&self.godot_root(), |folder| !is_ignored(folder))?;
+        let ignored = RefCell::new(Vec::new());
+        let mut all = reading::files(&self.godot_root(), |folder| {
+            let enters = !is_ignored(folder);
+            ignored.borrow_mut().extend((!enters && folder != modules).then(|| folder.to_owned()));
+            enters
+        })?;
         all.files.retain(|file| !has_extension(file, &["ts"]));
         let mut typescript =
             reading::files(&self.root.join(self.layout.ts_dir()), |folder| folder != modules)?;
@@ -79,12 +86,12 @@ impl Folder {
         if tsconfig.is_file() && !all.files.contains(&tsconfig) {
             all.files.push(tsconfig);
         }
-        Ok(all)
+        Ok((all, ignored.into_inner()))
     }
 
     /// Reads every file of the project into memory.
     pub fn read(&self, purpose: Purpose) -> Result<Contents> {
-        let listing = self.list()?;
+        let (listing, ignored) = self.list()?;
         let aliases = listing.aliases().into_iter().filter(|file| has_extension(file, &["gd"]));
         let aliases = aliases.filter_map(|file| self.relative(file)).collect();
         let Listing { files, loops, .. } = listing;
@@ -96,6 +103,13 @@ impl Folder {
         match &self.tstogd {
             Some(text) => contents.project.add(tstogd::FILE, text)?,
             None => contents.project.add(FILE, &configuration.to_json())?,
+        }
+
+        // A game can still open their files, so a path into one is not reported as missing.
+        for folder in ignored.iter().filter_map(|folder| self.relative(folder)) {
+            if paths::is_plain(&folder) {
+                contents.project.add(&paths::child(&folder, ".gdignore"), "")?;
+            }
         }
 
         let read = |file: &PathBuf| {

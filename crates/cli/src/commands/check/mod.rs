@@ -2,7 +2,7 @@
 
 mod tsc;
 
-use gdts::{Checks, Output};
+use gdts::{Checks, Mismatch, Output};
 use serde_json::json;
 
 use super::{Outcome, Targeted};
@@ -31,6 +31,12 @@ pub struct Arguments {
     /// Do not run Godot
     #[arg(long)]
     no_godot: bool,
+    /// Exit with 1 for warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Take it for an error if tsc or Godot is needed and not installed
+    #[arg(long)]
+    require_tools: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -53,6 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let own = snapshot.check(if arguments.style { Checks::Style } else { Checks::Errors });
     let mut findings: Vec<_> =
         own.iter().map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
+    findings.extend(snapshot.mismatches().iter().map(|found| mismatch(&workspace, found)));
     findings.extend(on_the_disk(&workspace, contents, &originals, &outputs, &plan)?);
 
     let has_typescript = contents.code.keys().any(|path| path.ends_with(".ts"));
@@ -75,6 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     findings.sort_by(|one, other| (&one.path, one.line).cmp(&(&other.path, other.line)));
 
+    let status = |tool, is_found, how| status(tool, is_found, how, arguments.require_tools);
     let tools = json!({
         "tsc": status("tsc", tsc.map(|found| found.is_some()), tsc::HOW_TO_INSTALL),
         "godot": status("Godot", godot.map(|found| found.is_some()), engine::HOW_TO_INSTALL),
@@ -93,16 +101,39 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         ))?,
     }
     terminal::say(&format!("Found {} and {}.", count(errors, "error"), count(warnings, "warning")));
-    Ok(Outcome::of(errors))
+    let lacks_tool =
+        arguments.require_tools && ["tsc", "godot"].iter().any(|tool| tools[tool] == "missing");
+    let denied = if arguments.deny_warnings { warnings } else { 0 };
+    Ok(Outcome::of(errors + denied + usize::from(lacks_tool)))
+}
+
+/// With the command that lets the scenes follow, if a member seems to have been renamed.
+fn mismatch(
+    workspace: &Workspace,
+    Mismatch { diagnostic, name, script, new_names, .. }: &Mismatch,
+) -> Finding {
+    let mut found = Finding::of(diagnostic, &workspace.shown(&diagnostic.path));
+    if let Some((script, new)) = script.as_ref().zip(new_names.first()) {
+        let words =
+            [&workspace.shown(&script.path), name, new].map(|word| terminal::shell_word(word));
+        found.hint += &format!(" After a rename, run `gdts rename {}`", words.join(" "));
+    }
+    found
 }
 
 /// `is_found` is absent for a tool that was not looked for.
-fn status(tool: &str, is_found: Option<bool>, how_to_install: &str) -> &'static str {
+fn status(
+    tool: &str,
+    is_found: Option<bool>,
+    how_to_install: &str,
+    is_required: bool,
+) -> &'static str {
     match is_found {
         None => "skipped",
         Some(true) => "ran",
         Some(false) => {
-            terminal::warning(&format!(
+            let report = if is_required { terminal::error } else { terminal::warning };
+            report(&format!(
                 "{tool} is not installed, so its errors are left out: {how_to_install}"
             ));
             "missing"

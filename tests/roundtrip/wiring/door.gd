@@ -1,0 +1,6 @@
+extends Node2D
+
+
+func open() -> void:
+	if name == &"Gate":
+		$Chain.show()
