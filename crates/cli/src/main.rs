@@ -51,6 +51,10 @@ enum Command {
     Run(run::Arguments),
     /// Bring edits of generated scripts, such as new signal handlers, to the TypeScript
     Pull(Place),
+    /// Move a file or a folder with its twins and uids, and rewrite every import and path of it
+    Mv(mv::Arguments),
+    /// Let scenes and resources follow a handler, a signal or an export that a script has renamed
+    Rename(rename::Arguments),
     /// Pass a log of Godot's through, with its errors at TypeScript lines
     Trace(Place),
     /// Set a project up for new TypeScript
@@ -102,6 +106,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Pull(place) => pull::run(&place),
+        Command::Mv(arguments) => mv::run(&arguments),
+        Command::Rename(arguments) => rename::run(&arguments),
         Command::Trace(place) => run::trace(&place),
         Command::OpenEditor(arguments) => open_editor::run(&arguments),
         Command::Lsp(_) => lsp::run(),

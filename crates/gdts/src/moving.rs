@@ -1,7 +1,8 @@
-//! Moves TypeScript files, and keeps the imports between them right.
+//! Moves files, and keeps the imports and the paths between them right.
 
 use std::collections::BTreeMap;
 
+use gdts_project::relocation::Relocation;
 use gdts_project::{imports, paths, tstogd};
 
 use crate::{Output, Project};
@@ -48,6 +49,27 @@ impl Project {
             })
         };
         own.map(|(path, text)| (path, text.as_str())).filter_map(output).collect()
+    }
+
+    /// The `text` of the file at `path`, with the paths that Godot reads in it rewritten for `moves`.
+    ///
+    /// `moves` has the new path of each file or whole folder, by its old one; of a TypeScript file,
+    /// that of its script counts. Imports are left to [`Project::moved`], and nothing else changes.
+    ///
+    /// ```
+    /// let moves = [("art".into(), "assets/art".into())].into();
+    /// let moved = gdts::Project::new().with_moved_paths("door.gd", "preload('res://art/door.png')", &moves);
+    /// assert_eq!(moved, "preload('res://assets/art/door.png')");
+    /// ```
+    pub fn with_moved_paths(
+        &self,
+        path: &str,
+        text: &str,
+        moves: &BTreeMap<String, String>,
+    ) -> String {
+        let script = self.layout(path).script_path(path);
+        let relocation = Relocation { godot_dir: &self.configuration.godot_dir, moves };
+        relocation.rewritten(script.as_deref().unwrap_or(path), text)
     }
 
     /// `None` if the import is right as it is.

@@ -6,6 +6,7 @@ pub mod header;
 pub mod imports;
 pub mod manifest;
 pub mod paths;
+pub mod relocation;
 pub mod resource;
 pub mod scene;
 mod settings;

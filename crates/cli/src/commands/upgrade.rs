@@ -4,16 +4,9 @@ use gdts::Dialect;
 
 use super::{Outcome, Place};
 use crate::failure::{Failure, Result};
-use crate::outputs;
+use crate::outputs::transaction::Transaction;
 use crate::terminal::{self, count};
-use crate::workspace::{CONFIGURATION, Purpose, Workspace};
-
-/// A file, with the text that it had when it was read and the text that it gets.
-struct Change<'a> {
-    path: &'a str,
-    old: Option<&'a str>,
-    new: &'a str,
-}
+use crate::workspace::{CONFIGURATION, Purpose};
 
 pub fn run(place: &Place) -> Result<Outcome> {
     let workspace = place.workspace()?;
@@ -45,12 +38,14 @@ pub fn run(place: &Place) -> Result<Outcome> {
         })?,
     };
     // The key goes first: after a kill, classic text builds with it, and a `break` does not without.
-    let mut changes = vec![Change { path: CONFIGURATION, old: stored.as_deref(), new: &keyed }];
+    let mut transaction = Transaction::new(&workspace);
+    transaction.put(CONFIGURATION, stored.as_deref().map(str::as_bytes), keyed.as_bytes())?;
     for file in &files {
-        let (path, new) = (file.path.as_str(), file.text.as_deref().unwrap_or_default());
-        changes.push(Change { path, old: contents.project.text(path), new });
+        let [old, new] = [contents.project.text(&file.path), file.text.as_deref()];
+        let [old, new] = [old, new].map(|text| text.unwrap_or_default().as_bytes());
+        transaction.replace(&file.path, old, new)?;
     }
-    apply(&workspace, &changes)?;
+    transaction.commit();
 
     contents.project.configure(&configuration)?;
     files.iter().try_for_each(|file| contents.project.add_output(file))?;
@@ -62,31 +57,4 @@ pub fn run(place: &Place) -> Result<Outcome> {
     ));
     terminal::say(&format!("Next: run `{}`.", super::build::command_line(&workspace)));
     Ok(Outcome::Success)
-}
-
-/// Makes every change, or takes back those that it has made.
-fn apply(workspace: &Workspace, changes: &[Change]) -> Result<()> {
-    for (position, change) in changes.iter().enumerate() {
-        let Err(failure) = make(workspace, change) else { continue };
-        for Change { path, old, new } in changes[..position].iter().rev() {
-            match old {
-                Some(old) => _ = workspace.replace(path, Some(new.as_bytes()), old.as_bytes())?,
-                None => workspace.remove(path)?,
-            }
-        }
-        return Err(failure);
-    }
-    Ok(())
-}
-
-fn make(workspace: &Workspace, &Change { path, old, new }: &Change) -> Result<()> {
-    let old = old.map(str::as_bytes);
-    if let Some(old) = old.filter(|_| path != CONFIGURATION) {
-        outputs::back_up(workspace, path, old)?;
-    }
-    if workspace.replace(path, old, new.as_bytes())? {
-        return Ok(());
-    }
-    let shown = workspace.shown(path);
-    Err(Failure::Misuse(format!("{shown} was saved during the upgrade; run `gdts upgrade` again")))
 }

@@ -60,6 +60,41 @@ fn needs_import(file: &Path, root: &Path) -> bool {
     imported.is_some_and(|path| !root.join(path).exists())
 }
 
+/// A file's path, with its old bytes and its new ones.
+type Change = (String, Vec<u8>, Vec<u8>);
+
+/// The caches by which a game would look for moved files in their old places until the next import.
+/// `moved` rewrites the paths in a text.
+pub fn moved_caches(workspace: &Workspace, moved: impl Fn(&str) -> String) -> Result<Vec<Change>> {
+    let of_classes = |bytes: &[u8]| moved(&String::from_utf8_lossy(bytes)).into_bytes();
+    let of_uids = |bytes: &[u8]| {
+        let uids = cached_uids(bytes);
+        let mut new = (uids.len() as u32).to_le_bytes().to_vec();
+        for (number, path) in uids {
+            let quoted = moved(&format!("\"{}\"", String::from_utf8_lossy(path)));
+            let path = quoted.trim_matches('"');
+            new.extend(
+                number
+                    .to_le_bytes()
+                    .into_iter()
+                    .chain((path.len() as u32).to_le_bytes())
+                    .chain(path.bytes()),
+            );
+        }
+        new
+    };
+    let mut changes = Vec::new();
+    for name in ["global_script_class_cache.cfg", "uid_cache.bin"] {
+        let path = workspace.layout().resource_file(&format!(".godot/{name}"));
+        if let Some(old) = workspace.existing(&path)?.filter(|_| workspace.confined(&path).is_ok())
+        {
+            let new = if name.ends_with(".bin") { of_uids(&old) } else { of_classes(&old) };
+            changes.extend((new != old).then_some((path, old, new)));
+        }
+    }
+    Ok(changes)
+}
+
 pub fn is_cache_stale(workspace: &Workspace, contents: &Contents) -> Result<bool> {
     let (layout, root) = (workspace.layout(), workspace.folder.godot_root());
     let cached = |name: &str| disk::read_if_present(&root.join(".godot").join(name));

@@ -14,6 +14,7 @@ use crate::failure::{Failure, OnDisk, Result};
 use crate::workspace::{Contents, Workspace};
 use crate::{disk, terminal};
 
+pub use cache::moved_caches;
 pub use members::NEVER_LOADED;
 pub use tether::Tether;
 

@@ -6,6 +6,7 @@ pub mod merges;
 pub mod moves;
 pub mod originals;
 pub mod settling;
+pub mod transaction;
 
 use gdts::{Output, header};
 use rayon::prelude::*;
