@@ -12,6 +12,7 @@ mod merging;
 mod mixing;
 mod moving;
 mod plugin;
+mod refactoring;
 mod safety;
 mod saved_files;
 mod surroundings;

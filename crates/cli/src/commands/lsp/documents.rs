@@ -1,28 +1,30 @@
-//! The texts that an editor has open, and their diagnostics among the files of their projects.
+//! The texts that an editor has open, and the projects that they are in.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use gdts::{Diagnostic, Snapshot};
-
+use super::project::OpenProject;
 use super::protocol;
 use crate::disk;
 use crate::failure::Result;
-use crate::workspace::{Purpose, Workspace};
+use crate::workspace::Workspace;
 
-#[derive(Default)]
 pub struct Document {
     pub text: String,
     pub version: i64,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Default)]
 pub struct Documents {
     /// By URI.
     pub open: BTreeMap<String, Document>,
-    /// By root. Each is of the project as the last analysis saw it.
-    snapshots: BTreeMap<PathBuf, Snapshot>,
+    /// By root.
+    pub projects: BTreeMap<PathBuf, OpenProject>,
+    /// What is wrong with the projects that had to be passed over.
+    pub failures: BTreeSet<String>,
+    pub has_edits: bool,
+    /// A file has been opened, closed or saved.
+    pub must_read: bool,
 }
 
 /// The project of a file that may not have been saved yet, and the file's path in it.
@@ -35,45 +37,50 @@ fn locate(file: &Path) -> Result<Option<(Workspace, String)>> {
         .and_then(|workspace| workspace.folder.relative(&file).map(|path| (workspace, path))))
 }
 
-/// Gives each of a project's open documents its diagnostics.
-fn analyze(
-    workspace: &Workspace,
-    documents: &mut [(String, &mut Document)],
-    snapshot: &mut Snapshot,
-) -> Result<()> {
-    let mut project = workspace.read(Purpose::Building)?.project;
-    documents.iter().try_for_each(|(path, document)| project.add(path, &document.text))?;
-    snapshot.update(&project);
-    let outputs = snapshot.build_where(|source| documents.iter().any(|(path, _)| path == source));
-    for found in outputs.into_iter().flat_map(|output| output.diagnostics) {
-        if let Some((_, document)) = documents.iter_mut().find(|(path, _)| *path == found.path) {
-            document.diagnostics.push(found);
-        }
-    }
-    Ok(())
-}
-
 impl Documents {
-    /// Reads the rest of each project from the disk again, since Godot and git change it unannounced.
-    /// Returns what is wrong with the projects that it had to pass over.
-    pub fn analyze(&mut self) -> BTreeSet<String> {
+    /// The project of an open document, and its path there.
+    pub fn find(&self, uri: &str) -> Option<(&OpenProject, &str)> {
+        self.projects.values().find_map(|project| Some((project, project.paths.get(uri)?.as_str())))
+    }
+
+    /// Brings each snapshot up to date, and returns whether anything may have changed. An edit alone
+    /// reads nothing from the disk.
+    pub fn update(&mut self) -> bool {
+        // Godot and git change files unannounced.
+        let changed =
+            self.projects.values().filter(|project| project.has_changed_on_disk()).count();
+        let must_read = std::mem::take(&mut self.must_read) || changed > 0;
+        if must_read {
+            self.read();
+        }
+        let is_new = std::mem::take(&mut self.has_edits) || must_read;
+        for project in self.projects.values_mut().filter(|_| is_new) {
+            self.failures
+                .extend(project.update(&self.open).err().map(|failure| failure.to_string()));
+        }
+        is_new
+    }
+
+    fn read(&mut self) {
         let (mut by_root, mut failures) = (BTreeMap::new(), Vec::new());
-        for (uri, document) in &mut self.open {
-            document.diagnostics.clear();
-            let file = protocol::file(uri).filter(|file| disk::has_extension(file, &["ts", "gd"]));
+        for uri in self.open.keys() {
+            let file = protocol::file(uri)
+                .filter(|file| disk::has_extension(file, &["ts", "gd", "tscn", "tres"]));
             match file.map_or(Ok(None), |file| locate(&file)) {
                 Ok(Some((workspace, path))) => {
                     let project = by_root.entry(workspace.root().to_owned());
-                    project.or_insert((workspace, Vec::new())).1.push((path, document));
+                    project.or_insert((workspace, BTreeMap::new())).1.insert(uri.clone(), path);
                 }
                 other => failures.extend(other.err()),
             }
         }
-        self.snapshots.retain(|root, _| by_root.contains_key(root));
-        for (root, (workspace, mut documents)) in by_root {
-            let snapshot = self.snapshots.entry(root).or_default();
-            failures.extend(analyze(&workspace, &mut documents, snapshot).err());
+        let mut earlier = std::mem::take(&mut self.projects);
+        for (root, (workspace, paths)) in by_root {
+            match OpenProject::read(workspace, paths, earlier.remove(&root)) {
+                Ok(project) => drop(self.projects.insert(root, project)),
+                Err(failure) => failures.push(failure),
+            }
         }
-        failures.iter().map(ToString::to_string).collect()
+        self.failures = failures.iter().map(ToString::to_string).collect();
     }
 }

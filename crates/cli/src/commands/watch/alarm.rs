@@ -47,7 +47,8 @@ impl Alarm {
     }
 }
 
-fn watch(root: PathBuf, sender: Sender<()>) -> notify::Result<RecommendedWatcher> {
+/// Sends for each change of a file that is not hidden.
+pub fn watch(root: PathBuf, sender: Sender<()>) -> notify::Result<RecommendedWatcher> {
     let folder = root.clone();
     let is_visible = move |path: &PathBuf| {
         !path

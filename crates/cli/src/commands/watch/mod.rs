@@ -4,7 +4,7 @@
 //! always that of a clean build. A file that was just saved is written ahead of the rest,
 //! and the whole build goes on from that analysis unless more has changed.
 
-mod alarm;
+pub mod alarm;
 mod stamps;
 
 use std::path::PathBuf;

@@ -1,0 +1,104 @@
+//! A project as the editor has it: its files from the disk, under the texts that are open.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{self, Receiver};
+
+use gdts::{Diagnostic, Mismatch, Project, Snapshot};
+use notify::RecommendedWatcher;
+
+use super::documents::Document;
+use super::protocol;
+use crate::commands::watch::alarm;
+use crate::failure::Result;
+use crate::workspace::{Contents, Purpose, Workspace};
+
+/// The checks against scenes read the whole project. With more bytes of code, they wait for a pause.
+const LARGE: usize = 1 << 20;
+
+pub struct OpenProject {
+    pub workspace: Workspace,
+    /// The path of each open document, by its URI.
+    pub paths: BTreeMap<String, String>,
+    project: Project,
+    pub snapshot: Snapshot,
+    /// What a build finds in the open documents.
+    pub diagnostics: Vec<Diagnostic>,
+    pub mismatches: Vec<Mismatch>,
+    /// The mismatches are those of an earlier text.
+    pub is_behind: bool,
+    is_large: bool,
+    /// Absent where the system sends no notifications. Then only a save reads the disk.
+    watcher: Option<(RecommendedWatcher, Receiver<()>)>,
+}
+
+impl OpenProject {
+    /// Takes over what an `earlier` reading has worked out.
+    pub fn read(
+        workspace: Workspace,
+        paths: BTreeMap<String, String>,
+        earlier: Option<Self>,
+    ) -> Result<Self> {
+        let (snapshot, mismatches, watcher) = match earlier {
+            Some(earlier) => (earlier.snapshot, earlier.mismatches, earlier.watcher),
+            None => {
+                let (sender, events) = mpsc::channel();
+                let watcher = alarm::watch(workspace.root().to_owned(), sender).ok();
+                (Snapshot::default(), Vec::new(), watcher.map(|watcher| (watcher, events)))
+            }
+        };
+        let Contents { project, code, .. } = workspace.read(Purpose::Building)?;
+        let bytes: usize = code.keys().filter_map(|path| project.text(path)).map(str::len).sum();
+        let (diagnostics, is_large) = (Vec::new(), bytes > LARGE);
+        Ok(Self {
+            workspace,
+            paths,
+            project,
+            snapshot,
+            diagnostics,
+            mismatches,
+            is_behind: true,
+            is_large,
+            watcher,
+        })
+    }
+
+    /// Since this was last asked.
+    pub fn has_changed_on_disk(&self) -> bool {
+        self.watcher.as_ref().is_some_and(|(_, events)| events.try_iter().count() > 0)
+    }
+
+    pub fn update(&mut self, open: &BTreeMap<String, Document>) -> Result<()> {
+        for (path, document) in
+            self.paths.iter().filter_map(|(uri, path)| Some((path, open.get(uri)?)))
+        {
+            self.project.add(path, &document.text)?;
+        }
+        self.snapshot.update(&self.project);
+        self.is_behind = true;
+        Ok(())
+    }
+
+    /// Unless it `is_patient`, a large project keeps those of its mismatches whose lines are as they were.
+    pub fn analyze(&mut self, is_patient: bool) {
+        let outputs =
+            self.snapshot.build_where(|source| self.paths.values().any(|path| path == source));
+        self.diagnostics = outputs.into_iter().flat_map(|output| output.diagnostics).collect();
+        if self.is_large && !is_patient {
+            self.mismatches.retain(|Mismatch { diagnostic: found, .. }| {
+                self.project
+                    .text(&found.path)
+                    .is_none_or(|text| text.lines().nth(found.line - 1) == Some(&found.source_line))
+            });
+        } else if std::mem::take(&mut self.is_behind) {
+            self.mismatches = self.snapshot.mismatches();
+        }
+    }
+
+    /// The editor's own for an open file. Any other is spelled like one of those.
+    pub fn uri(&self, path: &str) -> String {
+        let open = self.paths.iter().find(|(_, own)| *own == path).map(|(uri, _)| uri.clone());
+        let beside =
+            || self.paths.first_key_value().map(|(uri, own)| protocol::sibling(uri, own, path));
+        open.or_else(beside).unwrap_or_default()
+    }
+}
