@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type TestContext, test as register } from "node:test";
 
 import { DebugClient } from "@vscode/debugadapter-testsupport";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 
-export const GDTS = process.env.GDTS ?? "gdts";
+export const GDTS = resolve(process.env.GDTS ?? "target/debug/gdts");
 
 /** Only a test that waits for what will never come meets this limit. */
 export function test(name: string, body: (context: TestContext) => Promise<void>): void {
@@ -76,7 +76,7 @@ export class Inbox<Item> {
   }
 
   async take(fits: (item: Item) => boolean): Promise<Item> {
-    while (!this.items.some(fits)) await new Promise<void>((resolve) => (this.wake = resolve));
+    while (!this.items.some(fits)) await new Promise<void>((wake) => (this.wake = wake));
     return this.items.splice(this.items.findIndex(fits), 1)[0];
   }
 }
