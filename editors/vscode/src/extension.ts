@@ -11,7 +11,7 @@ let client: LanguageClient | undefined;
 let settled: Promise<void> = Promise.resolve();
 
 /** One server handles every project. */
-async function replaceServer(): Promise<void> {
+async function replaceServer(fileEvents: vscode.FileSystemWatcher): Promise<void> {
   if (client?.needsStop()) await client.dispose();
   client = undefined;
   const projects = await allProjects();
@@ -20,14 +20,14 @@ async function replaceServer(): Promise<void> {
   if (projects.length === 0) return;
   const command = projects.map(findProgram).find((program) => program !== undefined);
   if (command === undefined) return void offerHelp();
-  const documentSelector = [{ scheme: "file", language: "typescript" }];
-  client = new LanguageClient("gdts", { command, args: ["lsp"] }, { documentSelector });
+  const documentSelector = [{ scheme: "file", pattern: "**/*.{ts,gd,tscn,tres}" }];
+  client = new LanguageClient("gdts", { command, args: ["lsp"] }, { documentSelector, synchronize: { fileEvents } });
   await client.start();
 }
 
-function restart(): Promise<void> {
+function queueRestart(fileEvents: vscode.FileSystemWatcher): Promise<void> {
   // The client shows its own failures.
-  settled = settled.then(replaceServer).catch(console.error);
+  settled = settled.then(() => replaceServer(fileEvents)).catch(console.error);
   return settled;
 }
 
@@ -39,7 +39,11 @@ async function offerF5(): Promise<void> {
 
 export function activate(context: vscode.ExtensionContext): void {
   const configurations = vscode.workspace.createFileSystemWatcher(CONFIGURATIONS);
+  // Godot's editor saves scenes and settings from outside.
+  const files = vscode.workspace.createFileSystemWatcher("**/{*.ts,*.gd,*.tscn,*.tres,project.godot,gdts.json}");
+  const restart = (): Promise<void> => queueRestart(files);
   context.subscriptions.push(
+    files,
     ...registerDebugging(),
     ...registerGenerated(),
     vscode.commands.registerCommand("gdts.restartServer", restart),

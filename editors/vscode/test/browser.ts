@@ -60,7 +60,7 @@ async function use(page: Page): Promise<void> {
   await page.keyboard.press("Control+A");
   await page.keyboard.insertText('{ "style": "ornate" }');
   await pick(page, ">View: Focus Problems", "Focus Problems");
-  await see(page, ".markers-panel .monaco-list-row", /gdts\(unsupported\)/);
+  await see(page, ".markers-panel .monaco-list-row", "GDScript has no exceptions");
   await see(page, ".markers-panel .monaco-list-row", /Valid values.*idiomatic/);
 }
 
