@@ -71,6 +71,29 @@ fn types_for_tsc_stay_out_of_the_scripts() {
 }
 
 #[test]
+fn a_pulled_edit_is_written_for_the_inferred_types() {
+    let mut files = migrated(&scripts("inferred"), Typing::Kept).built(Style::Idiomatic);
+    let edits = [
+        (
+            "signatures.gd",
+            "\tnames.append(who.title)\n",
+            "\tvar size: int = who.title.length()\n\tprint(points / 2, size)\n",
+        ),
+        ("arena.gd", "\tscore.text = str(points)\n", "\tscore.visible_ratio = 0.5\n"),
+    ];
+    for (script, line, added) in edits {
+        let written = files.0[script].clone();
+        files.0.insert(script.into(), written.replace(line, &format!("{line}{added}")));
+        let pulled = files.project().pull(script, Some(&written));
+        files.0.insert(pulled.path, pulled.text.unwrap());
+    }
+    for wanted in ["size: gd.Stated<int> = who.title.length;", "this.score.visible_ratio = 0.5;"] {
+        assert!(files.0.values().any(|text| text.contains(wanted)), "{wanted}");
+    }
+    assert_eq!(tsc::errors("7", &files), [""; 0]);
+}
+
+#[test]
 fn a_constant_may_come_from_an_autoload() {
     let files = Files::new(&[
         ("project.godot", "config_version=5\n\n[autoload]\n\nRules=\"*res://rules.gd\"\n"),

@@ -1,6 +1,7 @@
 //! A script that is raised again, beside its TypeScript, keeps the types that this has for `tsc` alone.
 
 use gdts_core_ir::*;
+use gdts_rewrite::build;
 use gdts_sema::{Facts, FileId, Program, Ty};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use super::{drop_widening, result};
 /// `program` has the file's TypeScript, and `raised` is a version of its script.
 pub fn keep(program: &Program, file: FileId, raised: &mut Module) {
     let existing = program.file(file).module;
-    if !program.settings.is_modern || !has_unstated(existing) {
+    if !program.settings.is_modern {
         return;
     }
     class(&program.facts(file), &existing.class, &mut raised.class);
@@ -24,12 +25,6 @@ pub fn keep(program: &Program, file: FileId, raised: &mut Module) {
     let missing: Vec<_> = classes.filter(is_missing).cloned().collect();
     raised.imports.extend(missing);
     raised.number_nodes();
-}
-
-fn has_unstated(module: &Module) -> bool {
-    let mut has_any = false;
-    each::written_types(module, |written| has_any |= matches!(written.kind, TypeKind::Erased(_)));
-    has_any
 }
 
 /// Whether inference could have written the type. The raised file has no aliases and no type parameters.
@@ -73,17 +68,41 @@ fn class(facts: &Facts, existing: &Class, raised: &mut Class) {
                 continue;
             }
             (MemberKind::Function(old), MemberKind::Function(new)) => {
-                let mut old = Function { returns: old.returns.clone(), ..Function::default() };
-                let kept = result(&mut old).and_then(|written| unstated(facts, written));
-                if let Some((kind, written)) =
-                    kept.zip(result(new).filter(|written| matches!(written.kind, TypeKind::Any)))
+                let is_open =
+                    result(new).is_some_and(|written| matches!(written.kind, TypeKind::Any));
+                match result(&mut Function { returns: old.returns.clone(), ..Function::default() })
                 {
-                    written.kind = kind;
+                    Some(written) if is_open => result(new)
+                        .into_iter()
+                        .zip(unstated(facts, written))
+                        .for_each(|(open, kind)| open.kind = kind),
+                    // `tsc` works it out.
+                    None if is_open && !new.is_constructor() && !new.is_static_block() => {
+                        new.returns = None
+                    }
+                    _ => {}
                 }
+            }
+            (MemberKind::Field(old), MemberKind::Field(new)) => {
+                keep_cast(facts, &old.variable, &mut new.variable)
             }
             _ => {}
         }
         variables(facts, old, member);
+    }
+}
+
+/// `label = this.find_child("Label") as Label`.
+fn keep_cast(facts: &Facts, old: &Variable, new: &mut Variable) {
+    if let (
+        None,
+        Some(Expression { kind: ExpressionKind::Assertion { target: Some(class), .. }, .. }),
+    ) = (&old.declared, &old.value)
+        && let (None, Some(value)) = (&new.declared, &mut new.value)
+        && facts.exact(class.id).without_null().is_class()
+        && matches!(value.kind, ExpressionKind::Call { .. })
+    {
+        build::assert_type(value, class.kind.clone());
     }
 }
 
