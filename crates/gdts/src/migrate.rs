@@ -188,7 +188,7 @@ fn raise(program: &Program, inferred: &[FileId]) -> Vec<(FileId, Module, Problem
     let usage = usage.into_iter().fold(Usage::default(), Usage::merge);
     let infers = program.settings.is_modern && !inferred.is_empty();
     let mut found =
-        infers.then(|| gdts_infer::types(program, &facts, inferred)).unwrap_or_default();
+        if infers { gdts_infer::types(program, &facts, inferred) } else { Default::default() };
     let found: Vec<_> = (0..program.file_count()).map(|file| found.remove(&file)).collect();
     let raise_one = |(file, (facts, types)): (FileId, (Option<Facts>, Option<Types>))| {
         let (tree, problems) = gdts_adapt::raise(program, file, &facts?, &usage, types.as_ref());
