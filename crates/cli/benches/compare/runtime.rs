@@ -12,11 +12,14 @@ pub fn compare() -> Result {
     let rebuilt = Files::new(&[("loops.gd", LOOPS)]).migrated().built(Style::Idiomatic);
     race(LOOPS, &rebuilt.0["loops.gd"], &["members", "numbers", "strings"])?;
 
-    println!("\nuntyped code in Godot, after --typed");
+    println!("\nuntyped code in Godot");
     let untyped = Files::new(&[("numbers.gd", include_str!("untyped.gd"))]).in_modern();
+    let (by_hand, loops) = (include_str!("typed.gd"), ["primes", "fractal", "orbit"]);
+    race(by_hand, &untyped.0["numbers.gd"], &loops)?;
+    println!("\nthe same after --typed");
     let migrated = untyped.project().migration(|_| true, Typing::Static).outputs;
     let typed = untyped.with(migrated).built(Style::Idiomatic);
-    race(include_str!("typed.gd"), &typed.0["numbers.gd"], &["primes", "fractal", "orbit"])?;
+    race(by_hand, &typed.0["numbers.gd"], &loops)?;
 
     println!("\nmodern TypeScript in Godot");
     let modern = Files::new(&[("ts/loops.ts", include_str!("modern.ts"))]).in_modern();

@@ -1,44 +1,18 @@
 //! Calls: their arguments go to the parameters, and their values come from the results.
 
 use gdts_core_ir::*;
-use gdts_godot_api as api;
 use gdts_sema::{ClassId, MemberId, Symbol, Ty};
 
-use super::{Evaluation, Reflection, Seen, Slot};
-use crate::cells::{self, Cell, Routine};
+use super::{Evaluation, Seen, Slot};
+use crate::cells;
 use crate::uses::Use;
-use crate::value::{Atom, Callee, Value};
-
-/// The engine's methods that reach a member by its name, and the position of that name among their arguments.
-fn by_name(method: &str) -> Option<(Reflection, usize)> {
-    Some(match method {
-        "call"
-        | "call_deferred"
-        | "callv"
-        | "rpc"
-        | "propagate_call"
-        | "call_thread_safe"
-        | "call_deferred_thread_group" => (Reflection::Methods, 0),
-        "call_group" | "rpc_id" | "add_do_method" | "add_undo_method" => (Reflection::Methods, 1),
-        "call_group_flags" => (Reflection::Methods, 2),
-        "set"
-        | "set_deferred"
-        | "set_indexed"
-        | "set_thread_safe"
-        | "set_deferred_thread_group" => (Reflection::Fields, 0),
-        "set_group" | "tween_property" | "add_do_property" | "add_undo_property" => {
-            (Reflection::Fields, 1)
-        }
-        "set_group_flags" => (Reflection::Fields, 2),
-        _ => return None,
-    })
-}
+use crate::value::{Atom, Value};
 
 /// One call, with its arguments evaluated.
-struct Call<'c> {
-    id: NodeId,
-    arguments: &'c [Expression],
-    given: &'c [Seen],
+pub struct Call<'c> {
+    pub id: NodeId,
+    pub arguments: &'c [Expression],
+    pub given: &'c [Seen],
 }
 
 impl Evaluation<'_, '_> {
@@ -46,7 +20,7 @@ impl Evaluation<'_, '_> {
         arguments.iter().map(|argument| self.expression(argument)).collect()
     }
 
-    fn text_at(&self, call: &Call, position: usize) -> Option<Name> {
+    pub fn text_at(&self, call: &Call, position: usize) -> Option<Name> {
         self.constant_text(call.arguments.get(position)?).map(Name::from)
     }
 
@@ -126,7 +100,7 @@ impl Evaluation<'_, '_> {
     }
 
     /// Gives arguments to a method or a signal.
-    fn pass(&mut self, member: MemberId, given: &[Seen]) {
+    pub fn pass(&mut self, member: MemberId, given: &[Seen]) {
         let (routine, file) = (self.world.routine(member), self.world.file_of(member));
         let declared = self.program.member(member).node.map_or([].as_slice(), cells::parameters);
         for (position, seen) in given.iter().enumerate() {
@@ -166,23 +140,6 @@ impl Evaluation<'_, '_> {
                 Value::of(signature.map_or(&Ty::Variant, |own| &own.returns)).unproven().into()
             }
         }
-    }
-
-    /// Calls a value.
-    pub fn invoke(&mut self, function: &Value, given: &[Seen]) -> Value {
-        let mut result = function.emptied().unproven();
-        for atom in function.present() {
-            match atom {
-                Atom::Function(Callee { routine, count }) => {
-                    for (position, seen) in given.iter().enumerate().take(*count) {
-                        self.feed(self.world.parameter(*routine, position), &seen.value);
-                    }
-                    result.join(&self.read(&self.world.result(*routine)));
-                }
-                _ => result.join(&Value::open()),
-            }
-        }
-        result
     }
 
     fn method(&mut self, owner: &Value, name: &Name, call: &Call) -> Seen {
@@ -263,61 +220,6 @@ impl Evaluation<'_, '_> {
         }
     }
 
-    fn pass_by_name(&mut self, name: &Name, given: &[Seen]) {
-        for (position, seen) in given.iter().enumerate() {
-            self.write(Cell::Argument(name.clone(), position), &seen.value.clone().unproven());
-        }
-    }
-
-    /// `call("name", …)`, `set("name", …)` and their kin.
-    fn reach_by_name(&mut self, owner: &Value, method: &str, call: &Call) {
-        // These lists have the types.
-        match method {
-            "get_method_list" => self.reflect(Reflection::Methods, owner),
-            "get_property_list" => self.reflect(Reflection::Fields, owner),
-            _ => {}
-        }
-        let Some((reflection, position)) =
-            by_name(method).filter(|(_, position)| *position < call.arguments.len())
-        else {
-            return;
-        };
-        let rest = &call.given[position + 1..];
-        match (self.text_at(call, position), reflection, rest) {
-            (None, ..) if position == 0 && method != "propagate_call" => {
-                self.reflect(reflection, owner)
-            }
-            (None, ..) => self.reflect(reflection, &Value::open()),
-            (Some(name), Reflection::Fields, [value, ..]) if position == 0 => {
-                self.set_member(owner, &name, &value.value.clone().into())
-            }
-            (Some(name), Reflection::Fields, [value, ..]) => {
-                self.write(Cell::Assigned(name), &value.value)
-            }
-            (Some(name), Reflection::Methods, _)
-                if !matches!(method, "callv" | "propagate_call") =>
-            {
-                self.pass_by_name(&name, rest)
-            }
-            (Some(name), Reflection::Methods, _) => self.call_unseen(&name),
-            _ => {}
-        }
-    }
-
-    /// Methods of this name are given arguments that cannot be followed.
-    fn call_unseen(&mut self, name: &Name) {
-        let methods = self
-            .program
-            .classes_declaring(name)
-            .iter()
-            .filter_map(|class| self.program.own_member(*class, name));
-        let count = methods
-            .filter_map(|method| self.program.member(method).function())
-            .map(|own| own.parameters.items.len())
-            .max();
-        self.pass_by_name(name, &vec![Value::open().into(); count.unwrap_or(0)]);
-    }
-
     /// The methods of containers, functions and signals, which move values.
     fn special_call(&mut self, ty: &Ty, own: &Value, name: &str, call: &Call) -> Option<Seen> {
         let value = match (ty, name, call.given) {
@@ -353,198 +255,5 @@ impl Evaluation<'_, '_> {
             _ => return None,
         };
         Some(value.into())
-    }
-
-    /// `bind` gives the last parameters.
-    fn bind(&mut self, function: &Value, given: &[Seen]) -> Value {
-        let mut bound = Value::default();
-        for atom in function.present() {
-            match atom {
-                Atom::Function(Callee { routine, count }) if *count >= given.len() => {
-                    let count = count - given.len();
-                    (count..).zip(given).for_each(|(position, seen)| {
-                        self.feed(self.world.parameter(*routine, position), &seen.value)
-                    });
-                    bound.add(Atom::Function(Callee { routine: *routine, count }));
-                }
-                _ => bound.add(Atom::Plain(Ty::Value("Callable"))),
-            }
-        }
-        bound
-    }
-
-    fn signal_call(&mut self, signal: &Atom, method: &str, given: &[Seen]) {
-        let emitted: Vec<Seen> = match (signal, method) {
-            (Atom::Signal(signal), "emit") => return self.pass(*signal, given),
-            (Atom::Plain(Ty::Signal(parameters)), "emit") => {
-                return given
-                    .iter()
-                    .zip(parameters.iter())
-                    .for_each(|(seen, slot)| self.pass_as(seen, slot));
-            }
-            _ => match self.emitted(signal) {
-                Some(emitted) => emitted.into_iter().map(Seen::from).collect(),
-                None => return given.iter().for_each(|seen| self.escape(&seen.value)),
-            },
-        };
-        given.iter().take(1).for_each(|handler| drop(self.invoke(&handler.value, &emitted)));
-    }
-
-    /// What a signal gives its handlers, if that is known.
-    pub fn emitted(&mut self, signal: &Atom) -> Option<Vec<Value>> {
-        match signal {
-            Atom::Signal(signal) => {
-                let (file, node) =
-                    (self.world.file_of(*signal), self.program.member(*signal).node?);
-                let load = |(position, own): (usize, &Parameter)| {
-                    let cell = Cell::Parameter(Routine::Member(*signal), position);
-                    self.load(&Slot { cell, stated: self.world.stated(file, &own.variable) }).value
-                };
-                Some(cells::parameters(node).iter().enumerate().map(load).collect())
-            }
-            Atom::Plain(Ty::Signal(parameters)) => Some(parameters.iter().map(Value::of).collect()),
-            _ => None,
-        }
-    }
-
-    fn engine_call(
-        &mut self,
-        own: &Value,
-        class: &api::Class,
-        method: &api::Member,
-        function: &Ty,
-        call: &Call,
-    ) -> Value {
-        let name = self.text_at(call, 0);
-        // `emit_signal("died", …)` is `died.emit(…)`.
-        if let (Some(signal), "Object", "emit_signal" | "connect" | "disconnect" | "is_connected") =
-            (&name, class.name, method.name)
-        {
-            let signals = self.get_member(own, signal).value;
-            if matches!(method.name, "emit_signal" | "connect") {
-                let method = method.name.trim_end_matches("_signal");
-                signals
-                    .present()
-                    .for_each(|signal| self.signal_call(signal, method, &call.given[1..]));
-            }
-            return Value::of(&self.program.engine_type(method.result));
-        }
-        if (class.name, method.name, &name) == ("Object", "get", &None) {
-            self.reflect(Reflection::Methods, own);
-        }
-        if !class.is_value {
-            self.reach_by_name(own, method.name, call);
-        }
-        let result = self.signature_call(function, call.given);
-        match (class.name, method.name) {
-            ("Node" | "SceneTree", _) if !self.world.is_proving => self
-                .node_call(call.id, own, method.name, name.as_deref(), call.given)
-                .unwrap_or(result),
-            ("PackedScene", "instantiate") => {
-                Value::of(&self.program.engine_type(api::ApiType::Named("Node")))
-            }
-            _ if method.is_generic() => result.unproven(),
-            _ => result,
-        }
-    }
-
-    fn signature_call(&mut self, function: &Ty, given: &[Seen]) -> Value {
-        given.iter().for_each(|seen| self.escape(&seen.value));
-        let Some(signature) = function.signature() else { return Value::open() };
-        given.iter().zip(&signature.parameters).for_each(|(seen, slot)| self.pass_as(seen, slot));
-        Value::of(&signature.returns)
-    }
-
-    fn construct(&mut self, class: &'static api::Class, call: &Call) -> Value {
-        call.given.iter().for_each(|seen| self.escape(&seen.value));
-        let constructors =
-            class.members().iter().filter(|member| member.kind == api::MemberKind::Constructor);
-        let signatures =
-            constructors.map(|member| self.program.engine_signature(&Ty::Variant, member));
-        let fitting: Vec<_> =
-            signatures.filter(|signature| signature.takes(call.given.len())).collect();
-        if let [only] = fitting.as_slice() {
-            call.given
-                .iter()
-                .zip(&only.parameters)
-                .for_each(|(seen, slot)| self.pass_as(seen, slot));
-        } else if self.world.is_proving {
-            let takes = |(seen, slot): (&Seen, &Ty)| {
-                seen.value.types().iter().all(|ty| {
-                    slot.parts().first() == Some(ty)
-                        || ty.is_numeric() && slot.parts().first().is_some_and(Ty::is_numeric)
-                })
-            };
-            self.suspect_unless(
-                fitting
-                    .iter()
-                    .any(|signature| call.given.iter().zip(&signature.parameters).all(takes)),
-            );
-        }
-        if let ("Callable", [object, _]) = (class.name, call.given) {
-            match self.text_at(call, 1) {
-                Some(name) => self.call_unseen(&name),
-                None => self.reflect(Reflection::Methods, &object.value),
-            }
-        }
-        Value::of(&self.program.instance(class))
-    }
-
-    fn global(&mut self, whole: &Expression, function: &'static api::Member, call: &Call) -> Value {
-        let result = self.signature_call(
-            &self.program.symbol_type(Symbol::Global(function)),
-            if function.name == "assert" { &[] } else { call.given },
-        );
-        let numbers = |given: &[Seen]| {
-            let all = given.iter().fold(Value::default(), |all, seen| all.with(&seen.value));
-            all.types().iter().fold(all.emptied(), |all, ty| {
-                all.with(&Value::of(if ty.is_integer() { &Ty::INT } else { ty }))
-            })
-        };
-        match (function.name, call.given) {
-            ("min" | "max" | "clamp", given) => {
-                let all = numbers(given);
-                // They take only numbers beside a number.
-                if all.is_open && all.types().iter().any(Ty::is_numeric) {
-                    Value::of(&Ty::Number).unproven()
-                } else {
-                    all
-                }
-            }
-            ("abs" | "sign" | "floor" | "ceil" | "round", given) => numbers(given),
-            ("lerp", [from, ..]) => {
-                let from = numbers(std::slice::from_ref(from));
-                from.types().iter().fold(from.emptied().unproven(), |all, ty| {
-                    all.with(&Value::of(if ty.is_numeric() { &Ty::FLOAT } else { ty }))
-                })
-            }
-            ("typeof" | "is_instance_of", [tested, ..]) => {
-                self.note(tested, Use::TypeTest);
-                result
-            }
-            ("range", given) => {
-                given.iter().for_each(|seen| self.pass_as(seen, &Ty::INT));
-                Value::of(&Ty::array(Ty::INT))
-            }
-            ("len", [measured]) => {
-                self.suspect_unless(
-                    measured
-                        .value
-                        .types()
-                        .iter()
-                        .all(|ty| ty.is_container() || ty.is_text() || ty.is_packed()),
-                );
-                result
-            }
-            ("preload", _) => Value::of(self.facts.ty(whole)),
-            ("load", _) => {
-                let path = self
-                    .text_at(call, 0)
-                    .and_then(|path| self.program.settings.resolve_loaded(&path));
-                let loaded = path.and_then(|path| self.program.resource_type(&path));
-                loaded.map_or(result, |loaded| Value::of(&loaded)).unproven()
-            }
-            _ => result,
-        }
     }
 }

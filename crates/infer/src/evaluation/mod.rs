@@ -1,7 +1,10 @@
 //! Follows the values through one member: what it reads, what it writes, and how it uses each.
 
+mod by_name;
+mod callables;
 mod calls;
 mod containers;
+mod engine;
 mod expressions;
 mod lookups;
 mod narrowing;
