@@ -61,7 +61,7 @@ pub struct ClassTypes {
     pub properties: Vec<(Name, Type)>,
 }
 
-/// What a TypeScript declaration without a type means, as set by `// @gd.typed`.
+/// Which of two GDScript forms the plain TypeScript means, as set by the directives at its top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Habits {
     /// Variables and parameter defaults use `:=`.
@@ -70,10 +70,16 @@ pub struct Habits {
     pub constants: bool,
     /// Constructors and `Promise<void>` functions say `-> void`.
     pub returns: bool,
-}
-
-impl Habits {
-    pub const ALL: Self = Self { variables: true, constants: true, returns: true };
+    /// The variable of a `for` has the type of its values as its annotation.
+    pub loops: bool,
+    /// An object literal is `{ key = value }`.
+    pub lua: bool,
+    /// A string that is compared or looked up is a `StringName`.
+    pub names: bool,
+    /// `as` with a class is Godot's cast.
+    pub casts: bool,
+    /// Migration has yet to choose `loops` and `casts`, which depend on the TypeScript's types.
+    pub are_open: bool,
 }
 
 /// One name of an `import { name as alias } from "specifier"`. That of `import * as alias` is `*`.

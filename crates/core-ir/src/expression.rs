@@ -437,10 +437,9 @@ impl Expression {
 
     /// Whether this is an array or a dictionary literal, whatever is asserted of it.
     pub fn is_container(&self) -> bool {
-        matches!(
-            self.unasserted().kind,
-            ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. }
-        )
+        let value = self.unasserted();
+        let literal = value.argument_of(crate::intrinsic::MERGE).unwrap_or(value);
+        matches!(literal.kind, ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. })
     }
 
     pub fn is_this(&self) -> bool {

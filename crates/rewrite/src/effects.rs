@@ -97,7 +97,7 @@ pub fn is_repeatable(target: &Expression) -> bool {
 pub fn changes_container(method: &str) -> bool {
     const PREFIXES: [&str; 7] =
         ["append", "push", "pop", "sort", "remove", "get_or_add", "encode_"];
-    const NAMES: [&str; 16] = [
+    const NAMES: [&str; 17] = [
         "assign",
         "clear",
         "erase",
@@ -107,6 +107,7 @@ pub fn changes_container(method: &str) -> bool {
         "resize",
         "reverse",
         "set",
+        "set_at",
         "shuffle",
         "make_read_only",
         "shift",

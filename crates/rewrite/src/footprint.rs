@@ -5,7 +5,7 @@
 
 use gdts_core_ir::read::{self, Visitor};
 use gdts_core_ir::*;
-use gdts_sema::{ClassId, Facts, MemberId, Program, Symbol, Ty};
+use gdts_sema::{ClassId, Facts, MemberId, Operation, Program, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effects::changes_container;
@@ -157,11 +157,13 @@ impl<'w, 'a> Walk<'w, 'a> {
         true
     }
 
-    fn call(&mut self, callee: &Expression) {
+    /// Without facts, a set's `add` is told from a vector's by whether its result `is_used`.
+    fn call(&mut self, callee: &Expression, is_used: bool) {
         match (&callee.kind, self.facts) {
             (ExpressionKind::Member { object, name, .. }, _) => {
                 self.expression(object);
                 if !self.follow(object, name, true, false)
+                    && !(self.facts.is_none() && is_used && Operation::is_computing_method(name))
                     && let Some(path) = self.path(object)
                 {
                     let is_container = self.facts.is_none_or(|(facts, _)| {
@@ -197,6 +199,12 @@ impl Visitor for Walk<'_, '_> {
                 self.follow(object, name, false, true);
             }
         }
+        if let StatementKind::Expression(effect) = &statement.kind
+            && let ExpressionKind::Call { callee, arguments } = &effect.kind
+        {
+            self.call(callee, false);
+            return read::walk_expressions(self, &arguments.items);
+        }
         read::walk_statement(self, statement);
     }
 
@@ -204,7 +212,7 @@ impl Visitor for Walk<'_, '_> {
         match &expression.kind {
             ExpressionKind::Lambda(_) => return,
             ExpressionKind::Call { callee, arguments } => {
-                self.call(callee);
+                self.call(callee, true);
                 return read::walk_expressions(self, &arguments.items);
             }
             ExpressionKind::Member { object, name, .. } => {

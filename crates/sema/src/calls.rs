@@ -14,7 +14,9 @@ const CHECKED_BINDINGS: usize = 3;
 impl Analyzer<'_, '_> {
     pub fn call(&mut self, callee: &Expression, arguments: &[Expression]) -> Ty {
         let (symbol, mut function) = self.infer_as(callee, true);
-        if let Some(result) = self.library_call(callee, arguments) {
+        if let Some(result) =
+            self.library_call(callee, arguments).or_else(|| self.operator_call(callee, arguments))
+        {
             return result;
         }
         let object = match &callee.kind {

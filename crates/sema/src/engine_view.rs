@@ -54,6 +54,16 @@ impl<'a> Program<'a> {
     }
 }
 
+impl Facts {
+    /// Whether a written type is the name of a class, and not an alias, an interface or a union.
+    pub fn names_class(&self, written: &Type) -> bool {
+        let fact = self.get(written.id);
+        matches!(written.kind, TypeKind::Named { .. })
+            && fact.symbol != Symbol::Unresolved
+            && (fact.ty.is_class() || matches!(fact.ty, Ty::Scene(_)))
+    }
+}
+
 fn bare(container: &Ty) -> Ty {
     if matches!(container, Ty::Array(_) | Ty::Tuple(_)) {
         Ty::array(Ty::Variant)
@@ -166,6 +176,12 @@ impl Analyzer<'_, '_> {
                 Ty::function(program.instance(owner))
             }
             (_, Symbol::Engine(_, member)) => program.engine_member_type(&Ty::Variant, member),
+            (ExpressionKind::Assertion { target: Some(target), .. }, _)
+                if program.file_of(self.place.class).module.habits.casts
+                    && self.facts.names_class(target) =>
+            {
+                plain(ty)
+            }
             // `:=` would hold the variable to less than the assertion lets in.
             (ExpressionKind::Assertion { value, target: Some(_) }, _)
                 if self.is_wider(&ty, &of(value)) =>

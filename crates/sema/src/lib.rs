@@ -25,6 +25,7 @@ mod lookup;
 mod members;
 mod memo;
 mod modules;
+mod operator_methods;
 mod operators;
 mod relations;
 mod scenes;
@@ -39,4 +40,5 @@ pub use index::{
 };
 pub use library::{Builtin, Gives, Owner, Takes};
 pub use lookup::{Found, Symbol};
+pub use operator_methods::Operation;
 pub use ty::{Details, EnumId, Signature, Structure, Ty};

@@ -33,6 +33,8 @@ pub enum Symbol {
     External,
     /// A name in JavaScript's library.
     Library(&'static crate::Builtin),
+    /// A method that stands for an operator.
+    Operator(crate::Operation),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -210,7 +212,11 @@ impl Program<'_> {
             Symbol::Variant => Ty::Variant.meta(),
             Symbol::External => Ty::Foreign.meta(),
             Symbol::Unresolved => Ty::Foreign,
-            Symbol::Local(_) | Symbol::Enumerator | Symbol::Key | Symbol::Library(_) => Ty::Variant,
+            Symbol::Local(_)
+            | Symbol::Enumerator
+            | Symbol::Key
+            | Symbol::Library(_)
+            | Symbol::Operator(_) => Ty::Variant,
         }
     }
 

@@ -108,6 +108,17 @@ impl Program<'_> {
             (ExpressionKind::Index { object, index }, _) => {
                 matches!(facts.ty(object), Ty::Meta(_)) && facts.ty(index).is_numeric()
             }
+            // Godot folds no operator on a container's literal, though it does on a constant that holds one.
+            (ExpressionKind::Binary { left, right, .. }, _)
+                if left.is_container() || right.is_container() =>
+            {
+                true
+            }
+            (ExpressionKind::Call { callee, arguments }, _) if facts.operation(part).is_some() => {
+                arguments.items.len() > 1
+                    || arguments.items.iter().any(Expression::is_container)
+                    || matches!(&callee.kind, ExpressionKind::Member { object, .. } if object.is_container())
+            }
             (
                 ExpressionKind::Binary {
                     operator: BinaryOperator::Add,
@@ -144,6 +155,7 @@ impl Program<'_> {
                 | Symbol::Class(_)
                 | Symbol::EngineClass(_)
                 | Symbol::Enumerator
+                | Symbol::Operator(_)
                 | Symbol::Variant
                 | Symbol::Engine(..),
             ) => false,

@@ -199,25 +199,30 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads `// @gd.untyped`, `// @gd.typed` and `// @gd.typed: variables, constants, returns`.
+    /// Reads a directive at the top of the file.
     pub fn habits(&mut self, directive: &Comment) {
         if directive.text == "untyped" || directive.text.starts_with("untyped:") {
             return self.untyped(directive);
         }
-        let Some(words) = directive.text.strip_prefix("typed:") else {
-            return if directive.text == "typed" {
-                self.module.habits = Habits::ALL
-            } else {
-                self.misplaced(directive)
-            };
+        let words = match (directive.text.as_str(), directive.text.strip_prefix("typed:")) {
+            ("lua", _) => return self.module.habits.lua = true,
+            ("names", _) => return self.module.habits.names = true,
+            ("typed", _) => "variables, constants, returns",
+            (_, Some(words)) if words.trim() == "all" => {
+                "variables, constants, returns, loops, casts"
+            }
+            (_, Some(words)) => words,
+            _ => return self.misplaced(directive),
         };
         for word in words.split(',') {
             match word.trim() {
                 "variables" => self.module.habits.variables = true,
                 "constants" => self.module.habits.constants = true,
                 "returns" => self.module.habits.returns = true,
+                "loops" => self.module.habits.loops = true,
+                "casts" => self.module.habits.casts = true,
                 word => {
-                    let hint = "list any of `variables`, `constants` and `returns`";
+                    let hint = "write `all`, or list any of `variables`, `constants`, `returns`, `loops` and `casts`";
                     self.report(
                         Code::InvalidHelper,
                         directive.span,

@@ -188,6 +188,10 @@ impl Reader<'_> {
                 _ => self.invalid_helper(pair, FORM),
             }
         }
+        // An object literal could say the same, except under `// @gd.lua`.
+        if entries.iter().all(|entry| entry.key.as_string().is_some()) {
+            entries.iter_mut().for_each(|entry| entry.key.needs_long_form = true);
+        }
         Some(ExpressionKind::Dictionary {
             entries: self.bracketed(entries, span(pairs)),
             lua_style: false,

@@ -292,14 +292,20 @@ impl Reader<'_> {
             self.unsupported(&repeat.left, "such loop", "write `for (let name of values)`");
         }
         let (mut iterable, mut declared) = (&*repeat.right, None);
-        if let Some(("each", call)) = helper_call(iterable)
+        let mut is_untyped = false;
+        if let Some((name @ ("each" | "untyped"), call)) = helper_call(iterable)
             && let Some([inner]) = self.helper_arguments(call)
         {
-            declared = self.type_arguments(call.type_args.as_deref()).pop();
+            is_untyped = name == "untyped";
+            declared = self.type_arguments(call.type_args.as_deref()).pop().filter(|_| !is_untyped);
             iterable = inner;
         }
         let iterable = Expression { span: span(&repeat.right), ..self.expression(iterable) };
-        self.loop_over(&repeat.left, declared, iterable, &repeat.body)
+        let mut read = self.loop_over(&repeat.left, declared, iterable, &repeat.body);
+        if let StatementKind::For { variable, .. } = &mut read {
+            variable.is_inferred = is_untyped;
+        }
+        read
     }
 
     fn loop_over(

@@ -104,7 +104,7 @@ declare namespace gd {
   type Stated<Type> = Type;
   /** `:=` where the file's habit is `=`. */
   function infer<Type>(value: Type): Type;
-  /** A constant with `=` where the file's habit is `:=`. */
+  /** A constant with `=`, or a `for` without an annotation, where the file has the other habit. */
   function untyped<Type>(value: Type): Type;
   /** Gives the variable of a `for` a type: `for (let node of gd.each<Sprite2D>(nodes))`. */
   function each<Type>(values: any): Iterable<Type>;

@@ -4,6 +4,7 @@
 
 mod engine;
 mod library;
+mod operator_methods;
 mod project;
 mod scenes;
 mod scripts;

@@ -83,6 +83,7 @@ pub fn modern(program: &Program, [dialect, engine]: [String; 2]) -> [String; 2] 
             class.name
         );
     }
+    library += &crate::operator_methods::declarations(program.api);
     let mut engine = changed(engine, IN_ENGINE);
     if let Some(last) = engine.rfind("  function add(left: Packed") {
         let end = engine[last..].find('\n').map_or(last, |length| last + length + 1);

@@ -9,6 +9,11 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
 }
 
+fn in_each_dialect() -> [Files; 2] {
+    let files = Files::read(&root());
+    [files.clone(), files.in_modern()]
+}
+
 #[test]
 fn each_case_reads_as_its_snapshot() {
     let files = Files::read(&root());
@@ -31,30 +36,33 @@ fn each_case_reads_as_its_snapshot() {
 
 #[test]
 fn each_case_comes_back_equal_and_stays_so() {
-    for trip in Files::read(&root()).project().round_trip() {
+    for trip in in_each_dialect().iter().flat_map(|files| files.project().round_trip()) {
         assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
     }
 }
 
 #[test]
 fn migrated_code_builds_without_a_word() {
-    for output in Files::read(&root()).migrated().project().build() {
+    for output in in_each_dialect().iter().flat_map(|files| files.migrated().project().build()) {
         assert_eq!(describe(&output.diagnostics), "");
     }
 }
 
 #[test]
 fn migrated_code_passes_tsc() {
-    let migrated = Files::read(&root()).migrated();
-    for version in tsc::VERSIONS {
-        assert_eq!(tsc::errors(version, &migrated), [""; 0], "TypeScript {version}");
+    for migrated in in_each_dialect().iter().map(Files::migrated) {
+        for version in tsc::VERSIONS {
+            assert_eq!(tsc::errors(version, &migrated), [""; 0], "TypeScript {version}");
+        }
     }
 }
 
 #[test]
 fn a_project_passes_tsc_halfway_through_its_migration() {
-    let files = Files::read(&root());
-    for halves in [["hen.gd", "implicit_this.gd"], ["creature.gd", "egg.gd"]] {
+    let pairs = [["hen.gd", "implicit_this.gd"], ["creature.gd", "egg.gd"]];
+    for (files, halves) in
+        in_each_dialect().iter().flat_map(|files| pairs.map(|pair| (files, pair)))
+    {
         let outputs = files
             .project()
             .migrate_where(|script| halves.iter().any(|half| script.ends_with(half)));
@@ -71,7 +79,10 @@ fn each_case_prints_the_same_in_godot() {
             assert_eq!(printed, recorded.trim(), "{script}");
         }
     }
-    for style in [Style::Idiomatic, Style::Explicit] {
+    let [classic, modern] = in_each_dialect();
+    for (files, style) in
+        [(&classic, Style::Idiomatic), (&classic, Style::Explicit), (&modern, Style::Idiomatic)]
+    {
         for (script, printed) in godot::test_output(&files.migrated().built(style)) {
             assert_eq!(printed, expected[&script], "{script} ({style:?})");
         }

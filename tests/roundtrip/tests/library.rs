@@ -86,3 +86,42 @@ fn an_optional_key_may_have_the_name_of_a_dictionarys_method() {
     let messages: Vec<_> = said.iter().map(|one| one.message.as_str()).collect();
     assert_eq!(messages, ["this class has no `size`", "this object has no key `size`"]);
 }
+
+#[test]
+fn an_operators_method_takes_only_what_godots_operator_does() {
+    let source = "export class _Case extends Node2D {
+        f(names: string[], prices: Dictionary<Vector2i, int>) {
+            const spot: Vector2 = this.transform.mul(this.position).add(Vector2.ONE.mul(2)).neg();
+            spot.add(Vector3.ONE);
+            spot.add(1);
+            const area: float = spot.mul(2);
+            Color.RED.lt(Color.BLUE);
+            names.plus(1);
+            prices.set_at(Vector2i.UP, 'dear');
+            this.get_at(spot);
+        }
+    }";
+    let errors = tsc_errors(&modern(&[("ts/case.ts", source)]));
+    let lines: Vec<_> = errors.iter().filter_map(|error| error.split(['(', ',']).nth(1)).collect();
+    assert_eq!(lines, ["4", "5", "6", "7", "8", "9", "10"], "{errors:?}");
+}
+
+#[test]
+fn an_operators_method_runs_wherever_it_is_written() {
+    let source = r#"const STEP = Vector2(1, 2).mul(2);
+    const TITLE = "%s of %d".sprintf("one", 2);
+    export class _Case extends RefCounted {
+        spots: Dictionary<Vector2, int> = {};
+        add(amount: int): int { return amount + 1; }
+        find(): Vector2 | null { return null; }
+        test() {
+            [STEP, STEP.neg()].forEach((spot, index) => this.spots.set_at(spot, this.add(index)));
+            print(TITLE, " ", this.spots.get_at(STEP.neg()), " ", this.find()?.add(STEP) ?? STEP.div(2));
+            print((7.5).idiv(2), " ", new Set([1]).add(2).size, " ", "b".in("abc"));
+        }
+    }"#;
+    let files = modern(&[("ts/case.ts", source)]);
+    assert_eq!(tsc_errors(&files), [""; 0]);
+    let printed = godot::test_output(&files.built(Style::Idiomatic));
+    assert_eq!(printed["case.gd"], "one of 2 2 (1.0, 2.0)\n3 2 true");
+}

@@ -14,16 +14,20 @@ fn scripts() -> Files {
 #[test]
 fn each_spelling_prints_what_it_did() {
     let before = godot::test_output(&scripts());
-    assert_eq!(godot::test_output(&scripts().migrated().built(Style::Idiomatic)), before);
+    for files in [scripts(), scripts().in_modern()] {
+        assert_eq!(godot::test_output(&files.migrated().built(Style::Idiomatic)), before);
+    }
     let printed: Vec<_> = before.iter().map(|(path, text)| (&**path, &**text)).collect();
     insta::assert_snapshot!(stacked(&printed));
 }
 
 #[test]
 fn the_marks_pass_tsc_and_a_second_trip() {
-    assert_eq!(tsc::errors("7", &scripts().migrated()), [""; 0]);
-    for trip in scripts().project().round_trip() {
-        assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+    for files in [scripts(), scripts().in_modern()] {
+        assert_eq!(tsc::errors("7", &files.migrated()), [""; 0]);
+        for trip in files.project().round_trip() {
+            assert!(trip.holds(), "{}\n{}{}", trip.path, describe(&trip.diagnostics), trip.diff());
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use gdts_rewrite::build;
 use gdts_sema::{Facts, Ty};
 
 use crate::rules::inferred_types::{self, Assignments};
-use crate::rules::types;
+use crate::rules::{habits, types};
 use crate::{Context, walk};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +93,7 @@ fn hides_void(function: &Function) -> bool {
 }
 
 /// The habits that leave the fewest exceptions.
-pub fn habits(module: &mut Module) -> Habits {
+pub fn habits(context: &Context, module: &mut Module) -> Habits {
     let (mut variables, mut constants, mut returns) = (0_i32, 0_i32, 0_i32);
     let vote = |is_for| if is_for { 1 } else { -1 };
     each_variable(module, |variable, kind| match (&variable.declared, &variable.value, kind) {
@@ -115,10 +115,15 @@ pub fn habits(module: &mut Module) -> Habits {
     // A tie goes with the rest, so that the directive needs no list.
     let is_typed =
         variables.max(constants).max(returns) > 0 && variables.min(constants).min(returns) >= 0;
+    let is_modern = context.program.settings.is_modern;
     Habits {
         variables: is_typed || variables > 0,
         constants: is_typed || constants > 0,
         returns: is_typed || returns > 0,
+        are_open: is_modern,
+        names: is_modern && habits::names::is_habit(module),
+        lua: is_modern && habits::tables::is_habit(context, module),
+        ..Habits::default()
     }
 }
 

@@ -28,6 +28,29 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
     has_changed
 }
 
+/// Writes `{ [Kind.ORE]: 1 }` for `gd.dict`, where an annotation gives the literal its type.
+pub fn compute_keys(context: &Context, module: &mut Module) {
+    let facts = context.facts;
+    let is_simple = |Entry { key, .. }: &Entry| {
+        let is_named =
+            key.as_path().is_some() && (facts.ty(key).is_integer() || facts.ty(key).is_text());
+        (is_named || key.as_integer().is_some() || key.as_string().is_some())
+            && !key.needs_long_form
+            && !key.trivia.has_comments()
+    };
+    walk::variables(module, |variable| {
+        if let (Some(declared), Some(value)) = (&variable.declared, &mut variable.value)
+            && context.program.settings.is_modern
+            && matches!(facts.get(declared.id).ty, Ty::Dictionary(_))
+            && let ExpressionKind::Dictionary { entries, lua_style: false } = &value.kind
+            && entries.items.iter().all(is_simple)
+            && entries.items.iter().any(|entry| entry.key.as_string().is_none())
+        {
+            build::pass_to(intrinsic::MERGE, value);
+        }
+    });
+}
+
 /// `const count: int = kills[name]` fails in Godot where there is no such key. The variable loses its
 /// annotation if the code goes on to test it, and so expects that. Returns whether any did.
 pub fn rewrite(context: &Context, block: &mut Block) -> bool {
@@ -139,7 +162,16 @@ pub fn lower(context: &mut Context, module: &mut Module) {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::lowered;
+    use crate::testing::{lowered, raised_in_modern};
+
+    #[test]
+    fn constant_keys_are_computed_ones() {
+        let source = "var names: Dictionary = { KEY_A: 'a', 2: 'b', 'c': 'c' }\nvar cells: Dictionary = { Vector2i.UP: 1 }";
+        insta::assert_snapshot!(raised_in_modern(source), @r#"
+        names: Dictionary = { [Key.KEY_A]: "a", 2: "b", c: "c" };
+        cells: Dictionary = gd.dict([[Vector2i.UP, 1]]);
+        "#);
+    }
 
     #[test]
     fn a_key_that_may_be_missing_is_read_with_get() {

@@ -102,6 +102,8 @@ pub fn shorten(program: &Program, file: FileId, module: &mut Module) {
 /// Puts a numbered GDScript tree in the form in which two are compared: those that differ only in
 /// what a round trip may respell come out equal.
 pub fn simplify(program: &Program, file: FileId, module: &mut Module) {
+    super::plain_strings::simplify(program, file, module);
+    super::habits::redundant::simplify(program, file, module);
     let facts = program.analyze(file, module, Language::GdScript);
     let context = Context::new(program, file, &facts);
     // Lowering mends a function that Godot refuses for lack of its last `return`.

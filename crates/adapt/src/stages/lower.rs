@@ -53,6 +53,9 @@ struct Restructured<'p, 'a>(Draft<'p, 'a>);
 
 impl<'p, 'a> Desugared<'p, 'a> {
     fn new(mut analyzed: Analyzed<'p, 'a>) -> Self {
+        analyzed.rewrite_members(analyzed.members(), |context, member| {
+            operators::methods::rewrite(context, member) | habits::rewrite(context, member)
+        });
         let assigned = analyzed.inspect(modern::arguments::assigned_in_expressions);
         analyzed.rewrite_members(analyzed.members(), |context, member| {
             // Some rules leave a member alone if a line breaks before it.
@@ -84,6 +87,7 @@ impl<'p, 'a> Desugared<'p, 'a> {
             fatal_warnings::inspect(context, module);
             evaluation_order::inspect(context, module);
             library::inspect(context, module);
+            operators::methods::inspect(context, module);
         });
         Inspected(analyzed)
     }
@@ -130,6 +134,8 @@ impl<'p, 'a> Rewritten<'p, 'a> {
         let mut draft = self.0.freeze_with_godot_view();
         let shared = draft.run(|context, module| captures::shared(context, module));
         draft.run(|context, module| {
+            habits::names::lower(module);
+            habits::tables::lower(context, module);
             walk::expressions(module, |expression| {
                 modern::operations::lower(context, expression);
                 modern::spread::lower(context, expression);
@@ -161,7 +167,7 @@ impl<'p, 'a> Translated<'p, 'a> {
             declarations::lower(context, module);
             types::lower_targets(context, module);
             // Only now is it known which exported fields are left without a type.
-            annotations::lower(module);
+            annotations::lower(context, module);
             // A static variable must keep its place among the others.
             modern::constants::lower(context, module);
             member_order::lower(context, module, configuration.style);

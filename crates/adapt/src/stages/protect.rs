@@ -21,6 +21,10 @@ pub fn protect(program: &Program, file: FileId, found: Option<&Types>) -> Module
     let none = Types::default();
     let types = found.unwrap_or(&none);
     let mut analyzed = Analyzed::new(program, file, Cow::Owned(program.facts(file)));
+    // `pull` protects text that the user wrote, whose casts must not be taken for escapes.
+    analyzed.rewrite_members(analyzed.members(), |context, member| {
+        habits::write_out_casts(context, member)
+    });
     // Each cast tells the type of one more link in a chain of members.
     (0..LONGEST_CAST_CHAIN).fold(analyzed.members(), |unsettled, _| {
         analyzed.rewrite_members(unsettled, |context, member| {
@@ -59,6 +63,7 @@ pub fn protect(program: &Program, file: FileId, found: Option<&Types>) -> Module
         fatal_warnings::inspect(context, module);
         evaluation_order::inspect(context, module);
         library::inspect(context, module);
+        operators::methods::inspect(context, module);
         excuses::write(module, std::mem::take(&mut context.notes.diagnostics));
         declarations::protect(context, module);
         captures::protect(context, module);
@@ -70,6 +75,10 @@ pub fn protect(program: &Program, file: FileId, found: Option<&Types>) -> Module
         operators::protect(context, module);
         conversions::protect(context, module);
         logic::protect(context, module);
+        // Only spellings change from here on, and lowering first takes them back.
+        habits::protect(context, module);
+        operators::methods::protect(context, module);
+        dictionaries::compute_keys(context, module);
     });
     if program.settings.is_modern {
         found_types::drop_unused(&mut draft.tree);

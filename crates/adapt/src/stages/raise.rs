@@ -69,14 +69,19 @@ fn raise_with(
     let mut draft = Draft::new(program, file, Cow::Borrowed(facts));
     draft.notes.diagnostics = program.cycles(file, facts);
     draft.run(|context, module| {
-        module.habits = habits.unwrap_or_else(|| declarations::habits(module));
+        module.habits = habits.unwrap_or_else(|| declarations::habits(context, module));
         comments::raise(module);
-        annotations::raise(module);
+        annotations::raise(context, module);
         references::raise(context, module, usage);
         // `references` would take the names of these new types for unknown ones.
         if program.settings.is_modern {
             modern::accessors::state_types(context, module);
         }
+        // These write types, which `references` would take for unknown names. What a habit makes plain
+        // comes back as it was, so it goes first.
+        self::habits::names::raise(module);
+        self::habits::tables::raise(context, module);
+        plain_strings::raise(context, module);
         // A local must not hide the names that `references` has written.
         locals::raise(context, module);
         let assignments = inferred_types::Assignments::of(context, module);

@@ -228,7 +228,7 @@ impl Context<'_> {
             ExpressionKind::Dictionary { entries, lua_style } => {
                 !lua_style && entries.items.iter().all(|entry| entry.key.as_string().is_some())
             }
-            kind => matches!(kind, ExpressionKind::Array(_)),
+            kind => matches!(kind, ExpressionKind::Array(_)) || value.as_intrinsic().is_some(),
         });
         // Without an annotation, `as const` would give it a narrower type than it has in GDScript.
         match &variable.value {

@@ -111,6 +111,12 @@ impl Context<'_> {
                 index.is_enclosed |= index.level() == Level::Arrow;
                 Kind::Index { object: self.boxed(object), index }
             }
+            ExpressionKind::Call { .. }
+                if let Some(literal) = expression.argument_of(intrinsic::MERGE)
+                    && let ExpressionKind::Dictionary { entries, .. } = &literal.kind =>
+            {
+                self.computed_keys(entries)
+            }
             ExpressionKind::Call { callee, arguments } => match &callee.kind {
                 ExpressionKind::Member { object, name, line_break: None }
                     if name == "new"
@@ -241,6 +247,18 @@ impl Context<'_> {
             (_, true) => Kind::Object(parts).into(),
             _ => Code::path("gd.dict").call(vec![Kind::Array(parts).into()]),
         }
+    }
+
+    fn computed_keys(self, entries: &List<Entry>) -> Kind {
+        let parts = entries.items.iter().map(|Entry { key, value, trivia, .. }| {
+            let key = match (&key.kind, key.as_string()) {
+                (_, Some(name)) => property_name(name).into(),
+                (ExpressionKind::Number { digits, .. }, _) => digits.into(),
+                _ => document!["[", self.layout.code(&self.code(key), Place::Other), "]"],
+            };
+            Code::property(key, self.code(value)).with_trivia(trivia)
+        });
+        Kind::Object(list_like(entries, parts.collect()))
     }
 
     pub fn lambda(self, function: &Function) -> Code {

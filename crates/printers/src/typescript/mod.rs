@@ -109,14 +109,21 @@ fn pragma(habits: Habits) -> Option<Document> {
         (habits.variables, "variables"),
         (habits.constants, "constants"),
         (habits.returns, "returns"),
+        (habits.loops, "loops"),
+        (habits.casts, "casts"),
     ];
     let words: Vec<_> =
         words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect();
-    match words.len() {
+    let typed = match words.len() {
         0 => None,
-        _ if habits == Habits::ALL => Some("// @gd.typed".into()),
+        3 if !habits.loops && !habits.casts => Some("// @gd.typed".into()),
+        5 => Some("// @gd.typed: all".into()),
         _ => Some(format!("// @gd.typed: {}", words.join(", ")).into()),
-    }
+    };
+    let others = [(habits.names, "// @gd.names"), (habits.lua, "// @gd.lua")];
+    let others = others.into_iter().filter_map(|(is_set, line)| is_set.then(|| line.into()));
+    let lines: Vec<Document> = typed.into_iter().chain(others).collect();
+    (!lines.is_empty()).then(|| Document::join(lines, Document::hard_line()))
 }
 
 fn imports(imports: &[Import]) -> Document {

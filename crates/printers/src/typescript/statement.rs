@@ -71,6 +71,9 @@ impl Context<'_> {
             StatementKind::For { variable, iterable, body } => {
                 let iterable = match &variable.declared {
                     Some(declared) => self.typed_helper("gd.each", declared, iterable),
+                    None if variable.is_inferred => {
+                        super::code::Code::path("gd.untyped").call(vec![self.code(iterable)])
+                    }
                     None => self.code(iterable),
                 };
                 let iterable = self.layout.code(&iterable, Place::Other);

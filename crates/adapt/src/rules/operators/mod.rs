@@ -1,7 +1,8 @@
 //! Operators. One that is written as an operator has TypeScript's meaning; `gd.ops`, `gd.in`,
-//! `gd.format` and `gd.is` have GDScript's. Operators on `any` have GDScript's too.
+//! `gd.format`, `gd.is` and the [`methods`] have GDScript's. Operators on `any` have GDScript's too.
 
 mod lower;
+pub mod methods;
 mod protect;
 
 use gdts_core_ir::BinaryOperator::*;

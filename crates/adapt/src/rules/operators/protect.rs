@@ -14,14 +14,25 @@ fn spelling(context: &Context, operator: BinaryOperator, operands: [&Expression;
     let [left, right] = types;
     let is_number = |ty: &Ty| ty.is_numeric() || ty.is_dynamic();
     let is_text = |ty: &Ty| ty.is_text() || ty.is_dynamic();
+    let is_modern = context.program.settings.is_modern;
     let is_native = match operator {
         Remainder if left.is_text() => return Spelling::Format,
         _ if operator.helper().is_none() && operator != In => true,
         _ if gap(context.facts, operator, operands).is_some() => false,
-        In => left.is_text() && matches!(right, Ty::Dictionary(_)),
+        In => {
+            matches!(right, Ty::Dictionary(_))
+                && (left.is_text() || is_modern && (left.is_integer() || *left == Ty::Variant))
+        }
         Equal | NotEqual => {
             let is_by_value = |ty: &&Ty| {
-                ty.is_composite() || ty.is_container() || ty.without_null().parts().len() > 1
+                // A vector is copied as a number is, so `===` can mean nothing else.
+                let is_copied = is_modern
+                    && matches!(ty, Ty::Value(_))
+                    && !ty.is_packed()
+                    && (left == right || types.contains(&&Ty::Variant));
+                ty.is_composite() && !is_copied
+                    || ty.is_container()
+                    || ty.without_null().parts().len() > 1
             };
             let is_null =
                 operands.iter().any(|operand| matches!(operand.kind, ExpressionKind::Null));

@@ -53,6 +53,20 @@ impl<'p> Escapes<'_, 'p, '_> {
     }
 
     fn coerce(&mut self, expression: &mut Expression, target: &Ty) {
+        let (program, ty) = (self.context.program, self.ty(expression));
+        // To the modern typings a packed array is an array, so `as` can say that Godot converts it.
+        let is_assertable = match (ty, target) {
+            (Ty::Array(held), _) if target.is_packed() => {
+                !matches!(&expression.kind, ExpressionKind::Array(items) if items.items.is_empty())
+                    && program.fits(held, &program.element(target))
+            }
+            _ => ty.is_packed() && matches!(target, Ty::Array(_)),
+        };
+        if let Some(name) =
+            target.built_in_name().filter(|_| is_assertable && program.settings.is_modern)
+        {
+            return self.assert(expression, Type::named(name, expression.span).kind);
+        }
         let target = spelling::spell(self.context, target)
             .or_else(|| spelling::spell(self.context, &Ty::array(Ty::Variant)));
         self.assert(
