@@ -6,7 +6,7 @@ extends Area2D
 
 
 func _physics_process(delta: float) -> void:
-	var direction := Input.get_vector(&"ui_left", &"ui_right", &"ui_up", &"ui_down")
+	var direction := Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down")
 	position += direction * speed * delta
 	position = position.clamp(Vector2.ZERO, get_viewport_rect().size)
 	if not direction.is_zero_approx():

@@ -162,8 +162,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         match (&callee.kind, self.facts) {
             (ExpressionKind::Member { object, name, .. }, _) => {
                 self.expression(object);
+                let computes =
+                    self.facts.is_none() && is_used && Operation::is_computing_method(name);
                 if !self.follow(object, name, true, false)
-                    && !(self.facts.is_none() && is_used && Operation::is_computing_method(name))
+                    && !computes
                     && let Some(path) = self.path(object)
                 {
                     let is_container = self.facts.is_none_or(|(facts, _)| {

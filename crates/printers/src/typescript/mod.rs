@@ -121,7 +121,7 @@ fn pragma(habits: Habits) -> Option<Document> {
         _ => Some(format!("// @gd.typed: {}", words.join(", ")).into()),
     };
     let others = [(habits.names, "// @gd.names"), (habits.lua, "// @gd.lua")];
-    let others = others.into_iter().filter_map(|(is_set, line)| is_set.then(|| line.into()));
+    let others = others.into_iter().filter(|(is_set, _)| *is_set).map(|(_, line)| line.into());
     let lines: Vec<Document> = typed.into_iter().chain(others).collect();
     (!lines.is_empty()).then(|| Document::join(lines, Document::hard_line()))
 }
