@@ -7,6 +7,9 @@ use crate::cells::Cell;
 use crate::choice::{self, Chooser};
 use crate::uses::Use;
 
+/// A name that more unrelated classes have points to none of them.
+const MOST_NAMESAKES: usize = 100;
+
 pub fn assume(chooser: Chooser, cell: &Cell) -> Option<Ty> {
     let (program, value, uses) =
         (chooser.program, chooser.solution.value(cell), chooser.solution.uses(cell));
@@ -96,7 +99,9 @@ fn by_members(program: &Program, uses: &[Use], base: Option<&Ty>) -> Option<Ty> 
     names.sort_unstable();
     names.dedup();
     let declarers = |name: &&str| {
-        let scripts = program.classes_declaring(name).iter().copied().map(Ty::Script);
+        let scripts =
+            Some(program.classes_introducing(name)).filter(|all| all.len() <= MOST_NAMESAKES);
+        let scripts = scripts.into_iter().flatten().copied().map(Ty::Script);
         let engine = program.api.classes_declaring(name).filter(|class| class.name != "StringName");
         scripts.chain(engine.map(|class| program.instance(class))).collect::<Vec<_>>()
     };

@@ -3,11 +3,13 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use gdts_core_ir::*;
+use gdts_godot_api::ApiType;
 use gdts_sema::{ClassId, Facts, FileId, Language, MemberId, Program, Role, Symbol, Ty};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::family::Family;
 use crate::nodes::Nodes;
-use crate::value::Site;
+use crate::value::{Atom, Site, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
@@ -56,8 +58,10 @@ pub struct World<'p, 'a> {
     pub nodes: Nodes,
     /// The types are for Godot, so they must be certain.
     pub is_proving: bool,
+    /// The engine's `Node`.
+    node: Ty,
     roots: FxHashMap<MemberId, MemberId>,
-    families: FxHashMap<MemberId, Vec<MemberId>>,
+    families: FxHashMap<MemberId, Family>,
     /// A getter's result and a setter's parameter have the type of their field.
     accessors: FxHashMap<Cell, MemberId>,
     /// The methods that only ever return one parameter, and its position.
@@ -76,6 +80,7 @@ impl<'p, 'a> World<'p, 'a> {
             units,
             nodes,
             is_proving,
+            node: program.engine_type(ApiType::Named("Node")),
             roots,
             families,
             accessors,
@@ -116,13 +121,11 @@ impl<'p, 'a> World<'p, 'a> {
 
     fn add(&mut self, id: MemberId) {
         let (program, info) = (self.program, self.program.member(id));
-        if info.function().is_some() {
-            let namesakes = program
-                .lineage(info.class)
-                .filter_map(|class| program.own_member(class, &info.name));
-            let root = namesakes.last().filter(|_| info.name != "_init").unwrap_or(id);
+        if let Some(function) = info.function() {
+            let topmost = program.topmost_member(info.class, &info.name);
+            let root = topmost.filter(|_| info.name != "_init").unwrap_or(id);
             self.roots.insert(id, root);
-            self.families.entry(root).or_default().push(id);
+            self.families.entry(root).or_default().add(id, function);
         }
         let file = program.class(info.class).file;
         let has_code = matches!(
@@ -140,7 +143,46 @@ impl<'p, 'a> World<'p, 'a> {
 
     /// A method with all that override it or that it overrides.
     pub fn family(&self, method: MemberId) -> &[MemberId] {
-        self.roots.get(&method).and_then(|root| self.families.get(root)).map_or(&[], Vec::as_slice)
+        self.signature(method).map_or(&[], |family| &family.methods)
+    }
+
+    /// What those have stated between them.
+    pub fn signature(&self, method: MemberId) -> Option<&Family> {
+        self.families.get(self.roots.get(&method)?)
+    }
+
+    /// The methods whose family has one outside the sorted `files`.
+    pub fn methods_reaching_beyond(&self, files: &[FileId]) -> FxHashSet<MemberId> {
+        let is_outside = |method: &MemberId| files.binary_search(&self.file_of(*method)).is_err();
+        let families =
+            self.families.values().filter(|family| family.methods.iter().any(is_outside));
+        families.flat_map(|family| family.methods.iter().copied()).collect()
+    }
+
+    /// Whether the values in a place of this type can tell more than the type does.
+    pub fn may_hold_more(&self, stated: &Ty) -> bool {
+        !self.is_proving
+            && match stated.without_null() {
+                // A node has its place in a scene.
+                Ty::Script(class) => {
+                    self.program.has_subclasses(class)
+                        || self.program.inherits(&Ty::Script(class), &self.node)
+                }
+                Ty::Engine(_) => true,
+                _ => stated.is_container() && !stated.has_element_type(),
+            }
+    }
+
+    /// What a place of this type holds, where they cannot.
+    pub fn all_of(&self, stated: &Ty) -> Value {
+        match stated.without_null() {
+            class @ Ty::Script(_) if !self.is_proving => {
+                let mut value = Value::atom(Atom::Plain(class.clone()));
+                value.add(Atom::Bound(class));
+                value
+            }
+            _ => Value::of(stated),
+        }
     }
 
     pub fn parameter(&self, routine: Routine, position: usize) -> Cell {

@@ -12,6 +12,8 @@ use crate::value::{Atom, Value};
 const MOST_KINDS: usize = 2;
 const MOST_CLASSES: usize = 3;
 const DEEPEST: usize = 3;
+/// So many subclasses with a member are sure to be of too many kinds.
+const MOST_CANDIDATES: usize = 50;
 
 #[derive(Clone, Copy)]
 pub struct Chooser<'p, 'a> {
@@ -89,8 +91,9 @@ pub fn downcast(
     if having.is_empty() {
         having = classes
             .iter()
-            .flat_map(|class| program.subclasses_with(&class.erased(), name))
+            .flat_map(|class| program.each_subclass_with(class.erased(), name))
             .filter(has)
+            .take(MOST_CANDIDATES)
             .collect();
         // Where scripts have the name too, the engine's rarer classes are seldom meant, and not ruled out.
         having = Some(having).filter(|having| topmost(program, having).len() <= MOST_KINDS)?;

@@ -14,24 +14,16 @@ pub enum Declaration<'a> {
     Local(&'a Variable),
 }
 
-/// A family of overrides has one signature, so a place in it is open only if it is so in each.
 pub fn each_open(world: &World, unit: Unit, mut visit: impl FnMut(Declaration, Cell)) {
-    let family = || {
-        world.family(unit.id).iter().filter_map(|method| world.program.member(*method).function())
-    };
+    let family = world.signature(unit.id);
     let routine = world.routine(unit.id);
     for (position, Parameter { variable, is_rest, .. }) in
         cells::parameters(unit.node).iter().enumerate()
     {
-        let is_open = |own: &Parameter| !is_stated(&own.variable) && !own.is_rest;
-        let is_open_in = |method: &Function| {
-            method
-                .parameters
-                .items
-                .get(position)
-                .map_or(!method.parameters.items.iter().any(|last| last.is_rest), is_open)
-        };
-        if !is_stated(variable) && !is_rest && family().all(is_open_in) {
+        if !is_stated(variable)
+            && !is_rest
+            && family.is_none_or(|family| family.is_open_at(position))
+        {
             visit(Declaration::Parameter(variable), world.parameter(routine, position));
         }
     }
@@ -39,7 +31,7 @@ pub fn each_open(world: &World, unit: Unit, mut visit: impl FnMut(Declaration, C
         MemberKind::Field(field) if !is_stated(&field.variable) => {
             visit(Declaration::Field(&field.variable), Cell::Field(unit.id))
         }
-        MemberKind::Function(function) if family().all(|method| method.returns.is_none()) => {
+        MemberKind::Function(function) if family.is_none_or(|family| !family.states_result) => {
             visit(Declaration::Result(function), world.result(routine))
         }
         _ => {}

@@ -9,6 +9,7 @@ mod choice;
 mod coverage;
 mod declarations;
 mod evaluation;
+mod family;
 mod mentions;
 mod nodes;
 mod proof;

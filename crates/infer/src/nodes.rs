@@ -1,14 +1,13 @@
 //! Every node of every scene, with the scenes that it instances written out, and what a lookup finds from one.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use gdts_core_ir::Name;
 use gdts_project::scene::Scene;
-use gdts_sema::{ClassId, MemberId, Program, Symbol, Ty};
-use rustc_hash::FxHashMap;
+use gdts_sema::{ClassId, DEEPEST_INSTANCE, Instances, MemberId, Program, Symbol, Ty, Unfolding};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// How deep scenes may be instanced within each other, which also ends a cycle.
-const DEEPEST: usize = 12;
 /// Of one scene. Past it, no more instances are written out.
 const MOST_NODES: usize = 5_000;
 /// A level holds thousands of copies of a scene, and a few of each kind say all that they can.
@@ -34,6 +33,12 @@ pub struct Nodes {
     by_group: FxHashMap<Name, Vec<u32>>,
     /// A node is listed under its script and under each that this extends.
     by_script: FxHashMap<ClassId, Vec<u32>>,
+    /// The first of each name, by its parent.
+    children: FxHashMap<(u32, Name), u32>,
+    /// Where each node comes when the trees are searched in depth, and where those below it end.
+    ranges: Vec<Range<u32>>,
+    /// All the nodes of each name, in that order.
+    namesakes: FxHashMap<Name, Vec<u32>>,
     /// By the owner and the name.
     unique: FxHashMap<(u32, Name), u32>,
     connections: FxHashMap<MemberId, Vec<Connection>>,
@@ -44,20 +49,24 @@ pub type Connection = Option<(Ty, Name)>;
 
 impl Nodes {
     pub fn of(program: &Program) -> Self {
-        let mut nodes = Self::default();
+        let (mut nodes, instances) = (Self::default(), Instances::of(program));
+        let mut bound = FxHashSet::default();
         for (path, scene) in &program.settings.scenes {
-            let root = nodes.add(None, None);
-            nodes.fill(program, path, root, root as usize + MOST_NODES, 0);
-            scene.iter().for_each(|scene| nodes.connect(program, scene, root));
+            let Some(scene) = scene else { continue };
+            let root = nodes.add(None, None, "");
+            let extent = (&instances.unfolding(path), root as usize + MOST_NODES);
+            nodes.fill(program, path, root, Some(extent), 0);
+            nodes.connect(program, scene, root, &mut bound);
         }
+        nodes.number();
         for (id, node) in (0..).zip(&nodes.all) {
             nodes.by_name.entry(node.name.clone()).or_default().push(id);
             node.groups
                 .iter()
                 .for_each(|group| nodes.by_group.entry(group.clone()).or_default().push(id));
-            for class in node.script.into_iter().flat_map(|script| program.lineage(script)) {
-                nodes.by_script.entry(class).or_default().push(id);
-            }
+            node.script
+                .iter()
+                .for_each(|script| nodes.by_script.entry(*script).or_default().push(id));
             nodes.unique.extend(
                 node.owner.filter(|_| node.is_unique).map(|owner| ((owner, node.name.clone()), id)),
             );
@@ -86,28 +95,63 @@ impl Nodes {
                 *count <= MOST_COPIES
             });
         }
+        let mut by_script = FxHashMap::<_, Vec<u32>>::default();
+        for (script, listed) in &nodes.by_script {
+            program
+                .lineage(*script)
+                .for_each(|class| by_script.entry(class).or_default().extend(listed));
+        }
+        by_script.values_mut().for_each(|listed| listed.sort_unstable());
+        nodes.by_script = by_script;
         nodes
     }
 
-    fn add(&mut self, parent: Option<u32>, owner: Option<u32>) -> u32 {
+    fn add(&mut self, parent: Option<u32>, owner: Option<u32>, name: &str) -> u32 {
         let id = self.all.len() as u32;
         self.all.push(Node { parent, owner, ..Node::default() });
-        parent.into_iter().for_each(|parent| self.all[parent as usize].children.push(id));
+        if let Some(parent) = parent {
+            self.all[parent as usize].children.push(id);
+            self.children.entry((parent, name.into())).or_insert(id);
+        }
         id
     }
 
-    /// Makes `root` an instance of the scene at `path`.
-    fn fill(&mut self, program: &Program, path: &str, root: u32, limit: usize, depth: usize) {
-        let Some(Some(scene)) = program.settings.scenes.get(path).filter(|_| depth < DEEPEST)
+    fn number(&mut self) {
+        self.ranges = vec![0..0; self.all.len()];
+        let roots = (0..).zip(&self.all).filter(|(_, node)| node.parent.is_none());
+        let (mut waiting, mut order): (Vec<u32>, _) =
+            (roots.map(|(id, _)| id).collect(), Vec::new());
+        while let Some(id) = waiting.pop() {
+            order.push(id);
+            let node = &self.all[id as usize];
+            self.namesakes.entry(node.name.clone()).or_default().push(id);
+            waiting.extend(node.children.iter().rev());
+        }
+        for (number, id) in (0..order.len() as u32).zip(order).rev() {
+            let last = self.children(id).last().map(|last| self.ranges[*last as usize].end);
+            self.ranges[id as usize] = number..last.unwrap_or(number + 1);
+        }
+    }
+
+    /// Makes `root` an instance of the scene at `path`. `extent` tells which instances are written out, and
+    /// up to which id.
+    fn fill(
+        &mut self,
+        program: &Program,
+        path: &str,
+        root: u32,
+        extent: Option<(&Unfolding, usize)>,
+        depth: usize,
+    ) {
+        let Some(Some(scene)) =
+            program.settings.scenes.get(path).filter(|_| depth < DEEPEST_INSTANCE)
         else {
             return;
         };
+        let extent = extent
+            .filter(|(unfolding, limit)| self.all.len() <= *limit && unfolding.has(path, depth));
         let mut declared = BTreeMap::from([("", root)]);
-        for node in scene.nodes.iter().take(if self.all.len() > limit && depth > 0 {
-            1
-        } else {
-            usize::MAX
-        }) {
+        for node in scene.nodes.iter().take(if extent.is_some() { usize::MAX } else { 1 }) {
             let find = |path: &str| declared.get(path).copied().or_else(|| self.at(root, path));
             let id = match node.path.rsplit_once('/').unwrap_or(("", &node.path)) {
                 (_, "") => root,
@@ -115,14 +159,14 @@ impl Nodes {
                     let Some(parent) = find(above) else { continue };
                     let is_new = node.class.is_some() || node.instance.is_some();
                     let known = if is_new { None } else { self.child(parent, &node.name) };
-                    known.unwrap_or_else(|| self.add(Some(parent), Some(root)))
+                    known.unwrap_or_else(|| self.add(Some(parent), Some(root), &node.name))
                 }
             };
             declared.insert(&node.path, id);
             if let Some(source) =
                 node.instance.as_ref().and_then(|instance| program.settings.locate(path, instance))
             {
-                self.fill(program, &source, id, limit, depth + 1);
+                self.fill(program, &source, id, extent, depth + 1);
             }
             let own = &mut self.all[id as usize];
             own.name = node.name.as_str().into();
@@ -140,7 +184,14 @@ impl Nodes {
         }
     }
 
-    fn connect(&mut self, program: &Program, scene: &Scene, root: u32) {
+    /// `bound` has the names of the handlers that some scene binds or drops arguments for.
+    fn connect<'s>(
+        &mut self,
+        program: &Program,
+        scene: &'s Scene,
+        root: u32,
+        bound: &mut FxHashSet<&'s str>,
+    ) {
         let mut plain = FxHashMap::<&str, usize>::default();
         for connection in &scene.connections {
             *plain.entry(&connection.method).or_default() += 1;
@@ -157,6 +208,7 @@ impl Nodes {
             let count = plain.entry(name).or_default();
             match count.checked_sub(1) {
                 Some(left) => *count = left,
+                None if !bound.insert(name) => {}
                 None => program
                     .classes_declaring(name)
                     .iter()
@@ -215,7 +267,7 @@ impl Nodes {
     }
 
     pub fn child(&self, id: u32, name: &str) -> Option<u32> {
-        self.children(id).iter().copied().find(|child| self.get(*child).name == name)
+        self.children.get(&(id, name.into())).copied()
     }
 
     /// What `get_node` finds.
@@ -232,14 +284,10 @@ impl Nodes {
 
     /// What `find_child` finds.
     pub fn below(&self, id: u32, name: &str) -> Option<u32> {
-        let mut waiting: Vec<_> = self.children(id).iter().rev().collect();
-        while let Some(&next) = waiting.pop() {
-            if self.get(next).name == name {
-                return Some(next);
-            }
-            waiting.extend(self.children(next).iter().rev());
-        }
-        None
+        let (namesakes, range) = (self.namesakes.get(name)?, &self.ranges[id as usize]);
+        let number = |node: &u32| self.ranges[*node as usize].start;
+        let first = namesakes.get(namesakes.partition_point(|node| number(node) <= range.start))?;
+        range.contains(&number(first)).then_some(*first)
     }
 
     /// What `find_parent` finds.

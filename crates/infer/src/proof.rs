@@ -166,17 +166,14 @@ impl<'p, 'a> Prover<'p, 'a> {
             taken_results(file.module, &mut taken);
         }
 
+        let shared = world.methods_reaching_beyond(scripts);
         let is_exposed = |unit: &&Unit| {
             let info = program.member(unit.id);
             let is_public = world.is_in_addon(unit.id);
-            let is_shared = world
-                .family(unit.id)
-                .iter()
-                .any(|method| scripts.binary_search(&world.file_of(*method)).is_err());
             info.role != Role::Constant
                 && (reflects
                     || is_public
-                    || is_shared
+                    || shared.contains(&unit.id)
                     || named.contains(&info.name)
                     || !is_set_before_use(world, **unit))
         };

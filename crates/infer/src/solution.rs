@@ -15,6 +15,10 @@ use crate::value::Value;
 /// Fewer members than this are not worth another thread.
 const BATCH: usize = 16;
 
+/// A member that passes one value through a long row of calls, or reads each link of a chain, would wait once for each.
+/// Its last evaluation takes nothing for known.
+const MOST_EVALUATIONS: u8 = 40;
+
 #[derive(Default)]
 pub struct Solution {
     values: FxHashMap<Cell, Value>,
@@ -30,13 +34,20 @@ pub struct Solution {
 impl Solution {
     pub fn of(world: &World, seeds: Vec<(Cell, Value)>, assumed: FxHashMap<Cell, Ty>) -> Self {
         let findings = world.units.iter().map(|_| Findings::default()).collect();
-        let mut solution = Self { assumed, findings, ..Self::default() };
+        // Only a proof asks, so elsewhere no member need wait for a cell to become unproven.
+        let blank = if world.is_proving { Value::default() } else { Value::default().unproven() };
+        let mut solution = Self { assumed, findings, blank, ..Self::default() };
         solution.write(seeds.into_iter().map(|(cell, value)| (None, cell, value)).collect());
         let (mut waiting, mut unseen): (Vec<_>, _) = ((0..world.units.len()).collect(), Vec::new());
         let (mut fed, mut postponed) = (FxHashSet::default(), Vec::new());
+        let mut evaluations = vec![0; world.units.len()];
         while !waiting.is_empty() {
-            let evaluate =
-                |unit: &usize| evaluation::evaluate(world, &solution, world.units[*unit]);
+            waiting.retain(|unit| evaluations[*unit] < MOST_EVALUATIONS);
+            waiting.iter().for_each(|unit| evaluations[*unit] += 1);
+            let evaluate = |unit: &usize| {
+                let is_last = evaluations[*unit] == MOST_EVALUATIONS;
+                evaluation::evaluate(world, &solution, world.units[*unit], is_last)
+            };
             let outcomes: Vec<_> = waiting.par_iter().with_min_len(BATCH).map(evaluate).collect();
 
             let mut writes = Vec::new();
@@ -83,7 +94,8 @@ impl Solution {
     fn write(&mut self, writes: Vec<(Option<usize>, Cell, Value)>) -> Vec<usize> {
         let mut writers = FxHashMap::default();
         for (writer, cell, value) in writes {
-            let has_grown = self.values.entry(cell.clone()).or_default().grow(&value);
+            let has_grown =
+                self.values.entry(cell.clone()).or_insert_with(|| self.blank.clone()).grow(&value);
             let (only, is_new) = writers.entry(cell).or_insert((writer, false));
             (*only, *is_new) = (writer.filter(|_| *only == writer), *is_new || has_grown);
         }

@@ -50,6 +50,7 @@ pub fn types(
         world: &world,
         chooser: Chooser { program, solution: &solution },
         pinned: &pinned,
+        shared: world.methods_reaching_beyond(moving),
         moving,
     };
     let units = world
@@ -125,6 +126,8 @@ struct Writer<'p, 'a> {
     world: &'p World<'p, 'a>,
     chooser: Chooser<'p, 'a>,
     pinned: &'p FxHashSet<Name>,
+    /// The methods that share their signature with one that is not moving.
+    shared: FxHashSet<MemberId>,
     moving: &'p [FileId],
 }
 
@@ -137,7 +140,7 @@ impl Writer<'_, '_> {
     fn is_pinned(&self, member: MemberId) -> bool {
         let (program, info) = (self.world.program, self.world.program.member(member));
         self.pinned.contains(&info.name)
-            || !self.world.family(member).iter().all(|method| self.is_moving(*method))
+            || self.shared.contains(&member)
             || info.field().is_some()
                 && program.overrides(info.class, &info.name).iter().any(|own| {
                     program.file_of(program.member(*own).class).language == Language::TypeScript

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gdts_core_ir::NodeId;
 use gdts_sema::{FileId, MemberId, Program, Ty};
+use smallvec::SmallVec;
 
 use crate::cells::Routine;
 
@@ -61,9 +62,11 @@ impl Atom {
     }
 }
 
+pub type Types = SmallVec<[Ty; 2]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Value {
-    atoms: Vec<Atom>,
+    atoms: SmallVec<[Atom; 1]>,
     /// It may also be something that no atom stands for.
     pub is_open: bool,
     /// The atoms rest on scenes, on what containers hold or on a guess, which a running game need not keep to.
@@ -78,11 +81,19 @@ impl Value {
         Self { is_open: true, is_unproven: true, ..Self::default() }
     }
 
+    /// It covers every other.
+    pub fn mixed() -> Self {
+        Self { is_mixed: true, is_crowded: true, ..Self::open() }
+    }
+
     pub fn atom(atom: Atom) -> Self {
-        Self { atoms: vec![atom], ..Self::default() }
+        Self { atoms: SmallVec::from_buf([atom]), ..Self::default() }
     }
 
     pub fn of(ty: &Ty) -> Self {
+        if matches!(ty, Ty::Value(_)) {
+            return Self::atom(Atom::Plain(ty.clone()));
+        }
         let mut value = Self::default();
         for part in ty.parts() {
             match part {
@@ -129,8 +140,8 @@ impl Value {
         self.atoms.iter().filter(|atom| !atom.is_null() && !matches!(atom, Atom::Bound(_)))
     }
 
-    pub fn types(&self) -> Vec<Ty> {
-        let mut types = Vec::new();
+    pub fn types(&self) -> Types {
+        let mut types = Types::new();
         for ty in self.present().filter_map(Atom::ty) {
             if !types.contains(&ty) {
                 types.push(ty);
@@ -149,7 +160,7 @@ impl Value {
     }
 
     pub fn filtered(mut self, keeps: impl Fn(&Atom) -> bool) -> Self {
-        self.atoms.retain(keeps);
+        self.atoms.retain(|atom| keeps(atom));
         self
     }
 
@@ -183,7 +194,7 @@ impl Value {
     }
 
     fn mix(&mut self) {
-        *self = Self { is_mixed: true, is_crowded: true, ..Self::open() };
+        *self = Self::mixed();
     }
 
     /// Whether joining the other is sure to add nothing.
@@ -231,10 +242,14 @@ impl Value {
         }
         let mut held = Self { is_unproven: self.is_unproven && !is_bare, ..Self::default() };
         for atom in self.present() {
-            let is_kept = atom.ty().is_some_and(|ty| match is_bare {
-                true => ty.built_in_name() == stated.built_in_name(),
-                false => matches!(ty, Ty::Meta(_)) || program.inherits(&ty.erased(), stated),
-            });
+            let is_kept = match atom {
+                Atom::Array(_) => matches!(stated, Ty::Array(_)),
+                Atom::Dictionary(_) => matches!(stated, Ty::Dictionary(_)),
+                _ => atom.ty().is_some_and(|ty| match is_bare {
+                    true => ty.built_in_name() == stated.built_in_name(),
+                    false => matches!(ty, Ty::Meta(_)) || program.inherits(&ty.erased(), stated),
+                }),
+            };
             held.add(if is_kept { atom.clone() } else { Atom::Plain(stated.clone()) });
         }
         if self.is_open {

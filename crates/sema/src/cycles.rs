@@ -39,8 +39,8 @@ impl<'a> Program<'a> {
     }
 
     fn extends_itself(&self, class: ClassId) -> bool {
-        let base = self.lineage(class).last().and_then(|top| self.class(top).cyclic_base.get());
-        base.is_some_and(|base| self.lineage(*base).any(|above| above == class))
+        let base = self.class(self.top_class(class)).cyclic_base.get();
+        base.is_some_and(|base| self.extends(*base, class))
     }
 
     fn cyclic_constants(&self, file: FileId, facts: &Facts) -> Vec<MemberId> {
@@ -59,15 +59,8 @@ impl<'a> Program<'a> {
 
     /// One scene of each cycle of scenes that instance or inherit each other.
     pub fn cyclic_scenes(&self) -> Vec<&'a str> {
-        let settings = self.settings;
-        let instanced = |path: &str| {
-            let nodes = settings.scenes[path].iter().flat_map(|scene| &scene.nodes);
-            let sources = nodes.filter_map(|node| settings.locate(path, node.instance.as_ref()?));
-            sources
-                .filter_map(|source| Some(settings.scenes.get_key_value(&source)?.0.as_str()))
-                .collect()
-        };
-        closers(settings.scenes.keys().map(String::as_str).collect(), instanced)
+        let instanced = |path| self.instanced_by(path).collect();
+        closers(self.settings.scenes.keys().map(String::as_str).collect(), instanced)
             .into_iter()
             .collect()
     }

@@ -172,6 +172,7 @@ impl<'a> Program<'a> {
 
     /// The type of a field that is `abstract` or `declare`, and the class that has it.
     pub(crate) fn ambient_field(&self, class: ClassId, name: &str) -> Option<(ClassId, Ty)> {
+        self.ambient_names.get(name)?;
         let mut heirs =
             self.lineage(class).take_while(|owner| self.own_member(*owner, name).is_none());
         heirs.find_map(|owner| {

@@ -32,6 +32,7 @@ mod scenes;
 mod statements;
 mod ty;
 mod unchecked;
+mod unfolding;
 mod unions;
 
 pub use facts::{Fact, Facts, Place};
@@ -42,3 +43,4 @@ pub use library::{Builtin, Gives, Owner, Takes};
 pub use lookup::{Found, Symbol};
 pub use operator_methods::Operation;
 pub use ty::{Details, EnumId, Signature, Structure, Ty};
+pub use unfolding::{DEEPEST_INSTANCE, Instances, Unfolding};

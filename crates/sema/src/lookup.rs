@@ -163,9 +163,7 @@ impl Program<'_> {
                 return Some(Found { symbol: Symbol::Member(member), through: Some(through) });
             }
             waiting.extend(self.class(scope).outer.map(|outer| (outer, outer)));
-            if let Parent::Script(parent) = self.parent(scope) {
-                waiting.push((parent, through));
-            }
+            waiting.extend(self.next_scope(scope, name).map(|ancestor| (ancestor, through)));
         }
         let symbol = self.engine_member(self.engine_base(class)?, name, is_call)?;
         Some(Found { symbol, through: Some(class) })
@@ -248,12 +246,15 @@ impl Program<'_> {
         let Ty::Meta(base) = base else { return Parent::Unknown };
         match *base {
             Ty::Engine(engine) => Parent::Engine(engine),
-            Ty::Script(parent) if self.lineage(parent).all(|ancestor| ancestor != class) => {
-                Parent::Script(parent)
-            }
-            Ty::Script(parent) => {
+            // The class has no parent yet, so a lineage that has it ends there.
+            Ty::Script(parent) if self.top_class(parent) == class => {
                 self.class(class).cyclic_base.get_or_init(|| parent);
                 Parent::Unknown
+            }
+            Ty::Script(parent) => {
+                let top = self.top_class(parent);
+                self.class(class).far_ancestor.get_or_init(|| top);
+                Parent::Script(parent)
             }
             _ => Parent::Unknown,
         }

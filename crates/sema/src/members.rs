@@ -33,8 +33,7 @@ impl Program<'_> {
 
     /// A member that a class declares or inherits, from a script or from the engine.
     pub fn class_member(&self, class: ClassId, name: &str, is_call: bool) -> Option<Symbol> {
-        let declared = self.lineage(class).find_map(|owner| self.own_member(owner, name));
-        declared
+        self.nearest_member(class, name)
             .map(Symbol::Member)
             .or_else(|| self.engine_member(self.engine_base(class)?, name, is_call))
     }
@@ -63,8 +62,7 @@ impl Program<'_> {
         place.member.is_some_and(|own| {
             let names_it = self.member(field).has_accessor(&self.member(own).name);
             own == field && place.in_accessor
-                || names_it
-                    && self.lineage(place.class).any(|class| class == self.member(field).class)
+                || names_it && self.extends(place.class, self.member(field).class)
         })
     }
 
@@ -190,13 +188,12 @@ impl Program<'_> {
             Ty::Script(class) if self.engine_base(*class).is_none() => {
                 return Ty::function(instance.clone());
             }
-            Ty::Script(class) => {
-                let inits =
-                    self.lineage(*class).filter_map(|owner| self.own_member(owner, "_init"));
-                inits.into_iter().find(|init| self.is_constructor(*init)).map(|init| {
+            Ty::Script(class) => self
+                .namesakes(*class, "_init")
+                .find(|init| self.is_constructor(*init))
+                .map(|init| {
                     self.as_inherited(self.member_type(init), self.member(init).class, *class, &[])
-                })
-            }
+                }),
             Ty::Engine(_) => None,
             _ => return Ty::function(instance.clone()),
         };
@@ -240,11 +237,7 @@ impl Program<'_> {
                 _ => names::typescript_member_name(&info.name),
             };
         }
-        let top = self
-            .lineage(info.class)
-            .filter_map(|owner| self.own_member(owner, &info.name))
-            .last()
-            .unwrap_or(member);
+        let top = self.topmost_member(info.class, &info.name).unwrap_or(member);
         let top_info = self.member(top);
         if self.file_of(top_info.class).language == Language::TypeScript {
             return top_info.node.and_then(|node| node.name()).unwrap_or(&info.name).clone();

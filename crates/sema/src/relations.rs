@@ -25,7 +25,12 @@ impl Program<'_> {
 
     /// Whether every instance of `class` is one of `ancestor` too.
     pub fn inherits(&self, class: &Ty, ancestor: &Ty) -> bool {
-        self.ancestry(class).any(|own| own == *ancestor)
+        let engine = match (class, ancestor) {
+            (Ty::Script(heir), Ty::Script(base)) => return self.extends(*heir, *base),
+            (Ty::Script(heir), _) => self.engine_base(*heir).map(Ty::Engine),
+            _ => None,
+        };
+        self.ancestry(engine.as_ref().unwrap_or(class)).any(|own| own == *ancestor)
     }
 
     /// Whether a value of one type may go into a slot of the other.
@@ -112,30 +117,42 @@ impl Program<'_> {
 
     /// The subclasses of `base` that bring in a member which it lacks.
     pub fn subclasses_with(&self, base: &Ty, name: &str) -> Vec<Ty> {
-        let scripts = self.classes_declaring(name).iter().copied().map(Ty::Script);
-        let engine = matches!(base, Ty::Engine(_)).then(|| self.api.classes_declaring(name));
-        let found: Vec<_> = scripts
-            .chain(engine.into_iter().flatten().map(Ty::Engine))
-            .filter(|class| self.inherits(class, base))
-            .collect();
-        found
-            .iter()
-            .filter(|class| {
-                !self
-                    .ancestry(class)
-                    .skip(1)
-                    .any(|above| self.declares(&above, name) && self.inherits(&above, base))
-            })
-            .cloned()
-            .collect()
+        self.each_subclass_with(base.clone(), name).collect()
     }
 
-    fn declares(&self, class: &Ty, name: &str) -> bool {
-        match class {
-            Ty::Script(class) => self.own_member(*class, name).is_some(),
-            Ty::Engine(class) => class.member(name).is_some(),
-            _ => false,
+    /// The same, for a caller that needs only the first few.
+    pub fn each_subclass_with(&self, base: Ty, name: &str) -> impl Iterator<Item = Ty> {
+        let (mut heirs, mut others) = (Vec::new(), [].as_slice());
+        match base {
+            Ty::Script(base) => {
+                let members =
+                    self.own_member(base, name).into_iter().chain(self.overrides(base, name));
+                heirs.extend(members.map(|member| self.member(member).class));
+                heirs.sort_unstable();
+            }
+            _ => others = self.classes_introducing(name),
         }
+        let scripts = heirs.into_iter().chain(others.iter().copied()).map(Ty::Script);
+        let engine = matches!(base, Ty::Engine(_)).then(|| self.api.classes_declaring(name));
+        scripts.chain(engine.into_iter().flatten().map(Ty::Engine)).filter(move |class| {
+            self.inherits(class, &base)
+                && self
+                    .declarer_above(class, name)
+                    .is_none_or(|above| !self.inherits(&above, &base))
+        })
+    }
+
+    /// The nearest of a class's ancestors that declares a member.
+    fn declarer_above(&self, class: &Ty, name: &str) -> Option<Ty> {
+        let engine = match class {
+            Ty::Script(class) => match self.member_above(*class, name) {
+                Some(member) => return Some(Ty::Script(self.member(member).class)),
+                None => self.engine_base(*class),
+            },
+            Ty::Engine(class) => self.api.lineage(class).nth(1),
+            _ => None,
+        };
+        self.api.lineage(engine?).find(|above| above.member(name).is_some()).map(Ty::Engine)
     }
 
     /// The nearest class that both extend.

@@ -5,12 +5,9 @@ use std::sync::Arc;
 
 use gdts_godot_api::ApiType;
 use gdts_project::scene::{Reference, Scene};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{ClassId, Program, Ty};
-
-/// How deep scenes may be instanced within each other, which also ends a cycle.
-const DEEPEST: usize = 12;
+use crate::{ClassId, DEEPEST_INSTANCE, Instances, Program, Ty, Unfolding};
 
 /// How many nodes of one scene are looked at.
 const MOST_NODES: usize = 20_000;
@@ -86,7 +83,7 @@ impl Program<'_> {
     /// What loading a file gives.
     pub fn resource_type(&self, path: &str) -> Option<Ty> {
         if self.settings.scenes.contains_key(path) {
-            let root = self.tree(path, 0, true).remove("");
+            let root = self.tree(path, &Unfolding::default()).remove("");
             return Some(Ty::Scene(Arc::new(
                 root.map_or_else(|| self.plain_node(), |root| root.ty()),
             )));
@@ -111,47 +108,52 @@ impl Program<'_> {
         }
     }
 
-    fn tree(&self, path: &str, depth: usize, root_only: bool) -> Tree {
+    fn tree(&self, path: &str, unfolding: &Unfolding) -> Tree {
         let mut tree = Tree::new();
-        let nodes = self
-            .scene(path)
-            .filter(|_| depth < DEEPEST)
-            .map_or([].as_slice(), |scene| &scene.nodes);
-        for node in nodes.iter().take(if root_only { 1 } else { usize::MAX }) {
+        self.fill(&mut tree, "", path, Some(unfolding), 0);
+        tree
+    }
+
+    /// Makes the node at `root` an instance of the scene at `path`.
+    fn fill(
+        &self,
+        tree: &mut Tree,
+        root: &str,
+        path: &str,
+        unfolding: Option<&Unfolding>,
+        depth: usize,
+    ) {
+        let Some(scene) = self.scene(path).filter(|_| depth < DEEPEST_INSTANCE) else { return };
+        let unfolding =
+            unfolding.filter(|unfolding| tree.len() <= MOST_NODES && unfolding.has(path, depth));
+        for node in scene.nodes.iter().take(if unfolding.is_some() { usize::MAX } else { 1 }) {
+            let own = joined(root, &node.path);
             let source =
                 node.instance.as_ref().and_then(|instance| self.settings.locate(path, instance));
-            let is_full = tree.len() > MOST_NODES;
-            for (inner, mut placed) in source
-                .map(|source| self.tree(&source, depth + 1, root_only || is_full))
-                .unwrap_or_default()
-            {
-                placed.unique_in = placed.unique_in.map(|root| joined(&node.path, &root));
-                placed.owner = if inner.is_empty() {
-                    String::new()
-                } else {
-                    joined(&node.path, &placed.owner)
-                };
-                placed.is_own = false;
-                tree.insert(joined(&node.path, &inner), placed);
+            if let Some(source) = &source {
+                self.fill(tree, &own, source, unfolding, depth + 1);
             }
-            let blank = || Placed {
+            let placed = tree.entry(own).or_insert_with(|| Placed {
                 class: self.plain_node(),
                 script: None,
                 unique_in: None,
-                owner: String::new(),
+                owner: root.to_owned(),
                 is_own: false,
-            };
-            let placed = tree.entry(node.path.clone()).or_insert_with(blank);
+            });
+            if source.is_some() {
+                root.clone_into(&mut placed.owner);
+            }
             if let Some(class) = node.class.as_ref().and_then(|class| self.object_class(class)) {
                 placed.class = class;
             }
             if let Some(script) = &node.script {
                 placed.script = self.script_of(path, script);
             }
-            placed.is_own = node.script.is_some() || node.path.is_empty();
-            placed.unique_in = node.is_unique.then(String::new).or(placed.unique_in.take());
+            placed.is_own = depth == 0 && (node.script.is_some() || node.path.is_empty());
+            if node.is_unique {
+                placed.unique_in = Some(root.to_owned());
+            }
         }
-        tree
     }
 
     fn hides_its_class(&self, node: &Placed) -> bool {
@@ -166,15 +168,15 @@ impl Program<'_> {
 
     fn scenes(&self) -> &Scenes {
         self.scenes.get_or_init(|| {
-            let mut scenes = Scenes::default();
+            let (mut scenes, instances) = (Scenes::default(), Instances::of(self));
             for path in self.settings.scenes.keys() {
-                let tree = self.tree(path, 0, false);
-                let unique = unique_nodes(&tree);
+                let tree = self.tree(path, &instances.unfolding(path));
+                let mut paths = Paths::new(&tree);
                 for (own, placed) in tree.iter().filter(|(_, placed)| placed.is_own) {
                     let Some(script) = placed.script else { continue };
                     let known = scenes.nodes.entry(script).or_default();
                     let classes = scenes.classes.entry(script).or_default();
-                    for (path, node) in reachable(&tree, &unique, own, placed) {
+                    for (path, node) in paths.reachable(script, own, placed) {
                         if let Some(class) = classes.get_mut(&path) {
                             self.widen(class, &node.class);
                         }
@@ -241,58 +243,75 @@ impl Program<'_> {
     }
 }
 
-/// For the root of each scene in a tree, the paths of the nodes that it names with `%`.
-type Unique<'tree> = FxHashMap<&'tree str, Vec<&'tree str>>;
-
-fn unique_nodes(tree: &Tree) -> Unique<'_> {
-    let mut unique = Unique::default();
-    for (path, node) in tree {
-        if let Some(root) = &node.unique_in {
-            unique.entry(root).or_default().push(path);
-        }
-    }
-    unique
+/// The paths that lead from the scripted nodes of a tree to the others.
+struct Paths<'tree> {
+    tree: &'tree Tree,
+    /// For the root of each scene in the tree, the paths of the nodes that it names with `%`.
+    unique: FxHashMap<&'tree str, Vec<&'tree str>>,
+    /// The owners and the parents whose nodes each script has been given. Very many nodes with one
+    /// script can share them.
+    owners: FxHashSet<(ClassId, &'tree str)>,
+    parents: FxHashSet<(ClassId, &'tree str)>,
 }
 
-/// What a node finds below itself, through `%`, and by way of its parent.
-fn reachable<'tree>(
-    tree: &'tree Tree,
-    unique: &Unique<'tree>,
-    own: &'tree str,
-    placed: &Placed,
-) -> Vec<(String, &'tree Placed)> {
-    let named_by = |root: &str| {
-        let name = |path: &str| format!("%{}", path.rsplit('/').next().unwrap_or_default());
-        unique.get(root).into_iter().flatten().map(move |path| (name(path), *path))
-    };
-    let with_descendants = |name: String, path: &str| {
-        let nodes = tree.get(path).map(|node| ("", node)).into_iter().chain(below(tree, path));
-        let entry = |(rest, node)| (joined(&name, rest), joined(path, rest), node);
-        nodes.map(entry).filter(|(name, ..)| !name.is_empty()).collect::<Vec<_>>()
-    };
-    // Godot looks among a node's own unique nodes before its owner's, so those replace these.
-    let mut starts: BTreeMap<_, _> = named_by(&placed.owner).collect();
-    starts.extend(named_by(own).chain([(String::new(), own)]));
-    let mut found = Vec::new();
-    for (name, path, node) in
-        starts.into_iter().flat_map(|(name, path)| with_descendants(name, path))
-    {
-        for (inner, path) in named_by(&path) {
-            let nodes = with_descendants(joined(&name, &inner), path);
-            found.extend(nodes.into_iter().map(|(name, _, node)| (name, node)));
-        }
-        found.push((name, node));
-    }
-    if !own.is_empty() {
-        let parent = own.rsplit_once('/').map_or("", |(parent, _)| parent);
-        found.extend(tree.get(parent).map(|parent| ("..".to_owned(), parent)));
-        for (rest, node) in below(tree, parent).filter(|(rest, _)| !rest.contains('/')) {
-            if !unique.is_empty() {
-                let inner = named_by(&joined(parent, rest));
-                found.extend(inner.map(|(name, path)| (format!("../{rest}/{name}"), &tree[path])));
+impl<'tree> Paths<'tree> {
+    fn new(tree: &'tree Tree) -> Self {
+        let mut unique = FxHashMap::<&str, Vec<&str>>::default();
+        for (path, node) in tree {
+            if let Some(root) = &node.unique_in {
+                unique.entry(root).or_default().push(path);
             }
-            found.push((format!("../{rest}"), node));
         }
+        Self { tree, unique, owners: FxHashSet::default(), parents: FxHashSet::default() }
     }
-    found
+
+    /// What a node finds below itself, through `%`, and by way of its parent, less what an earlier
+    /// one with its script has found in the same way.
+    fn reachable(
+        &mut self,
+        script: ClassId,
+        own: &'tree str,
+        placed: &'tree Placed,
+    ) -> Vec<(String, &'tree Placed)> {
+        let (tree, unique) = (self.tree, &self.unique);
+        let named_by = |root: &str| {
+            let name = |path: &str| format!("%{}", path.rsplit('/').next().unwrap_or_default());
+            unique.get(root).into_iter().flatten().map(move |path| (name(path), *path))
+        };
+        let with_descendants = |name: String, path: &str| {
+            let nodes = tree.get(path).map(|node| ("", node)).into_iter().chain(below(tree, path));
+            let entry = |(rest, node)| (joined(&name, rest), joined(path, rest), node);
+            nodes.map(entry).filter(|(name, ..)| !name.is_empty()).collect::<Vec<_>>()
+        };
+        // Godot looks among a node's own unique nodes before its owner's, so those replace these.
+        let mut starts = BTreeMap::new();
+        if unique.contains_key(own) || self.owners.insert((script, &placed.owner)) {
+            starts.extend(named_by(&placed.owner));
+        }
+        starts.extend(named_by(own).chain([(String::new(), own)]));
+        let mut found = Vec::new();
+        for (name, path, node) in
+            starts.into_iter().flat_map(|(name, path)| with_descendants(name, path))
+        {
+            for (inner, path) in named_by(&path) {
+                let nodes = with_descendants(joined(&name, &inner), path);
+                found.extend(nodes.into_iter().map(|(name, _, node)| (name, node)));
+            }
+            found.push((name, node));
+        }
+        let parent = own.rsplit_once('/').map_or("", |(parent, _)| parent);
+        if !own.is_empty() && self.parents.insert((script, parent)) {
+            found.extend(tree.get(parent).map(|parent| ("..".to_owned(), parent)));
+            for (rest, node) in below(tree, parent).filter(|(rest, _)| !rest.contains('/')) {
+                if !unique.is_empty() {
+                    let inner = named_by(&joined(parent, rest));
+                    found.extend(
+                        inner.map(|(name, path)| (format!("../{rest}/{name}"), &tree[path])),
+                    );
+                }
+                found.push((format!("../{rest}"), node));
+            }
+        }
+        found
+    }
 }

@@ -13,7 +13,11 @@ use crate::{engine::HEADER, quoted};
 
 /// `folder` is where the file goes.
 pub fn project(program: &Program, folder: &str) -> String {
-    let scripts = Scripts { program, inner_types: &inner_types(program) };
+    let scripts = Scripts {
+        program,
+        inner_types: &inner_types(program),
+        type_holders: &crate::scripts::type_holders(program),
+    };
     let files = || (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
     let (mut imports, mut declarations, mut globals) =
         (String::new(), String::new(), String::new());

@@ -1,6 +1,6 @@
 //! Declarations about one script's classes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gdts_core_ir::{MemberKind, Name, names};
 use gdts_godot_api::ApiType;
@@ -19,6 +19,26 @@ pub struct Scripts<'p, 'a> {
     pub program: &'p Program<'a>,
     /// The names that follow a dot in some type. Of the engine's enums, a script gets only these.
     pub inner_types: &'p BTreeSet<Name>,
+    /// See [`type_holders`].
+    pub type_holders: &'p BTreeMap<ClassId, ClassId>,
+}
+
+/// For each class that inherits a class or an enum, the nearest ancestor that has one as a member.
+pub fn type_holders(program: &Program) -> BTreeMap<ClassId, ClassId> {
+    let is_type = |member: &MemberId| {
+        program.member(*member).role.is_constant()
+            && matches!(program.member_type(*member), Ty::Meta(_))
+    };
+    let (mut holders, mut holding) = (BTreeMap::new(), BTreeMap::new());
+    for class in program.classes_from_the_top() {
+        let Some(parent) = program.script_parent(*class) else { continue };
+        let holds = holding
+            .entry(parent)
+            .or_insert_with(|| program.class(parent).members.values().any(is_type));
+        let holder = if *holds { Some(parent) } else { holders.get(&parent).copied() };
+        holders.extend(holder.map(|holder| (*class, holder)));
+    }
+    holders
 }
 
 impl<'p, 'a> Scripts<'p, 'a> {
@@ -120,7 +140,9 @@ impl<'p, 'a> Scripts<'p, 'a> {
     /// `adds_only`, those that the class's own namespace has are left out.
     pub fn type_aliases(self, class: ClassId, adds_only: bool, depth: usize) -> String {
         let mut text = String::new();
-        for (id, member) in self.program.lineage(class).flat_map(|owner| self.members(owner)) {
+        let owners =
+            std::iter::successors(Some(class), |class| self.type_holders.get(class).copied());
+        for (id, member) in owners.flat_map(|owner| self.members(owner)) {
             let is_own =
                 member.class == class && matches!(member.role, Role::Enum | Role::Class(_));
             let is_beside = member.class == class && self.program.plain_name(id).is_some();

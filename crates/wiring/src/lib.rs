@@ -17,7 +17,7 @@ use std::cell::OnceCell;
 
 use gdts_core_ir::{Code, Diagnostic, Span};
 use gdts_sema::{ClassId, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use files::Files;
 pub use scenes::{InScene, Outdated, Refusal};
@@ -61,8 +61,8 @@ pub struct Wiring<'a> {
     files: &'a Files,
     /// By file; absent for a script with an error, whose members are not known.
     mentions: &'a [Option<Mentions>],
-    /// Each class with those that extend it.
-    families: FxHashMap<ClassId, Vec<ClassId>>,
+    /// The classes with such a script in their lineage.
+    unread: FxHashSet<ClassId>,
     /// The nodes that a scene gives a class, or one that extends it.
     placements: FxHashMap<ClassId, Vec<Spot>>,
     listing: OnceCell<listing::Listing>,
@@ -77,12 +77,16 @@ impl<'a> Wiring<'a> {
         files: &'a Files,
         mentions: &'a [Option<Mentions>],
     ) -> Self {
-        let (families, placements, listing, run_time, memory) = Default::default();
+        let (unread, placements, listing, run_time, memory) = Default::default();
         let mut wiring =
-            Self { program, files, mentions, families, placements, listing, run_time, memory };
-        for class in program.classes() {
-            for ancestor in program.lineage(class) {
-                wiring.families.entry(ancestor).or_default().push(class);
+            Self { program, files, mentions, unread, placements, listing, run_time, memory };
+        for class in program.classes_from_the_top() {
+            if mentions[program.class(*class).file].is_none()
+                || program
+                    .script_parent(*class)
+                    .is_some_and(|parent| wiring.unread.contains(&parent))
+            {
+                wiring.unread.insert(*class);
             }
         }
         for (spot, node) in files.nodes() {

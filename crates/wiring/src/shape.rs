@@ -120,10 +120,7 @@ impl Has {
 impl Wiring<'_> {
     /// `Unread` unless the class and all that it extends can be read.
     pub(crate) fn known(&self, class: ClassId) -> Script {
-        let program = self.program;
-        let is_read =
-            program.lineage(class).all(|own| self.mentions[program.class(own).file].is_some());
-        if is_read && program.engine_base(class).is_some() {
+        if !self.unread.contains(&class) && self.program.engine_base(class).is_some() {
             Script::Known(class)
         } else {
             Script::Unread
@@ -190,16 +187,14 @@ impl Wiring<'_> {
         match (class, shape.script) {
             (Ty::Engine(class), _) if shape.is_exact => self.extends(shape.class, class.name),
             (Ty::Engine(class), _) => self.are_related(shape.class, class.name),
-            (Ty::Script(class), Script::Known(own)) => {
-                self.program.lineage(own).any(|ancestor| ancestor == *class)
-            }
+            (Ty::Script(class), Script::Known(own)) => self.program.extends(own, *class),
             (Ty::Script(_), Script::None) => false,
             _ => true,
         }
     }
 
     pub(crate) fn script_member(&self, class: ClassId, kind: Kind, name: &str) -> Option<MemberId> {
-        let found = self.program.lineage(class).find_map(|own| self.program.own_member(own, name));
+        let found = self.program.nearest_member(class, name);
         found.filter(|member| Kind::of(self.program.member(*member).role) == Some(kind))
     }
 

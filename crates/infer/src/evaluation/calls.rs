@@ -54,7 +54,7 @@ impl Evaluation<'_, '_> {
             (_, _, Symbol::EngineClass(class)) => self.construct(class, &call).into(),
             (_, _, Symbol::Member(method)) => self.script_call(method, &given),
             (ExpressionKind::Name(name), ..) if name == "new" => {
-                self.initialize(self.program.member(self.unit.id).class, 0, &given);
+                self.initialize(self.program.member(self.unit.id).class, &given);
                 self.this().into()
             }
             (ExpressionKind::Name(name), ..) => match self
@@ -77,24 +77,14 @@ impl Evaluation<'_, '_> {
     ) -> Seen {
         let (given, own) = (self.given(arguments), self.program.member(self.unit.id));
         let name = method.unwrap_or(&own.name);
-        match self
-            .program
-            .lineage(own.class)
-            .skip(1)
-            .find_map(|class| self.program.own_member(class, name))
-        {
+        match self.program.member_above(own.class, name) {
             Some(parent) => self.script_call(parent, &given),
             None => Value::of(self.facts.ty(whole)).into(),
         }
     }
 
-    fn initialize(&mut self, class: ClassId, skipped: usize, given: &[Seen]) {
-        if let Some(init) = self
-            .program
-            .lineage(class)
-            .skip(skipped)
-            .find_map(|class| self.program.own_member(class, "_init"))
-        {
+    fn initialize(&mut self, class: ClassId, given: &[Seen]) {
+        if let Some(init) = self.program.nearest_member(class, "_init") {
             self.pass(init, given);
         }
     }
@@ -120,7 +110,7 @@ impl Evaluation<'_, '_> {
                 let mut seen =
                     match self.world.echoed(method).and_then(|position| given.get(position)) {
                         // Each caller gets back what it gave, whatever the others do.
-                        Some(own) => Seen { value: own.value.clone(), origins: vec![cell] },
+                        Some(own) => Seen { value: own.value.clone(), origins: [cell].into() },
                         None => self.load(&Slot { cell, stated }),
                     };
                 // Only `await` gets a coroutine's value for certain.
@@ -174,7 +164,7 @@ impl Evaluation<'_, '_> {
         match class {
             Ty::Meta(instance) => {
                 if let Ty::Script(class) = **instance {
-                    self.initialize(class, 0, call.given);
+                    self.initialize(class, call.given);
                 }
                 Value::of(instance)
             }

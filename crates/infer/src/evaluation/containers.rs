@@ -74,7 +74,7 @@ impl Evaluation<'_, '_> {
     }
 
     fn content(&mut self, cell: Cell) -> Seen {
-        Seen { value: self.read(&cell).unproven(), origins: vec![cell] }
+        Seen { value: self.read(&cell).unproven(), origins: [cell].into() }
     }
 
     fn entry(&mut self, site: Site, name: &str) -> Seen {
@@ -82,7 +82,7 @@ impl Evaluation<'_, '_> {
         let cell = Cell::Entry(site, name.into());
         // Whatever is stored under a computed key may be stored under this one.
         self.write(cell.clone(), &rest);
-        Seen { value: self.read(&cell).unproven(), origins: vec![Cell::Elements(site)] }
+        Seen { value: self.read(&cell).unproven(), origins: [Cell::Elements(site)].into() }
     }
 
     /// `owner[key]`, where `name` is the key if it is written out.

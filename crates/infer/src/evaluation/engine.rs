@@ -3,11 +3,17 @@
 use gdts_core_ir::*;
 use gdts_godot_api as api;
 use gdts_sema::{Symbol, Ty};
+use smallvec::SmallVec;
 
 use super::calls::Call;
 use super::{Evaluation, Reflection, Seen};
 use crate::uses::Use;
 use crate::value::Value;
+
+fn takes(member: &api::Member, count: usize) -> bool {
+    let required = member.parameters().filter(|parameter| !parameter.is_optional).count();
+    count >= required && (member.is_variadic() || count <= member.parameters().count())
+}
 
 impl Evaluation<'_, '_> {
     pub fn engine_call(
@@ -62,11 +68,12 @@ impl Evaluation<'_, '_> {
         call.given.iter().for_each(|seen| self.escape(&seen.value));
         let constructors =
             class.members().iter().filter(|member| member.kind == api::MemberKind::Constructor);
-        let signatures =
-            constructors.map(|member| self.program.engine_signature(&Ty::Variant, member));
-        let fitting: Vec<_> =
-            signatures.filter(|signature| signature.takes(call.given.len())).collect();
+        let (program, count) = (self.program, call.given.len());
+        let fitting: SmallVec<[_; 4]> =
+            constructors.filter(|member| takes(member, count)).collect();
+        let signature = |member: &api::Member| program.engine_signature(&Ty::Variant, member);
         if let [only] = fitting.as_slice() {
+            let only = signature(only);
             call.given
                 .iter()
                 .zip(&only.parameters)
@@ -81,7 +88,7 @@ impl Evaluation<'_, '_> {
             self.suspect_unless(
                 fitting
                     .iter()
-                    .any(|signature| call.given.iter().zip(&signature.parameters).all(takes)),
+                    .any(|member| call.given.iter().zip(&signature(member).parameters).all(takes)),
             );
         }
         if let ("Callable", [object, _]) = (class.name, call.given) {

@@ -6,7 +6,7 @@ use gdts_sema::{MemberId, Role, Symbol, Ty};
 use super::{Evaluation, Reflection, Seen};
 use crate::cells::{self, Cell, Routine};
 use crate::uses::{self, Use};
-use crate::value::{Atom, Callee, Value};
+use crate::value::{Atom, Callee, Types, Value};
 
 /// A name that more classes have says too little about an object.
 const MOST_SUBCLASSES: usize = 8;
@@ -138,8 +138,10 @@ impl Evaluation<'_, '_> {
                 };
                 let mut seen = self.load(&local.slot);
                 if let Some(sources) = local.sources.filter(|_| local.slot.stated.is_none()) {
-                    self.trail.extend(sources.iter().cloned());
-                    seen.origins = sources;
+                    if self.world.is_proving {
+                        self.trail.extend(sources.iter().cloned());
+                    }
+                    seen.origins = sources.into();
                 }
                 seen
             }
@@ -178,7 +180,7 @@ impl Evaluation<'_, '_> {
         let is_followed = self.world.is_proving || subclasses.len() <= MOST_SUBCLASSES;
         let found = subclasses
             .iter()
-            .filter(|_| is_followed)
+            .take_while(|_| is_followed)
             .map(|class| self.program.access(class, name, is_call));
         // A script may make up members with `_get`.
         let is_unknown = subclasses.is_empty() || !is_followed || self.world.is_proving;
@@ -186,18 +188,17 @@ impl Evaluation<'_, '_> {
     }
 
     /// The types among a value's that a member is looked up in. Code does not reach it on the others.
-    pub fn owners(&self, owner: &Value, name: &str, is_call: bool) -> Vec<Ty> {
+    pub fn owners(&self, owner: &Value, name: &str, is_call: bool) -> Types {
         let types = owner.types();
+        if types.len() < 2 || self.world.is_proving {
+            return types;
+        }
         let may_have = |ty: &Ty| {
             !ty.erased().is_class()
                 || self.program.access(ty, name, is_call).0 != Symbol::Unresolved
                 || !self.world.subclasses_with(ty, name).is_empty()
         };
-        let having: Vec<_> = types
-            .iter()
-            .filter(|ty| types.len() > 1 && !self.world.is_proving && may_have(ty))
-            .cloned()
-            .collect();
+        let having: Types = types.iter().filter(|ty| may_have(ty)).cloned().collect();
         if having.is_empty() { types } else { having }
     }
 
@@ -259,7 +260,12 @@ impl Evaluation<'_, '_> {
             && !types.is_empty()
             && types.iter().all(|ty| ty.erased().is_class())
         {
-            self.outcome.findings.objects.push((access.span, name.clone(), arguments, types));
+            self.outcome.findings.objects.push((
+                access.span,
+                name.clone(),
+                arguments,
+                types.into_vec(),
+            ));
         }
     }
 

@@ -14,6 +14,7 @@ mod statements;
 use gdts_core_ir::*;
 use gdts_sema::{Facts, Program, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use crate::cells::{self, Cell, Routine, Unit, World};
 use crate::solution::Solution;
@@ -53,7 +54,7 @@ pub struct Outcome {
 #[derive(Clone, Default)]
 struct Seen {
     value: Value,
-    origins: Vec<Cell>,
+    origins: SmallVec<[Cell; 1]>,
 }
 
 impl Seen {
@@ -65,7 +66,7 @@ impl Seen {
 
 impl From<Value> for Seen {
     fn from(value: Value) -> Self {
-        Self { value, origins: Vec::new() }
+        Self { value, origins: SmallVec::new() }
     }
 }
 
@@ -95,9 +96,16 @@ struct Evaluation<'p, 'a> {
     flow: Flow,
     /// The cells that the current statement has read.
     trail: Vec<Cell>,
+    /// Every cell reads as if it could hold anything, so what comes out cannot grow any more.
+    is_last: bool,
 }
 
-pub fn evaluate<'a>(world: &World<'_, 'a>, solution: &Solution, unit: Unit<'a>) -> Outcome {
+pub fn evaluate<'a>(
+    world: &World<'_, 'a>,
+    solution: &Solution,
+    unit: Unit<'a>,
+    is_last: bool,
+) -> Outcome {
     let (reads, writes, fed, findings, locals, flow, trail) = Default::default();
     let outcome = Outcome { reads, writes, is_stale: false, fed, findings };
     let Some(facts) = &world.facts[unit.file] else { return outcome };
@@ -112,6 +120,7 @@ pub fn evaluate<'a>(world: &World<'_, 'a>, solution: &Solution, unit: Unit<'a>) 
         returns: None,
         flow,
         trail,
+        is_last,
     };
     evaluation.member();
     evaluation.outcome
@@ -123,6 +132,11 @@ impl<'p> Evaluation<'p, '_> {
     }
 
     fn read(&mut self, cell: &Cell) -> Value {
+        if self.is_last {
+            // The code is not seen with the types that the cell has.
+            self.outcome.findings.uses.push((cell.clone(), Use::Suspect));
+            return Value::mixed();
+        }
         self.outcome.reads.insert(cell.clone());
         let value = self.solution.value(cell).clone();
         match self.outcome.writes.get(cell) {
@@ -163,10 +177,8 @@ impl<'p> Evaluation<'p, '_> {
 
     fn load(&mut self, slot: &Slot) -> Seen {
         if let Some(stated) = slot.stated {
-            let is_followed = stated.without_null().is_class()
-                || stated.is_container() && !stated.has_element_type();
-            if !is_followed || self.world.is_proving {
-                return Value::of(stated).into();
+            if !self.world.may_hold_more(stated) {
+                return self.world.all_of(stated).into();
             }
             let value = self.read(&slot.cell);
             let is_any = value.is_blank() && !stated.is_container();
@@ -178,13 +190,18 @@ impl<'p> Evaluation<'p, '_> {
             value = value.held_to(self.program, assumed).unproven();
             nulls.atoms().iter().for_each(|null| value.add(null.clone()));
         }
-        self.trail.push(slot.cell.clone());
-        Seen { value, origins: vec![slot.cell.clone()] }
+        if self.world.is_proving {
+            self.trail.push(slot.cell.clone());
+        }
+        Seen { value, origins: smallvec![slot.cell.clone()] }
     }
 
     fn store(&mut self, slot: &Slot, seen: &Seen) {
         if let Some(stated) = slot.stated {
             self.pass_as(seen, stated);
+            if matches!(slot.cell, Cell::Local(_)) && !self.world.may_hold_more(stated) {
+                return;
+            }
         } else if let Some(assumed) = self.solution.assumed.get(&slot.cell) {
             self.note(seen, Use::Into(Ty::union([assumed.clone(), Ty::Null])));
         }
@@ -196,7 +213,9 @@ impl<'p> Evaluation<'p, '_> {
         if wanted.is_dynamic() {
             return;
         }
-        self.note(seen, Use::Into(wanted.clone()));
+        if !seen.origins.is_empty() {
+            self.note(seen, Use::Into(wanted.clone()));
+        }
         if self.world.is_proving {
             let is_taken = |ty: &Ty| {
                 wanted.parts().iter().any(|part| {
@@ -239,7 +258,9 @@ impl<'p> Evaluation<'p, '_> {
             self.store(&slot, &seen);
             self.assigned(&slot.cell, &seen.value);
             let first = self.facts.ty(value);
-            if matches!(first, Ty::Value(_) | Ty::Enum(_)) || first.is_container() {
+            let is_settled = slot.stated.is_some() && matches!(slot.cell, Cell::Local(_));
+            if !is_settled && (matches!(first, Ty::Value(_) | Ty::Enum(_)) || first.is_container())
+            {
                 self.outcome.findings.uses.push((slot.cell.clone(), Use::Initial(first.clone())));
             }
         }
@@ -294,7 +315,7 @@ impl<'p> Evaluation<'p, '_> {
                     {
                         let result = Seen {
                             value: Value::default(),
-                            origins: vec![self.world.result(routine)],
+                            origins: smallvec![self.world.result(routine)],
                         };
                         self.note(&result, Use::Into(self.program.engine_type(method.result)));
                     }

@@ -94,7 +94,8 @@ impl Evaluation<'_, '_> {
             self.note(&each, Use::Refused);
             self.suspect_unless(false);
         }
-        let sources = if self.world.is_proving { self.trail.clone() } else { each.origins };
+        let sources =
+            if self.world.is_proving { self.trail.clone() } else { each.origins.into_vec() };
         self.locals.insert(variable.id, Local { slot, sources: Some(sources) });
     }
 

@@ -30,7 +30,7 @@ pub struct File<'a> {
 /// A position in the list of files that the program was made from.
 pub type FileId = usize;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClassId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,6 +74,8 @@ pub struct ClassInfo<'a> {
     pub(super) top_level: FxHashMap<Name, MemberId>,
     pub(super) children: Vec<ClassId>,
     pub(crate) parent: Memo<Parent>,
+    /// The topmost that was known when the parent was found.
+    pub(crate) far_ancestor: OnceLock<ClassId>,
     /// The base that the class names, where that closes a cycle and so is not its parent.
     pub(crate) cyclic_base: OnceLock<ClassId>,
 }

@@ -4,6 +4,7 @@
 //! remembered. `Program::new` asks, in order, for all that could be part of a cycle; after that no
 //! answer depends on who asks first, and threads may share the program.
 
+mod descent;
 mod entries;
 mod hierarchy;
 mod paths;
@@ -16,8 +17,9 @@ pub use entries::*;
 use gdts_core_ir::*;
 use gdts_godot_api::Api;
 use gdts_project::Settings;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::descent::Descent;
 use crate::members::states_its_type;
 use crate::memo::Memo;
 use crate::scenes::Scenes;
@@ -41,10 +43,21 @@ pub struct Program<'a> {
     /// The members with tagged names, by the names that they want.
     tagged_members: FxHashMap<Name, Vec<MemberId>>,
     /// The classes that declare a member of each name.
-    declarers: OnceLock<FxHashMap<Name, Vec<ClassId>>>,
+    declarers: OnceLock<FxHashMap<Name, Declarers>>,
+    has_all_parents: bool,
+    descent: OnceLock<Descent>,
+    /// The names of the fields that are `abstract` or `declare`.
+    pub(crate) ambient_names: FxHashSet<&'a str>,
     /// Some file has an interface or an alias, so a name of a type can stand for any type.
     pub(crate) has_aliases: bool,
     pub(crate) scenes: OnceLock<Scenes>,
+}
+
+#[derive(Default)]
+struct Declarers {
+    all: Vec<ClassId>,
+    /// Those that override nothing.
+    first: OnceLock<Vec<ClassId>>,
 }
 
 impl<'a> Program<'a> {
@@ -52,8 +65,13 @@ impl<'a> Program<'a> {
         let paths = files.iter().enumerate().flat_map(|(id, file)| {
             [Some(file.script), file.typescript].into_iter().flatten().map(move |path| (path, id))
         });
+        let class_types = files.iter().flat_map(|file| &file.module.class_types);
+        let ambient = class_types.flat_map(|types| &types.properties);
         let mut program = Self {
             api,
+            has_all_parents: false,
+            descent: OnceLock::new(),
+            ambient_names: ambient.map(|(name, _)| name.as_str()).collect(),
             scenes: OnceLock::new(),
             has_aliases: files.iter().any(|file| !file.module.aliases.is_empty()),
             settings,
@@ -81,6 +99,7 @@ impl<'a> Program<'a> {
                 program.classes[parent.position()].children.push(class);
             }
         }
+        program.has_all_parents = true;
         program.settle_plain_names();
         for member in (0..program.members.len()).map(MemberId::at) {
             if !program.member(member).is_stated {
@@ -96,8 +115,22 @@ impl<'a> Program<'a> {
     where
         'a: 'b,
     {
+        self.with_trees(language, [(file, module)])
+    }
+
+    /// The same, for several files.
+    pub fn with_trees<'b>(
+        &self,
+        language: Language,
+        trees: impl IntoIterator<Item = (FileId, &'b Module)>,
+    ) -> Program<'b>
+    where
+        'a: 'b,
+    {
         let mut files: Vec<File<'b>> = self.files.clone();
-        files[file] = File { language, module, ..files[file] };
+        for (file, module) in trees {
+            files[file] = File { language, module, ..files[file] };
+        }
         Program::new(self.api, self.settings, files)
     }
 
@@ -153,6 +186,7 @@ impl<'a> Program<'a> {
             top_level,
             children,
             parent: Memo::new(),
+            far_ancestor: OnceLock::new(),
             cyclic_base: OnceLock::new(),
         });
         for member in &node.members.items {
@@ -266,17 +300,21 @@ impl<'a> Program<'a> {
     }
 
     pub fn classes_declaring(&self, name: &str) -> &[ClassId] {
+        self.declarers(name).map_or(&[], |declarers| &declarers.all)
+    }
+
+    fn declarers(&self, name: &str) -> Option<&Declarers> {
         let index = || {
-            let mut declarers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let mut declarers: FxHashMap<_, Declarers> = FxHashMap::default();
             for class in self.classes() {
                 self.class(class)
                     .members
                     .keys()
-                    .for_each(|name| declarers.entry(name.clone()).or_default().push(class));
+                    .for_each(|name| declarers.entry(name.clone()).or_default().all.push(class));
             }
             declarers
         };
-        self.declarers.get_or_init(index).get(names::unescape(name)).map_or(&[], Vec::as_slice)
+        self.declarers.get_or_init(index).get(names::unescape(name))
     }
 
     /// What TypeScript calls a file's class.

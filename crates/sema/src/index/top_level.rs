@@ -3,7 +3,7 @@
 
 use gdts_core_ir::names;
 
-use super::{ClassId, MemberId, Parent, Program};
+use super::{MemberId, Parent, Program};
 use crate::{Language, Place, Symbol};
 
 impl Program<'_> {
@@ -31,6 +31,8 @@ impl Program<'_> {
             let class = self.member(member).class;
             self.classes[class.position()].top_level.insert(name, member);
         }
+        // It was made without these names.
+        self.descent.take();
     }
 
     /// The name that a declaration at the top of a file has in both languages, if it has one.
@@ -62,10 +64,9 @@ impl Program<'_> {
             Parent::Engine(base) => self.engine_member(base, name, false).is_some(),
             Parent::Unknown => false,
         };
-        let extends = |heir: ClassId, base| self.lineage(heir).any(|owner| owner == base);
         let is_rival = |other: &MemberId| {
             let owner = self.member(*other).class;
-            *other != member && (extends(owner, class) || extends(class, owner))
+            *other != member && (self.extends(owner, class) || self.extends(class, owner))
         };
         let is_ambient = |owner| {
             self.class_types(owner)
@@ -77,6 +78,6 @@ impl Program<'_> {
             && self.global(name).is_none()
             && self.overrides(class, name).is_empty()
             && !self.tagged_members.get(name).into_iter().flatten().any(is_rival)
-            && !self.lineage(class).any(is_ambient)
+            && !(self.ambient_names.contains(name) && self.lineage(class).any(is_ambient))
     }
 }

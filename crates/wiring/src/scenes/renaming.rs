@@ -41,7 +41,7 @@ impl Wiring<'_> {
         let Script::Known(class) = self.known(program.file_class(file)) else {
             return Err(Refusal::Unreadable);
         };
-        let found = program.lineage(class).filter_map(|own| program.own_member(own, new)).last();
+        let found = program.topmost_member(class, new);
         let member = found.ok_or(Refusal::NoNewMember)?;
         let (owner, kind) = (
             program.member(member).class,
@@ -95,7 +95,8 @@ impl Wiring<'_> {
                 Has::Declared(_)
             )
         };
-        let extends_owner = |script| matches!(script, Script::Known(class) if self.program.lineage(class).any(|own| own == owner));
+        let extends_owner =
+            |script| matches!(script, Script::Known(class) if self.program.extends(class, owner));
         !is_declared(self.holder(expectation))
             && shapes.iter().any(|shape| extends_owner(shape.script))
     }
@@ -108,7 +109,7 @@ impl Wiring<'_> {
             matches!(
                 self.has(self.holder(one), one.demand.kind(), &one.name),
                 Has::Declared(Symbol::Member(_))
-            ) && self.program.lineage(class).any(|own| own == info.class)
+            ) && self.program.extends(class, info.class)
         };
         let all = self.expectations().all;
         let named =

@@ -131,10 +131,7 @@ impl Wiring<'_> {
     /// An override keeps the configuration of the method that it overrides.
     fn is_remote(&self, method: MemberId) -> bool {
         let info = self.program.member(method);
-        let mut versions = self
-            .program
-            .lineage(info.class)
-            .filter_map(|own| self.program.own_member(own, &info.name));
+        let mut versions = self.program.namesakes(info.class, &info.name);
         versions.any(|version| self.has_annotation(version, "rpc"))
     }
 }

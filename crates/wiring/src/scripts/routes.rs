@@ -97,9 +97,8 @@ impl Wiring<'_> {
     }
 
     fn is_everywhere(&self, class: ClassId) -> bool {
-        let counts =
-            [self.placements.get(&class).map(Vec::len), self.families.get(&class).map(Vec::len)];
-        counts.into_iter().flatten().any(|count| count > MOST_INSTANCES)
+        let placed = self.placements.get(&class).map_or(0, Vec::len);
+        placed.max(self.program.family(class).len()) > MOST_INSTANCES
     }
 
     fn placed(&self, class: ClassId) -> Reach {
@@ -228,7 +227,9 @@ impl Wiring<'_> {
     /// A script that extends `Node` may be on a node of any class.
     fn family_shapes(&self, class: ClassId) -> Vec<Shape> {
         let spots = self.placements.get(&class).map_or([].as_slice(), Vec::as_slice);
-        let family = self.families.get(&class).into_iter().flatten().map(|class| {
+        let mut family = self.program.family(class).to_vec();
+        family.sort_unstable();
+        let family = family.iter().map(|class| {
             let shape = self.instance_shape(*class);
             Shape { is_exact: !spots.is_empty() || !self.extends(shape.class, "Node"), ..shape }
         });
