@@ -1,6 +1,6 @@
 //! `gdts pull`.
 
-use gdts::{Conflict, Output, Snapshot, header};
+use gdts::{Conflict, Output, Pulled, Snapshot, header};
 
 use super::{Outcome, Place, build};
 use crate::failure::Result;
@@ -17,7 +17,7 @@ pub fn run(place: &Place) -> Result<Outcome> {
     let (originals, read) = (Originals::read(&workspace)?, contents.project.clone());
     let states = outputs::states(&workspace, &contents, &originals, &outputs)?;
 
-    let (mut pulled, mut failed) = (Vec::new(), 0);
+    let (mut edited, mut failed) = (Vec::new(), 0);
     for (output, Found { state, .. }) in outputs.iter().zip(states) {
         let script = read.text(&output.path).unwrap_or_default();
         let checksum = originals.checksum(&output.path).or(header::stated_checksum(script));
@@ -33,10 +33,18 @@ pub fn run(place: &Place) -> Result<Outcome> {
                 (workspace.shown(&output.source), build::command_line(&workspace));
             terminal::say(&format!("Finish the merge in {source} first, then run `{build}`."));
             failed += 1;
-        } else if resolve(&workspace, &mut contents.project, &output.path)?
-            && pull(&workspace, &mut contents.project, output, checksum)?
-        {
-            pulled.push(output);
+        } else if resolve(&workspace, &mut contents.project, &output.path)? {
+            edited.push((output, base(&workspace, &contents.project, output, checksum)?));
+        } else {
+            failed += 1;
+        }
+    }
+    let scripts: Vec<_> =
+        edited.iter().map(|(output, base)| (output.path.as_str(), base.as_deref())).collect();
+    let mut pulled = Vec::new();
+    for ((output, base), result) in edited.iter().zip(contents.project.pull_all(&scripts)) {
+        if write(&workspace, &mut contents.project, output, result, base.is_some())? {
+            pulled.push(*output);
         } else {
             failed += 1;
         }
@@ -78,23 +86,33 @@ fn resolve(workspace: &Workspace, project: &mut gdts::Project, script: &str) -> 
     Ok(one == other)
 }
 
+/// The script as it was before the edits.
+fn base(
+    workspace: &Workspace,
+    project: &gdts::Project,
+    output: &Output,
+    checksum: Option<u32>,
+) -> Result<Option<String>> {
+    let Some(checksum) = checksum else { return Ok(None) };
+    let edited = project.text(&output.path).unwrap_or_default();
+    bases::find(
+        workspace,
+        &output.path,
+        checksum,
+        edited,
+        output.text.as_deref().unwrap_or_default(),
+    )
+}
+
 /// Returns whether the TypeScript now has every edit.
-fn pull(
+fn write(
     workspace: &Workspace,
     project: &mut gdts::Project,
     output: &Output,
-    checksum: Option<u32>,
+    pulled: Pulled,
+    has_base: bool,
 ) -> Result<bool> {
     let (script, typescript) = (workspace.shown(&output.path), workspace.shown(&output.source));
-    let (edited, built) = (
-        project.text(&output.path).unwrap_or_default(),
-        output.text.as_deref().unwrap_or_default(),
-    );
-    let base = checksum
-        .map(|checksum| bases::find(workspace, &output.path, checksum, edited, built))
-        .transpose()?
-        .flatten();
-    let pulled = project.pull(&output.path, base.as_deref());
     workspace.report(&pulled.diagnostics);
     let Some(text) = pulled.text else {
         terminal::say(&format!("Nothing was pulled from {script}."));
@@ -112,7 +130,7 @@ fn pull(
     }
     project.add(&pulled.path, &text)?;
 
-    if base.is_none() {
+    if !has_base {
         terminal::warning(&format!(
             "the earlier text of {script} is not known, so no member is removed, and each that differs is a conflict"
         ));

@@ -57,6 +57,34 @@ pub struct Drafter<'a> {
     pub modern: Modern<'a>,
 }
 
+/// A version of a script, printed and read again.
+struct Start {
+    script: Printed,
+    script_tree: Module,
+    /// Without the constants that stand for imports.
+    own: Module,
+}
+
+/// A draft of one version of each of several scripts.
+pub fn drafts(program: &Program, versions: &[(&Drafter, &Module)]) -> Vec<Option<Draft>> {
+    let starts: Vec<_> = versions.iter().map(|(drafter, version)| drafter.start(version)).collect();
+    let trees = versions.iter().zip(&starts);
+    let trees =
+        trees.filter_map(|((drafter, _), start)| Some((drafter.file, &start.as_ref()?.own)));
+    let scripts = program.with_trees(Language::GdScript, trees.clone());
+    let raised: HashMap<_, _> =
+        trees.map(|(file, _)| (file, gdts_adapt::raise_beside(&scripts, file, program))).collect();
+    drop(scripts);
+    let trees = raised.iter().map(|(file, (tree, _))| (*file, tree));
+    let typescript = program.with_trees(Language::TypeScript, trees);
+    let started = versions.iter().zip(starts);
+    started
+        .map(|((drafter, _), start)| {
+            drafter.finish(start?, &typescript, raised.get(&drafter.file)?.1.clone())
+        })
+        .collect()
+}
+
 /// Visits each member that is no class, with a name such as `Inner.speed`.
 fn each_member(class: &mut Class, path: &str, visit: &mut impl FnMut(String, &mut Member)) {
     for member in &mut class.members.items {
@@ -95,8 +123,7 @@ impl<'a> Drafter<'a> {
         Self { program, file, fragments, imported, spellings, modern }
     }
 
-    pub fn draft(&self, version: &Module) -> Option<Draft> {
-        let (program, file) = (self.program, self.file);
+    fn start(&self, version: &Module) -> Option<Start> {
         let script = print(version);
         let script_tree = sources::parse(Language::GdScript, &script.text).0?;
         let mut own = script_tree.clone();
@@ -104,18 +131,18 @@ impl<'a> Drafter<'a> {
             !(member.is_in_namespace()
                 && member.name().is_some_and(|name| self.imported.contains(name)))
         });
-        let (raised, warnings) = gdts_adapt::raise_beside(
-            &program.with_tree(file, Language::GdScript, &own),
-            file,
-            program,
-        );
-        let raised = program.with_tree(file, Language::TypeScript, &raised);
-        let mut protected = gdts_adapt::protect(&raised, file, None);
+        Some(Start { script, script_tree, own })
+    }
+
+    /// `raised` has the tree that was raised from `start`.
+    fn finish(&self, start: Start, raised: &Program, warnings: Problems) -> Option<Draft> {
+        let (program, file, Start { script, script_tree, .. }) = (self.program, self.file, start);
+        let mut protected = gdts_adapt::protect(raised, file, None);
         program.file(file).module.untyped.write(&mut protected);
         each_member(&mut protected.class, "", &mut |name, member| {
             self.spellings.get(&name).into_iter().for_each(|spellings| spellings.apply(member));
         });
-        let top = self.modern.respell(&mut protected, &script_tree, &raised);
+        let top = self.modern.respell(&mut protected, &script_tree, raised);
         let typescript = self.fragments.file(&top, &protected);
         let tree = sources::parse(Language::TypeScript, &typescript.text).0?;
         let Module { imports, externals, .. } = protected;

@@ -67,11 +67,11 @@ impl<'a> Modern<'a> {
     }
 
     /// What the tree of a draft calls a member of the script, such as `Inner.speed`.
-    pub fn path(&self, member: &str, draft: &Module) -> String {
+    /// `declared` has the names of the draft's members.
+    pub fn path(&self, member: &str, declared: &HashSet<&Name>) -> String {
         let parts = member.split('.').enumerate().map(|(position, part)| {
             let top = names::file_level(self.top.get(part).map_or(part, Name::as_str));
-            let mut members = draft.class.members.items.iter();
-            match position == 0 && members.any(|member| member.name() == Some(&top)) {
+            match position == 0 && declared.contains(&top) {
                 true => top.to_string(),
                 false => self.private.get(part).map_or(part, Name::as_str).to_owned(),
             }

@@ -1,25 +1,53 @@
 //! Splices and builds until the TypeScript gives the merged script.
 
-use gdts_core_ir::{Module, Span};
-use gdts_printers::{Fragments, Mark};
-use gdts_sema::{FileId, Language, Program};
+use std::collections::HashSet;
 
-use super::draft::{Draft, Drafter, source_at};
+use gdts_core_ir::{Member, Module, Name, Span};
+use gdts_printers::{Fragments, Mark};
+use gdts_sema::{Language, Program};
+
+use super::draft::{self, Draft, Drafter, source_at};
+use super::finish::Edits;
 use super::merge::Merged;
 use super::splice::{Spliced, Splicer};
-use super::{Pull, check, finish, modern, simplified};
+use super::{Pull, Refusable, built, check, finish, modern, simplified};
 use crate::sources::{self, Problems, Text};
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Project, Severity};
 
 /// Each attempt builds the file, and mends one place in every member that needs it.
 const MOST_ATTEMPTS: usize = 24;
 
 pub struct Rewrite<'a> {
     pub pull: &'a Pull<'a>,
-    pub program: &'a Program<'a>,
-    pub file: FileId,
-    pub merged: &'a Merged,
+    pub built: &'a Module,
+    /// They lead from `built` to the TypeScript.
+    pub marks: &'a [Mark],
+    pub merged: Merged,
     pub fragments: Fragments<'a>,
+}
+
+/// The new text, and the warnings about it.
+pub type Rewritten = (String, Problems);
+
+/// A rewrite that has its drafts, and no result yet.
+struct Underway<'a> {
+    /// Among all the rewrites.
+    position: usize,
+    rewrite: &'a Rewrite<'a>,
+    drafter: &'a Drafter<'a>,
+    new: &'a Draft,
+    /// The names of its members.
+    declared: HashSet<&'a Name>,
+    splicer: Splicer<'a>,
+}
+
+/// A spliced text that has a tree, with the imports that it needs.
+struct Imported {
+    tree: Module,
+    /// The same, with its assignments folded.
+    folded: Module,
+    edits: Edits,
+    warnings: Problems,
 }
 
 /// What is wrong with an attempt.
@@ -30,56 +58,110 @@ struct Fault {
     message: String,
 }
 
-impl Rewrite<'_> {
-    /// The new text and the warnings about it. `marks` lead from `built` to the TypeScript.
-    pub fn run(
-        &self,
-        built: &Module,
-        marks: &[Mark],
-    ) -> Result<(String, Problems), Vec<Diagnostic>> {
-        let Self { pull, program, file, merged, fragments } = *self;
-        let (body, existing) = (pull.typescript.body(), program.file(file).module);
-        let drafter = Drafter::new(program, file, body, &pull.project.configuration, fragments);
-        let (Some(old), Some(new)) = (drafter.draft(built), drafter.draft(&merged.module)) else {
-            return Err(pull.refused(
-                self.first_change(),
-                "the edited script cannot be written in TypeScript",
-            ));
-        };
-        let declared = |member: &str| drafter.modern.path(member, &new.tree);
-        let changed: Vec<_> = merged.changes.keys().map(|member| declared(member)).collect();
-        let changed = changed.iter().map(String::as_str).collect();
-        let mut splicer =
-            Splicer::new((body, existing), marks, [&old, &new], changed, fragments.level);
-        let mut faults = Vec::new();
-        for _ in 0..MOST_ATTEMPTS {
-            let spliced = splicer.splice();
-            if let Some((member, declaration)) = &spliced.lost {
-                let place =
-                    merged.changes.get(member).map_or(self.first_change(), |change| change.place);
-                let message = format!(
-                    "`{member}` would lose the block that declares `{declaration}` in the TypeScript"
-                );
-                return Err(pull.refused(place, message));
-            }
-            match self.attempt(&splicer, &spliced, &new) {
-                Ok(result) => return Ok(result),
-                Err(found) => faults = found,
-            }
-            let mended = faults
-                .iter()
-                .filter(|fault| splicer.coarsen(&declared(&fault.member), fault.place));
-            if mended.count() == 0 {
-                break;
-            }
-        }
-        // An edit that is missing says more than what follows from it.
-        let first = faults.iter().min_by_key(|fault| !merged.changes.contains_key(&fault.member));
-        Err(first
-            .map(|fault| pull.refused(self.place(fault, &new), &fault.message))
-            .unwrap_or_default())
+/// The result of each.
+pub fn run(
+    project: &Project,
+    program: &Program,
+    rewrites: &[Rewrite],
+) -> Vec<Refusable<Rewritten>> {
+    let kept = |own: &Rewrite| Ok((own.pull.typescript.body().to_owned(), Problems::new()));
+    let mut results: Vec<Refusable<_>> = rewrites.iter().map(kept).collect();
+    let changed = rewrites.iter().enumerate().filter(|(_, own)| !own.merged.changes.is_empty());
+    let changed = Vec::from_iter(changed.map(|(position, own)| {
+        let (file, body) = (own.pull.file, own.pull.typescript.body());
+        (position, own, Drafter::new(program, file, body, &project.configuration, own.fragments))
+    }));
+    if changed.is_empty() {
+        return results;
     }
+    let built = Vec::from_iter(changed.iter().map(|(_, own, drafter)| (drafter, own.built)));
+    let merged =
+        Vec::from_iter(changed.iter().map(|(_, own, drafter)| (drafter, &own.merged.module)));
+    let (olds, news) = (draft::drafts(program, &built), draft::drafts(program, &merged));
 
+    let mut underway = Vec::new();
+    for ((position, rewrite, drafter), drafts) in changed.iter().zip(olds.iter().zip(&news)) {
+        let Rewrite { pull, marks, merged, fragments, .. } = rewrite;
+        let (Some(old), Some(new)) = drafts else {
+            let message = "the edited script cannot be written in TypeScript";
+            results[*position] = Err(pull.refused(rewrite.first_change(), message));
+            continue;
+        };
+        let declared = new.tree.class.members.items.iter().filter_map(Member::name).collect();
+        let changed = merged.changes.keys().map(|member| drafter.modern.path(member, &declared));
+        let own = (pull.typescript.body(), program.file(pull.file).module);
+        let splicer = Splicer::new(own, marks, [old, new], changed.collect(), fragments.level);
+        underway.push(Underway { position: *position, rewrite, drafter, new, declared, splicer });
+    }
+    for _ in 0..MOST_ATTEMPTS {
+        let mut spliced = Vec::new();
+        underway.retain(|own| {
+            let kept = own.splice().map(|text| spliced.push(text));
+            kept.map_err(|refusal| results[own.position] = Err(refusal)).is_ok()
+        });
+        if underway.is_empty() {
+            break;
+        }
+        let outcomes = underway.iter().zip(&spliced).collect::<Vec<_>>();
+        let outcomes = attempt(project, program, &outcomes);
+        for (mut own, outcome) in std::mem::take(&mut underway).into_iter().zip(outcomes) {
+            let is_mended = outcome.as_ref().is_err_and(|faults| own.mend(faults));
+            results[own.position] = outcome.map_err(|faults| own.refusal(&faults));
+            underway.extend(is_mended.then_some(own));
+        }
+    }
+    results
+}
+
+/// Finishes each spliced text, and builds them all.
+fn attempt(
+    project: &Project,
+    program: &Program,
+    all: &[(&Underway, &Spliced)],
+) -> Vec<Result<Rewritten, Vec<Fault>>> {
+    let finished = finished(program, all);
+    let pulls: Vec<_> = all.iter().map(|(own, _)| own.rewrite.pull).collect();
+    let mut after = project.clone();
+    for (pull, (text, _)) in pulls.iter().zip(&finished) {
+        after.files.insert(pull.twin.to_owned(), Text::new(text));
+    }
+    let built = after.snapshot().ask(|analysis| built(analysis, &pulls));
+    let trees = pulls.iter().zip(&built);
+    let scripts = simplified(
+        program,
+        trees.filter_map(|(pull, built)| Some((pull.file, &built.as_ref().ok()?.0))),
+    );
+    let results = all.iter().zip(finished).zip(&built);
+    results
+        .map(|(((own, spliced), rewritten), built)| {
+            built
+                .as_ref()
+                .map_err(|errors| unbuilt(errors, &own.splicer, spliced, &rewritten.0))?;
+            let faults = own.faults(program, &scripts[&own.rewrite.pull.file]);
+            if faults.is_empty() { Ok(rewritten) } else { Err(faults) }
+        })
+        .collect()
+}
+
+fn finished(program: &Program, all: &[(&Underway, &Spliced)]) -> Vec<Rewritten> {
+    let imported: Vec<_> = all.iter().map(|(own, spliced)| own.imported(spliced)).collect();
+    let trees = all.iter().zip(&imported).filter_map(|((own, _), imported)| {
+        Some((own.rewrite.pull.file, &imported.as_ref()?.folded))
+    });
+    let program = program.with_trees(Language::TypeScript, trees);
+    let finished = all.iter().zip(&imported).map(|((own, spliced), imported)| {
+        let Some(Imported { tree, edits, warnings, .. }) = imported else {
+            return (spliced.text.clone(), Problems::new());
+        };
+        let (file, mut edits) = (own.rewrite.pull.file, edits.clone());
+        edits.extend(finish::escapes(&program, file, tree, spliced, own.rewrite.fragments));
+        edits.extend(finish::reassigned(&program, file, spliced));
+        (finish::apply(&spliced.text, edits), warnings.clone())
+    });
+    finished.collect()
+}
+
+impl Rewrite<'_> {
     fn first_change(&self) -> Span {
         self.merged.changes.first().map(|(_, first)| first.place).unwrap_or_default()
     }
@@ -92,22 +174,41 @@ impl Rewrite<'_> {
         let place = source_at(&new.script.marks, fault.place.start);
         if change.extent.contains(place) { place } else { change.place }
     }
+}
 
-    fn attempt(
-        &self,
-        splicer: &Splicer,
-        spliced: &Spliced,
-        new: &Draft,
-    ) -> Result<(String, Problems), Vec<Fault>> {
-        let is_changed = |name: &str| self.merged.changes.contains_key(name);
+impl Underway<'_> {
+    fn splice(&self) -> Refusable<Spliced> {
+        let (rewrite, spliced) = (self.rewrite, self.splicer.splice());
+        let Some((member, declaration)) = &spliced.lost else { return Ok(spliced) };
+        let change = rewrite.merged.changes.get(member);
+        let message = format!(
+            "`{member}` would lose the block that declares `{declaration}` in the TypeScript"
+        );
+        Err(rewrite.pull.refused(change.map_or(rewrite.first_change(), |own| own.place), message))
+    }
 
-        let (text, warnings) = self.finished(spliced, new);
-        let mut after = self.pull.project.clone();
-        after.files.insert(self.pull.twin.to_owned(), Text::new(&text));
-        let result = match self.pull.built(&after) {
-            Ok((result, _)) => simplified(self.program, self.file, &result),
-            Err(errors) => return Err(unbuilt(&errors, splicer, spliced, &text)),
-        };
+    /// Returns whether the next attempt will differ.
+    fn mend(&mut self, faults: &[Fault]) -> bool {
+        let mended = faults.iter().filter(|fault| {
+            let member = self.drafter.modern.path(&fault.member, &self.declared);
+            self.splicer.coarsen(&member, fault.place)
+        });
+        mended.count() > 0
+    }
+
+    fn refusal(&self, faults: &[Fault]) -> Vec<Diagnostic> {
+        let Self { rewrite, new, .. } = self;
+        // An edit that is missing says more than what follows from it.
+        let first =
+            faults.iter().min_by_key(|fault| !rewrite.merged.changes.contains_key(&fault.member));
+        first
+            .map(|fault| rewrite.pull.refused(rewrite.place(fault, new), &fault.message))
+            .unwrap_or_default()
+    }
+
+    /// `result` is the script that the attempt builds to.
+    fn faults(&self, program: &Program, result: &Module) -> Vec<Fault> {
+        let is_changed = |name: &str| self.rewrite.merged.changes.contains_key(name);
         let fault = |check::Mismatch { name, span }| {
             let message = if is_changed(&name) {
                 format!("with its TypeScript kept, `{name}` would not come back the same")
@@ -116,23 +217,18 @@ impl Rewrite<'_> {
             };
             Fault { member: name, place: span, message }
         };
-        let is_mixed = modern::is_mixed(self.program, self.file);
-        let mismatches = check::mismatches(&new.script_tree, &result, &is_changed, is_mixed);
-        if mismatches.is_empty() {
-            Ok((text, warnings))
-        } else {
-            Err(mismatches.into_iter().map(fault).collect())
-        }
+        let is_mixed = modern::is_mixed(program, self.rewrite.pull.file);
+        let mismatches = check::mismatches(&self.new.script_tree, result, &is_changed, is_mixed);
+        mismatches.into_iter().map(fault).collect()
     }
 
-    fn finished(&self, spliced: &Spliced, new: &Draft) -> (String, Problems) {
-        let Some(mut tree) = sources::parse(Language::TypeScript, &spliced.text).0 else {
-            return (spliced.text.clone(), Problems::new());
-        };
+    fn imported(&self, spliced: &Spliced) -> Option<Imported> {
+        let Self { rewrite: Rewrite { merged, fragments, .. }, new, .. } = self;
+        let mut tree = sources::parse(Language::TypeScript, &spliced.text).0?;
         let (imports, externals) =
-            finish::needs(&tree, new, spliced, |name| self.merged.changes.contains_key(name));
-        let lines = self.fragments.imports(&imports, &externals);
-        let mut edits = Vec::from_iter(
+            finish::needs(&tree, new, spliced, |name| merged.changes.contains_key(name));
+        let lines = fragments.imports(&imports, &externals);
+        let edits = Vec::from_iter(
             (!lines.is_empty()).then(|| finish::below_imports(&spliced.text, &tree, &lines)),
         );
         let is_about_new = |warning: &&gdts_core_ir::Diagnostic| {
@@ -147,10 +243,7 @@ impl Rewrite<'_> {
         tree.externals.extend(externals);
         let mut folded = tree.clone();
         finish::fold_assignments(&mut folded);
-        let program = self.program.with_tree(self.file, Language::TypeScript, &folded);
-        edits.extend(finish::escapes(&program, self.file, &tree, spliced, self.fragments));
-        edits.extend(finish::reassigned(&program, self.file, spliced));
-        (finish::apply(&spliced.text, edits), warnings)
+        Some(Imported { tree, folded, edits, warnings })
     }
 }
 

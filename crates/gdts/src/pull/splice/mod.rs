@@ -47,7 +47,7 @@ pub struct Splicer<'a> {
     /// The text of one level of indentation.
     level: &'a str,
     /// The members that the edit is about.
-    changed: HashSet<&'a str>,
+    changed: HashSet<String>,
     /// The new statements, by where they are in the merged script.
     statements: Vec<(Span, Id)>,
     /// The pieces of each new member.
@@ -77,7 +77,7 @@ impl<'a> Splicer<'a> {
         (text, tree): (&'a str, &Module),
         marks: &[Mark],
         drafts: [&'a Draft; 2],
-        changed: HashSet<&'a str>,
+        changed: HashSet<String>,
         level: &'a str,
     ) -> Self {
         let [old, new] = drafts.map(|draft| Outline::new(&draft.typescript.text, &draft.tree));
