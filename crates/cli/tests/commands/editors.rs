@@ -85,6 +85,40 @@ fn the_server_checks_unsaved_text_and_offers_fixes() {
 }
 
 #[test]
+fn a_large_project_is_checked_against_its_scenes_in_a_pause_and_at_the_end() {
+    let padding = "# Padding.\n".repeat(30_000);
+    let settings = "config_version=5\n[input]\njump={}\n";
+    let project = Files::new(&[("project.godot", settings), ("large.gd", &padding)]).write();
+    let uri = format!("file://{}/ts/hero.ts", project.path().display());
+    let key = |version: u8, action: &str| {
+        let text = format!("export class _Hero {{ f() {{ Input.action_press(\"{action}\"); }} }}");
+        let document = json!({ "uri": uri, "version": version, "text": text });
+        json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } })
+    };
+    let mut server = command(project.path(), &["lsp"]).spawn().unwrap();
+    let (mut input, mut output) =
+        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    let mut send = |message: Value| {
+        serde_json::from_value::<Message>(message).unwrap().write(&mut input).unwrap()
+    };
+    let mut warning = || {
+        let mut sent = std::iter::from_fn(|| Message::read(&mut output).unwrap());
+        let first =
+            |sent| json!(sent)["params"]["diagnostics"][0]["message"].as_str().map(String::from);
+        sent.find_map(first).unwrap()
+    };
+
+    send(json!({ "id": 1, "method": "initialize", "params": {} }));
+    send(key(1, "jmup"));
+    assert!(warning().contains("jmup"));
+    send(key(2, "jupm"));
+    send(json!({ "id": 2, "method": "shutdown" }));
+    send(json!({ "method": "exit" }));
+    assert!(warning().contains("jupm"));
+    assert!(server.wait().unwrap().success());
+}
+
+#[test]
 fn the_server_checks_modern_code() {
     let project = gdts_roundtrip::modern_module().write();
     let uri = format!("file://{}/ts/chest.ts", project.path().display());

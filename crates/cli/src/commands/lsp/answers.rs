@@ -108,8 +108,10 @@ impl OpenProject {
         shown: &Value,
         edited: &mut Vec<String>,
     ) -> Option<Value> {
-        let edits =
-            self.snapshot.rename_in_scenes(&found.script.as_ref()?.path, &found.name, new).ok()?;
+        let edits = self
+            .snapshot()
+            .rename_in_scenes(&found.script.as_ref()?.path, &found.name, new)
+            .ok()?;
         let mut changes: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for edit in edits {
             changes.entry(self.uri(&edit.location.path)).or_default().push(protocol::edit(&edit));
@@ -126,7 +128,7 @@ impl OpenProject {
     }
 
     pub fn completions(&self, path: &str, offset: usize) -> Value {
-        let all = self.snapshot.completions(path, offset).into_iter().enumerate();
+        let all = self.snapshot().completions(path, offset).into_iter().enumerate();
         all.map(|(position, choice)| {
             json!({
                 "label": choice.text,
@@ -139,6 +141,6 @@ impl OpenProject {
     }
 
     pub fn definitions(&self, path: &str, offset: usize) -> Value {
-        self.snapshot.definitions(path, offset).iter().map(|found| self.location(found)).collect()
+        self.snapshot().definitions(path, offset).iter().map(|found| self.location(found)).collect()
     }
 }

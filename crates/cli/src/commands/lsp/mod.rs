@@ -5,8 +5,10 @@ mod connection;
 mod documents;
 mod project;
 mod protocol;
+mod scenes;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::BitOr;
 use std::path::PathBuf;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
@@ -20,6 +22,7 @@ use crate::outputs;
 use answers::KEEP_COPIES;
 use connection::Incoming;
 use documents::{Document, Documents};
+use project::Moment;
 
 /// Editors add these when they start a server.
 #[derive(clap::Args)]
@@ -67,10 +70,10 @@ pub fn run() -> Result<Outcome> {
         queue.extend(incoming.try_iter());
         // While keys are still coming, the text is out of date already.
         let Some(next) = queue.pop_front() else {
-            server.publish(false)?;
+            server.publish(Moment::Typing)?;
             match incoming.recv_timeout(PAUSE) {
                 Ok(next) => queue.push_back(next),
-                Err(RecvTimeoutError::Timeout) => server.publish(true)?,
+                Err(RecvTimeoutError::Timeout) => server.publish(Moment::Pause)?,
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             continue;
@@ -89,7 +92,7 @@ pub fn run() -> Result<Outcome> {
             Err(refusal) => connection::send(refusal)?,
         }
     }
-    server.publish(true)?;
+    server.publish(Moment::End)?;
     Ok(if server.phase == Phase::ShutDown { Outcome::Success } else { Outcome::InputErrors })
 }
 
@@ -133,19 +136,19 @@ impl Server {
         Ok(())
     }
 
-    /// Unless it `is_patient`, a large project puts its checks against scenes off.
-    fn publish(&mut self, is_patient: bool) -> Result<()> {
+    fn publish(&mut self, moment: Moment) -> Result<()> {
         if self.phase != Phase::Serving {
             return Ok(());
         }
         let is_stale = self.documents.update() | std::mem::take(&mut self.is_stale);
         let Documents { open, projects, .. } = &mut self.documents;
-        if !(is_stale || is_patient && projects.values().any(|project| project.is_behind)) {
+        let checked = projects.values_mut().map(|project| project.check_scenes(moment));
+        if !checked.fold(is_stale, BitOr::bitor) {
             return Ok(());
         }
         let mut all: BTreeMap<_, _> = open.keys().map(|uri| (uri.clone(), Vec::new())).collect();
         for project in projects.values_mut() {
-            project.analyze(is_patient);
+            project.analyze();
             all.extend(project.published());
         }
 
@@ -204,12 +207,12 @@ impl Server {
                 refused(ErrorCode::InvalidRequest, "the server is initialized already")
             }
             (_, "shutdown") => {
-                self.publish(true)?;
+                self.publish(Moment::End)?;
                 self.phase = Phase::ShutDown;
                 Response::new_ok(id, ())
             }
             (_, "textDocument/codeAction") => {
-                self.publish(false)?;
+                self.publish(Moment::Typing)?;
                 Response::new_ok(id, self.actions(&params).unwrap_or_default())
             }
             (_, "textDocument/completion" | "textDocument/definition") => {
