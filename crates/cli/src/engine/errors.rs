@@ -3,6 +3,8 @@
 use gdts::Output;
 
 use super::Engine;
+use super::inputs::Inputs;
+use super::kept::Kept;
 use super::sandbox::{self, Sandbox};
 use crate::failure::Result;
 use crate::locations;
@@ -27,12 +29,13 @@ impl Engine {
         orphans: &[&str],
         scripts: &[&str],
     ) -> Result<Vec<ScriptError>> {
-        let sandbox = Sandbox::new(self, Some(workspace))?;
-        orphans.iter().try_for_each(|script| sandbox.remove(script))?;
+        let mut inputs = Inputs::of(Some(workspace))?;
+        orphans.iter().for_each(|script| inputs.remove(script));
         for output in outputs {
-            output.text.iter().try_for_each(|text| sandbox.write(&output.path, text))?;
+            output.text.iter().for_each(|text| inputs.insert(&output.path, text));
         }
-        let log = sandbox.probe(PROBE, scripts)?;
+        let kept = Kept::updated(workspace, self, &inputs);
+        let log = Sandbox::new(self, &inputs, kept)?.probe(PROBE, scripts)?;
         let (log, _) =
             log.split_once("gdts: loaded").ok_or_else(|| sandbox::stopped_early(&log))?;
         let error = |(first, second): (&str, &str)| {

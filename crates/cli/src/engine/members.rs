@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gdts::RoundTrip;
 
 use super::Engine;
+use super::inputs::Inputs;
 use super::sandbox::{self, Sandbox};
 use crate::disk;
 use crate::failure::Result;
@@ -23,14 +24,15 @@ impl Engine {
         workspace: Option<&Workspace>,
         trips: &[RoundTrip],
     ) -> Result<BTreeMap<String, Vec<String>>> {
-        let sandbox = Sandbox::new(self, workspace)?;
+        let inputs = Inputs::of(workspace)?;
+        let mut sandbox = Sandbox::new(self, &inputs, None)?;
         let versions: Vec<_> =
             trips.iter().filter_map(|trip| Some((&trip.script, trip.gdscript.as_ref()?))).collect();
         let list: Vec<_> = versions.iter().map(|(script, _)| script.as_str()).collect();
         versions.iter().try_for_each(|(script, (before, _))| sandbox.write(script, before))?;
-        let before = members(&sandbox, &list)?;
+        let before = members(&mut sandbox, &list)?;
         versions.iter().try_for_each(|(script, (_, after))| sandbox.write(script, after))?;
-        let after = members(&sandbox, &list)?;
+        let after = members(&mut sandbox, &list)?;
 
         let differences = |script: &str| match (before.get(script), after.get(script)) {
             (None, _) => vec![NEVER_LOADED.to_owned()],
@@ -53,12 +55,12 @@ impl Engine {
         };
         Ok(list
             .into_iter()
-            .map(|script| (script.to_owned(), differences(sandbox.inside(script))))
+            .map(|script| (script.to_owned(), differences(inputs.inside(script))))
             .collect())
     }
 }
 
-fn members(sandbox: &Sandbox, scripts: &[&str]) -> Result<Members> {
+fn members(sandbox: &mut Sandbox, scripts: &[&str]) -> Result<Members> {
     let report = sandbox.folder().join("members.json");
     disk::write(&report, "")?;
     let log = sandbox.probe(PROBE, scripts)?;

@@ -2,11 +2,15 @@
 
 mod cache;
 mod errors;
+mod fingerprint;
+mod inputs;
+mod kept;
 mod members;
 mod sandbox;
 mod settings;
 pub mod tether;
 
+use std::hash::Hash;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -36,14 +40,23 @@ impl Engine {
 
     /// The major and the minor one, from a text such as `4.6.3.stable`.
     pub fn version(&self) -> Result<(u32, u32)> {
-        let output = Command::new(&self.0).args(["--headless", "--version"]).output();
-        let printed = output.on_disk("run", &self.0)?.stdout;
         let read = |line: &str| {
             let mut numbers = line.split('.').map(|number| number.parse().ok());
             numbers.next()?.zip(numbers.next()?)
         };
         let unknown = || Failure::Misuse(format!("{} does not say its version", self.0.display()));
-        String::from_utf8_lossy(&printed).lines().find_map(read).ok_or_else(unknown)
+        self.whole_version()?.lines().find_map(read).ok_or_else(unknown)
+    }
+
+    fn whole_version(&self) -> Result<String> {
+        let output = Command::new(&self.0).args(["--headless", "--version"]).output();
+        Ok(String::from_utf8_lossy(&output.on_disk("run", &self.0)?.stdout).into_owned())
+    }
+
+    /// What tells it from another build. The file alone does not, as it may only start Godot.
+    fn identity(&self) -> Result<impl Hash> {
+        let file = self.0.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        Ok((self.whole_version()?, file))
     }
 
     /// Lets a game find all of the project's classes, uids and assets.

@@ -1,48 +1,37 @@
-//! A temporary copy of a project, in which Godot may write what it likes.
+//! Runs Godot in a copy of a project, where it may write what it likes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use gdts::disk::{Layout, visible_files};
 use wait_timeout::ChildExt;
 
 use super::Engine;
+use super::inputs::Inputs;
+use super::kept::Kept;
 use super::settings::{self, Stage};
 use crate::disk;
 use crate::failure::{Failure, OnDisk, Result};
-use crate::workspace::Workspace;
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
+/// Where in the copy the script goes that Godot is to run.
+pub const PROBE: &str = ".gdts/probe.gd";
+
 pub struct Sandbox<'a> {
     engine: &'a Engine,
+    inputs: &'a Inputs<'a>,
     scratch: tempfile::TempDir,
-    layout: Option<&'a Layout>,
-    /// The path and the user's text of each file with settings.
-    settings: Vec<(PathBuf, String)>,
+    kept: Option<Kept>,
 }
 
 impl<'a> Sandbox<'a> {
-    pub fn new(engine: &'a Engine, workspace: Option<&'a Workspace>) -> Result<Self> {
-        let layout = workspace.map(Workspace::layout);
-        let mut sandbox = Self { engine, scratch: disk::scratch()?, layout, settings: Vec::new() };
-        disk::write(&sandbox.project().join("project.godot"), "config_version=5\n")?;
-        let Some(root) = workspace.map(|workspace| workspace.folder.godot_root()) else {
-            return Ok(sandbox);
-        };
-        // With what Godot has imported already, it need not do that again.
-        let imported = visible_files(&root.join(".godot/imported"))?;
-        for file in visible_files(&root)?.into_iter().chain(imported) {
-            let copy = sandbox.project().join(file.strip_prefix(&root).unwrap_or(&file));
-            disk::write(&copy, fs::read(&file).on_disk("read", &file)?)?;
-        }
-        for file in ["project.godot", "override.cfg"].map(|name| sandbox.project().join(name)) {
-            let text = disk::read_if_present(&file)?;
-            sandbox
-                .settings
-                .extend(text.map(|text| (file, String::from_utf8_lossy(&text).into_owned())));
+    /// Without a `kept` copy of the inputs, it makes a temporary one.
+    pub fn new(engine: &'a Engine, inputs: &'a Inputs, kept: Option<Kept>) -> Result<Self> {
+        let sandbox = Self { engine, inputs, scratch: disk::scratch()?, kept };
+        for (path, input) in inputs.files.iter().filter(|_| sandbox.kept.is_none()) {
+            disk::write(&sandbox.project().join(path), input.read()?)?;
         }
         Ok(sandbox)
     }
@@ -52,41 +41,47 @@ impl<'a> Sandbox<'a> {
     }
 
     fn project(&self) -> PathBuf {
-        self.folder().join("project")
-    }
-
-    /// What Godot calls a file of the workspace, without the `res://`.
-    pub fn inside<'path>(&self, path: &'path str) -> &'path str {
-        self.layout.and_then(|layout| layout.resource_name(path)).unwrap_or(path)
+        self.kept.as_ref().map_or_else(|| self.folder().join("project"), Kept::project)
     }
 
     pub fn write(&self, path: &str, text: &str) -> Result<()> {
-        disk::write(&self.project().join(self.inside(path)), text)
-    }
-
-    pub fn remove(&self, path: &str) -> Result<()> {
-        let file = self.project().join(self.inside(path));
-        fs::remove_file(&file).on_disk("remove", &file)
+        disk::write(&self.project().join(self.inputs.inside(path)), text)
     }
 
     /// Runs a script that finds `scripts` in `scripts.json`, in the folder that it is passed.
     /// Returns what Godot wrote to standard error.
-    pub fn probe(&self, probe: &str, scripts: &[&str]) -> Result<String> {
-        let scripts: Vec<_> = scripts.iter().map(|script| self.inside(script)).collect();
+    pub fn probe(&mut self, probe: &str, scripts: &[&str]) -> Result<String> {
+        let scripts: Vec<_> = scripts.iter().map(|script| self.inputs.inside(script)).collect();
         disk::write(&self.folder().join("scripts.json"), serde_json::json!(scripts).to_string())?;
-        disk::write(&self.project().join(".gdts/probe.gd"), probe)?;
+        disk::write(&self.project().join(PROBE), probe)?;
         // Class names and uids resolve only after an import.
-        self.run(Stage::Importing, &["--import"])?;
-        self.run(
-            Stage::Loading,
-            &["--script", "res://.gdts/probe.gd", "--", &self.folder().to_string_lossy()],
-        )
+        if self.kept.as_ref().is_none_or(|kept| kept.needs_import) {
+            self.import()?;
+        }
+        let (probe, folder) = (format!("res://{PROBE}"), self.folder().to_string_lossy());
+        self.run(&["--script", &probe, "--", &folder]).map(|(_, log)| log)
     }
 
-    fn run(&self, stage: Stage, arguments: &[&str]) -> Result<String> {
-        for (file, text) in &self.settings {
-            disk::write(file, settings::for_stage(text, stage, &self.project()))?;
+    fn import(&mut self) -> Result<()> {
+        self.configure(Stage::Importing)?;
+        let (status, _) = self.run(&["--import"])?;
+        self.configure(Stage::Loading)?;
+        self.kept.as_mut().filter(|_| status.success()).and_then(Kept::remember);
+        Ok(())
+    }
+
+    fn configure(&self, stage: Stage) -> Result<()> {
+        let project = self.project();
+        for name in ["project.godot", "override.cfg"].map(Path::new) {
+            if let Some(input) = self.inputs.files.get(name) {
+                let text = String::from_utf8_lossy(&input.read()?).into_owned();
+                disk::write(&project.join(name), settings::for_stage(&text, stage, &project))?;
+            }
         }
+        Ok(())
+    }
+
+    fn run(&self, arguments: &[&str]) -> Result<(ExitStatus, String)> {
         let (log, program) = (self.folder().join("log"), &self.engine.0);
         let mut command = self.engine.command(&self.project());
         command.arg("--headless").args(arguments);
@@ -103,19 +98,21 @@ impl<'a> Sandbox<'a> {
         let home = self.folder().join("home");
         fs::create_dir_all(&home).on_disk("create", &home)?;
         command.envs(homes.map(|name| (name, &home)));
+        // As its empty input Godot holds the lock, so the copy stays taken if gdts is killed.
+        let lock = self.kept.as_ref().and_then(|kept| kept.lock.try_clone().ok());
         command
-            .stdin(Stdio::null())
+            .stdin(lock.map_or_else(Stdio::null, Stdio::from))
             .stdout(Stdio::null())
             .stderr(fs::File::create(&log).on_disk("create", &log)?);
         let mut child = command.spawn().on_disk("run", program)?;
-        if child.wait_timeout(TIME_LIMIT).on_disk("run", program)?.is_none() {
+        let Some(status) = child.wait_timeout(TIME_LIMIT).on_disk("run", program)? else {
             child.kill().and_then(|()| child.wait()).on_disk("stop", program)?;
             return Err(Failure::Misuse(format!(
                 "Godot did not finish within {} seconds",
                 TIME_LIMIT.as_secs()
             )));
-        }
-        Ok(String::from_utf8_lossy(&fs::read(&log).on_disk("read", &log)?).into_owned())
+        };
+        Ok((status, String::from_utf8_lossy(&fs::read(&log).on_disk("read", &log)?).into_owned()))
     }
 }
 

@@ -16,7 +16,7 @@ pub enum Stage {
 }
 
 /// What a plugin calls in order to take part in an import.
-const IMPORT_HOOKS: [&str; 4] = [
+pub const IMPORT_HOOKS: [&str; 4] = [
     "add_import_plugin",
     "add_scene_format_importer_plugin",
     "add_scene_post_import_plugin",

@@ -12,6 +12,8 @@ mod merging;
 mod mixing;
 mod moving;
 mod plugin;
+#[cfg(unix)]
+mod rechecking;
 mod refactoring;
 mod safety;
 mod saved_files;

@@ -56,30 +56,30 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let originals = Originals::read(&workspace)?;
     let plan = moves::plan(&workspace, contents, &originals, snapshot, Some(&outputs))?;
 
-    let own = snapshot.check(if arguments.style { Checks::Style } else { Checks::Errors });
-    let mut findings: Vec<_> =
-        own.iter().map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
-    findings.extend(snapshot.mismatches().iter().map(|found| mismatch(&workspace, found)));
-    findings.extend(on_the_disk(&workspace, contents, &originals, &outputs, &plan)?);
-
     let has_typescript = contents.code.keys().any(|path| path.ends_with(".ts"));
     let tsc = (!arguments.no_tsc && has_typescript).then(|| tsc::find(&workspace));
     let godot = (!arguments.no_godot).then(Engine::find);
-    let run_tsc =
-        || tsc.iter().flatten().map(|tsc| tsc::errors(tsc, &workspace, &snapshot.typings())).next();
-    let (from_tsc, from_godot) = std::thread::scope(|scope| {
-        let from_godot = scope.spawn(|| {
-            godot
-                .iter()
-                .flatten()
-                .map(|godot| godot_errors(godot, &workspace, contents, &outputs, &plan))
-                .next()
-        });
-        (run_tsc(), from_godot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    for found in from_tsc.into_iter().chain(from_godot) {
-        findings.extend(found?);
-    }
+    let from_tsc = || match &tsc {
+        Some(Some(tsc)) => tsc::errors(tsc, &workspace, &snapshot.typings()),
+        _ => Ok(Vec::new()),
+    };
+    let from_godot = || match &godot {
+        Some(Some(godot)) => godot_errors(godot, &workspace, contents, &outputs, &plan),
+        _ => Ok(Vec::new()),
+    };
+    // The tools take longest, so they start first.
+    let mut findings = std::thread::scope(|scope| -> Result<_> {
+        let tools = [scope.spawn(from_tsc), scope.spawn(from_godot)];
+        let own = snapshot.check(if arguments.style { Checks::Style } else { Checks::Errors });
+        let mut findings: Vec<_> =
+            own.iter().map(|found| Finding::of(found, &workspace.shown(&found.path))).collect();
+        findings.extend(snapshot.mismatches().iter().map(|found| mismatch(&workspace, found)));
+        findings.extend(on_the_disk(&workspace, contents, &originals, &outputs, &plan)?);
+        for tool in tools {
+            findings.extend(tool.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(findings)
+    })?;
     findings.sort_by(|one, other| (&one.path, one.line).cmp(&(&other.path, other.line)));
 
     let status = |tool, is_found, how| status(tool, is_found, how, arguments.require_tools);
