@@ -1,11 +1,13 @@
 //! Measures gdts, tstogd and the bare parsers side by side. docs/performance.md has the method.
 
 mod generated;
+mod growth;
 mod latency;
 mod measure;
 mod parsers;
 mod projects;
 mod runtime;
+mod shapes;
 
 use std::path::PathBuf;
 
@@ -28,6 +30,9 @@ struct Arguments {
     /// Each figure but tstogd's is the median of so many runs
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
+    /// Only measure how the time grows with the input, in the shapes that have this text in their names
+    #[arg(long, value_name = "SHAPE", num_args = 0..=1, default_missing_value = "")]
+    growth: Option<String>,
     /// Only parse the project's files that have this extension.
     #[arg(long, hide = true)]
     parse: Option<String>,
@@ -37,12 +42,15 @@ struct Arguments {
 }
 
 fn main() -> Result {
-    let Arguments { project, no_tstogd, runs, parse, bench } = Arguments::parse();
+    let Arguments { project, no_tstogd, runs, growth, parse, bench } = Arguments::parse();
     if let (Some(extension), Some(project)) = (parse, &project) {
         return parsers::parse_all(project, &extension);
     }
     if !bench {
         return Ok(());
+    }
+    if let Some(filter) = growth {
+        return growth::compare(&filter, runs);
     }
     // Cargo starts a benchmark in its crate's folder.
     let given = project
@@ -55,6 +63,7 @@ fn main() -> Result {
     latency::start(runs)?;
     if given.is_none() {
         projects::scaling(runs)?;
+        growth::compare("", runs)?;
         runtime::compare()?;
     }
     Ok(())
