@@ -11,6 +11,10 @@ pub const MAX_TYPESCRIPT_NESTING: usize = 5_000;
 
 pub const MAX_SCRIPT_BYTES: usize = 16 << 20;
 
+/// A script's tokens, where a name or an operator counts as three literals. Memory grows with them
+/// and not with the bytes, and so many can be migrated in 4 GB.
+pub const MAX_SCRIPT_WEIGHT: usize = 2_500_000;
+
 /// Room for what the largest script migrates to.
 pub const MAX_TYPESCRIPT_BYTES: usize = 48 << 20;
 

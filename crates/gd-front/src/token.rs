@@ -1,5 +1,6 @@
 //! Splits GDScript into tokens, and sets its comments aside.
 
+use gdts_core_ir::limits::MAX_SCRIPT_WEIGHT;
 use gdts_core_ir::{Code, Comment, CommentKind, Diagnostic, Span};
 
 use crate::{Result, syntax_error};
@@ -62,6 +63,7 @@ pub fn tokenise(source: &str) -> Result<(Vec<Token>, Vec<Comment>)> {
     let mut scanner = Scanner { source, position: 0 };
     let (mut tokens, mut comments) = (Vec::with_capacity(source.len() / 6), Vec::new());
     let (mut starts_line, mut is_continued, mut line_start) = (true, false, 0);
+    let mut weight = 0;
     while scanner.position < source.len() {
         let start = scanner.position;
         match scanner.peek(0) {
@@ -82,13 +84,17 @@ pub fn tokenise(source: &str) -> Result<(Vec<Token>, Vec<Comment>)> {
                     line_start = scanner.position;
                 }
             }
-            b'#' => comments.push(scanner.comment()),
+            b'#' => {
+                comments.push(scanner.comment());
+                weight += 1;
+            }
             b'\\' if matches!((scanner.peek(1), scanner.peek(2)), (b'\n', _) | (b'\r', b'\n')) => {
                 scanner.position += 1;
                 is_continued = true;
             }
             _ => {
                 let kind = scanner.token()?;
+                weight += weight_of(kind, source.as_bytes().get(start..).unwrap_or_default());
                 let line_start = Span::new(line_start, start).start;
                 tokens.push(Token {
                     kind,
@@ -99,10 +105,27 @@ pub fn tokenise(source: &str) -> Result<(Vec<Token>, Vec<Comment>)> {
                 (starts_line, is_continued) = (false, false);
             }
         }
+        if weight > MAX_SCRIPT_WEIGHT {
+            return Err(too_heavy(scanner.span_from(start)));
+        }
     }
     let span = scanner.span_from(source.len());
     tokens.push(Token { kind: TokenKind::End, span, starts_line: true, line_start: span.start });
     Ok((tokens, comments))
+}
+
+/// By the memory that converting the token takes which `text` starts with.
+fn weight_of(kind: TokenKind, text: &[u8]) -> usize {
+    match (kind, text) {
+        (TokenKind::Number | TokenKind::Text, _) | (_, [b'-', b'0'..=b'9', ..]) => 1,
+        (_, [b',' | b';' | b':' | b'.' | b')' | b']' | b'}', ..]) => 0,
+        _ => 3,
+    }
+}
+
+fn too_heavy(span: Span) -> Diagnostic {
+    let hint = "split it above this place, or keep the data in a resource or a JSON file";
+    Diagnostic::new(Code::Limit, span, "this file has too many values, names and operators", hint)
 }
 
 struct Scanner<'source> {

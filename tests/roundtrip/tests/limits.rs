@@ -67,6 +67,8 @@ fn gdscript_past_the_limits_is_reported() {
         (NESTS, 100_000),
         (&[ELIFS], 6_000),
         (&[large], 1 << 20),
+        (&[["const A = [", "1,", "]", ""]], 5_000_000),
+        (&[["var a\nvar b = [", "a,", "]", ""]], 900_000),
     ] {
         for shape in shapes {
             let output = on_small_stack(|| {
