@@ -1,17 +1,27 @@
 //! The threads that conversions run on.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use gdts_core_ir::limits::STACK_BYTES;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Runs `work`, and any parallel iterator in it, on large stacks.
+///
+/// A pool takes up new work only when it runs out of the old. So while one caller has the first
+/// pool, others get a second, and a short question does not wait for a long one.
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
+    static POOLS: [OnceLock<Option<ThreadPool>>; 2] = [OnceLock::new(), OnceLock::new()];
+    static FIRST: Mutex<()> = Mutex::new(());
+    let mut started = POOLS.iter().filter_map(OnceLock::get).flatten();
+    if started.any(|pool| pool.current_thread_index().is_some()) {
+        return work();
+    }
     let start = |threads| {
         ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().ok()
     };
-    match POOL.get_or_init(|| start(thread_count()).or_else(|| start(1))) {
+    let first = FIRST.try_lock();
+    let pool = &POOLS[usize::from(first.is_err())];
+    match pool.get_or_init(|| start(thread_count()).or_else(|| start(1))) {
         Some(pool) => pool.install(work),
         None => work(),
     }
@@ -37,4 +47,17 @@ fn address_space() -> Option<usize> {
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn address_space() -> Option<usize> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_starts_more_work_stays_on_its_thread() {
+        let here = || std::thread::current().id();
+        let (outer, inner) = run(|| (here(), run(here)));
+        assert_eq!(outer, inner);
+        assert_ne!(outer, here());
+    }
 }
