@@ -3,6 +3,7 @@
 pub use gdts_core_ir::walk::*;
 use gdts_core_ir::*;
 use gdts_sema::ClassId;
+use rustc_hash::FxHashSet;
 
 use crate::Context;
 
@@ -21,4 +22,15 @@ pub fn leaf_members(module: &mut Module, mut visit: impl FnMut(&mut Member)) {
             visit(member);
         }
     });
+}
+
+/// The expressions that are whole statements.
+pub fn dropped_values(module: &Module) -> FxHashSet<NodeId> {
+    let mut dropped = FxHashSet::default();
+    each::statements(module, |statement| {
+        if let StatementKind::Expression(effect) = &statement.kind {
+            dropped.insert(effect.id);
+        }
+    });
+    dropped
 }

@@ -166,7 +166,9 @@ pub fn tagged(wanted: &str, tag: impl std::fmt::Display) -> Name {
 
 /// The `wanted` of a [`tagged`] name.
 pub fn untagged(name: &str) -> Option<&str> {
-    name.rsplit_once("$$").filter(|(_, tag)| !tag.is_empty()).map(|(wanted, _)| wanted)
+    // Few names have a tag, and a search for one byte tells so much sooner.
+    let (wanted, tag) = name.as_bytes().contains(&b'$').then(|| name.rsplit_once("$$"))??;
+    (!tag.is_empty()).then_some(wanted)
 }
 
 /// The name of the member that a declaration at the top of a file becomes.

@@ -29,9 +29,19 @@ macro_rules! walks {
         nodes!(blocks block walk_block Block $($mutable)?);
         nodes!(functions function walk_function Function $($mutable)?);
         nodes!(variables variable walk_variable Variable $($mutable)?);
-        nodes!(written_types written_type walk_type Type $($mutable)?);
         nodes!(patterns pattern walk_pattern Pattern $($mutable)?);
         nodes!(annotations annotation walk_annotation Annotation $($mutable)?);
+
+        pub fn written_types(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? Type)) {
+            struct Walk<Visit>(Visit);
+            impl<Visit: FnMut(&$($mutable)? Type)> Visitor for Walk<Visit> {
+                fn written_type(&mut self, written: &$($mutable)? Type) {
+                    visitors::walk_type(self, written);
+                    self.0(written);
+                }
+            }
+            tree.accept(&mut Walk(visit));
+        }
 
         pub fn members(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? Member)) {
             struct Walk<Visit>(Visit);
@@ -67,6 +77,8 @@ macro_rules! nodes {
                     visitors::$walk(self, node);
                     self.0(node);
                 }
+                // A type holds nothing but types.
+                fn written_type(&mut self, _: &$($mutable)? Type) {}
             }
             tree.accept(&mut Walk(visit));
         }
@@ -86,6 +98,7 @@ pub mod each {
                     visitors::walk_expression(self, expression);
                 }
             }
+            fn written_type(&mut self, _: &Type) {}
         }
         let mut search = Search(test, false);
         tree.accept(&mut search);

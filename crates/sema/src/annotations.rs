@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gdts_core_ir::{Alias, Expression, ExpressionKind, Name, Type, TypeKind};
 
 use crate::body::Analyzer;
+use crate::ty::Folded;
 use crate::{Fact, FileId, Language, Place, Signature, Structure, Symbol, Ty};
 
 /// How often an alias may be unfolded inside itself.
@@ -72,7 +73,7 @@ impl<'a> Analyzer<'_, 'a> {
             },
             TypeKind::Parameter(name, bound) => {
                 let bound = bound.as_ref().map_or(Ty::Unknown, |bound| self.resolve(bound));
-                Ty::Parameter(name.clone(), Arc::new(bound))
+                Ty::Parameter(name.clone().into(), Arc::new(bound))
             }
             TypeKind::Unknown | TypeKind::Opaque => Ty::Unknown,
         };
@@ -173,7 +174,8 @@ impl<'a> Analyzer<'_, 'a> {
             return ty;
         }
         let open = |part: &Ty| match part {
-            Ty::Folded(file, name, arguments) => {
+            Ty::Folded(folded) => {
+                let Folded { file, name, arguments } = &**folded;
                 let alias = self.program.file(*file).module.alias(name);
                 alias.map_or(Ty::Unknown, |alias| self.unfold(*file, alias, arguments.to_vec()))
             }
@@ -190,7 +192,7 @@ impl<'a> Analyzer<'_, 'a> {
         }
         if self.unfolding.iter().filter(|(open, _)| std::ptr::eq(*open, alias)).count() >= RECURSION
         {
-            return Ty::Folded(file, alias.name.clone(), arguments.into());
+            return Ty::Folded(Arc::new(Folded { file, name: alias.name.clone(), arguments }));
         }
         let inside =
             Place { class: self.program.file_class(file), in_namespace: true, ..Place::default() };

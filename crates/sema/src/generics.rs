@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gdts_core_ir::{ClassTypes, Name};
 
 use crate::body::Analyzer;
+use crate::ty::Folded;
 use crate::{ClassId, Details, Language, Parent, Program, Signature, Structure, Ty};
 
 /// The type parameters that are being inferred, each with what has been found for it.
@@ -25,7 +26,7 @@ impl Bindings {
     pub fn unify(&mut self, slot: &Ty, given: &Ty) {
         match (slot, given) {
             (Ty::Parameter(name, _), _) => {
-                if let Some((_, found)) = self.0.iter_mut().find(|(own, _)| own == name) {
+                if let Some((_, found)) = self.0.iter_mut().find(|(own, _)| *own == **name) {
                     *found = Some(Ty::union(found.take().into_iter().chain([given.clone()])));
                 }
             }
@@ -76,7 +77,7 @@ impl Bindings {
         let inner = |part: &Ty| Arc::new(self.apply(part));
         match ty {
             _ if self.0.is_empty() => ty.clone(),
-            Ty::Parameter(name, bound) => match self.0.iter().find(|(own, _)| own == name) {
+            Ty::Parameter(name, bound) => match self.0.iter().find(|(own, _)| *own == **name) {
                 Some((_, found)) => found.clone().unwrap_or_else(|| self.apply(bound)),
                 None => ty.clone(),
             },
@@ -91,7 +92,14 @@ impl Bindings {
             Ty::Tuple(parts) => Ty::Tuple(all(parts).into()),
             Ty::Signal(parts) => Ty::Signal(all(parts).into()),
             Ty::Applied(class, parts) => Ty::Applied(*class, all(parts).into()),
-            Ty::Folded(file, name, parts) => Ty::Folded(*file, name.clone(), all(parts).into()),
+            Ty::Folded(folded) => {
+                let Folded { file, name, arguments } = &**folded;
+                Ty::Folded(Arc::new(Folded {
+                    file: *file,
+                    name: name.clone(),
+                    arguments: all(arguments),
+                }))
+            }
             Ty::Union(parts) => Ty::union(all(parts)),
             Ty::Structure(structure) => Ty::Structure(Arc::new(Structure {
                 properties: structure

@@ -203,7 +203,7 @@ impl Program<'_> {
         if let Ty::Script(class) = instance
             && let Some(types) = self.class_types(*class)
         {
-            let open = |name: &Name| Ty::Parameter(name.clone(), Arc::new(Ty::Unknown));
+            let open = |name: &Name| Ty::Parameter(name.clone().into(), Arc::new(Ty::Unknown));
             signature.returns = Ty::applied(*class, types.parameters.iter().map(open).collect());
             Arc::make_mut(signature.details.get_or_insert_default())
                 .type_parameters

@@ -54,12 +54,22 @@ pub enum Ty {
     /// another type; see [`Ty::erased`].
     Tuple(Arc<[Ty]>),
     /// A type parameter, and what it `extends`.
-    Parameter(Name, Arc<Ty>),
+    Parameter(Arc<Name>, Arc<Ty>),
     /// An instance of a generic class. Of any other class, the argument is the engine's class of
     /// a node whose script extends only an ancestor of it.
     Applied(ClassId, Arc<[Ty]>),
     /// An interface or an alias inside itself, with its type arguments. It is unfolded where it is used.
-    Folded(FileId, Name, Arc<[Ty]>),
+    Folded(Arc<Folded>),
+}
+
+// Every node has one, so its size shows in the time and the memory of each pass.
+const _: () = assert!(size_of::<Ty>() <= 24);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Folded {
+    pub file: FileId,
+    pub name: Name,
+    pub arguments: Vec<Ty>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -49,17 +49,6 @@ fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
         .into_iter()
         .map(|value| (value, Hazard::ChangedCopy))
         .collect();
-    let mut excused = FxHashSet::default();
-    each::statements(module, |statement| {
-        if let StatementKind::Expression(effect) = &statement.kind {
-            excused.insert(effect.id);
-        }
-    });
-    each::members(module, |member| {
-        if member.annotations.iter().any(|annotation| annotation.name == "onready") {
-            each::expressions(member, |part| excused.extend([part.id]));
-        }
-    });
     let void =
         |value: &Expression| states_void(context, value).then_some((value.id, Hazard::VoidValue));
     each::variables(module, |variable| found.extend(variable.value.as_ref().and_then(void)));
@@ -84,6 +73,22 @@ fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
         } else if is_set_by_parent(context, expression) {
             found.insert(expression.id, Hazard::ReadBeforeInit);
         }
+    });
+    if !found.is_empty() {
+        let excused = excused(context, module);
+        found.retain(|value, _| !excused.contains(value));
+    }
+    found
+}
+
+fn excused(context: &Context, module: &Module) -> FxHashSet<NodeId> {
+    let mut excused = walk::dropped_values(module);
+    each::members(module, |member| {
+        if member.annotations.iter().any(|annotation| annotation.name == "onready") {
+            each::expressions(member, |part| excused.extend([part.id]));
+        }
+    });
+    each::expressions(module, |expression| {
         excused.extend(super::library::tasks(context.facts, expression).iter().map(|task| task.id));
         match &expression.kind {
             ExpressionKind::Await(inner) | ExpressionKind::Assertion { value: inner, .. } => {
@@ -99,8 +104,7 @@ fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
             _ => {}
         }
     });
-    found.retain(|value, _| !excused.contains(value));
-    found
+    excused
 }
 
 /// Whether this calls a function whose GDScript says `-> void`.

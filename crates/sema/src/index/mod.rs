@@ -38,8 +38,8 @@ pub struct Program<'a> {
     imported_classes: Vec<FxHashMap<&'a str, Option<(&'a Import, FileId)>>>,
     /// For each file, where each of its other imports is declared, and under which name.
     imported_names: Vec<FxHashMap<&'a str, (FileId, Name)>>,
-    /// For each file, whether it declares anything beside its class.
-    has_file_level: Vec<bool>,
+    /// For each file, what it declares beside its class.
+    file_level_members: Vec<FxHashMap<Name, MemberId>>,
     /// The members with tagged names, by the names that they want.
     tagged_members: FxHashMap<Name, Vec<MemberId>>,
     /// The classes that declare a member of each name.
@@ -86,7 +86,7 @@ impl<'a> Program<'a> {
             global_classes: FxHashMap::default(),
             imported_classes: Vec::new(),
             imported_names: Vec::new(),
-            has_file_level: Vec::new(),
+            file_level_members: Vec::new(),
             tagged_members: FxHashMap::default(),
             declarers: OnceLock::new(),
         };
@@ -164,8 +164,11 @@ impl<'a> Program<'a> {
         }
         self.imported_classes.push(imported);
         self.imported_names.push(others);
-        self.has_file_level
-            .push(self.class(class).members.keys().any(|name| names::untagged(name).is_some()));
+        let beside = self.class(class).members.iter().filter_map(|(name, member)| {
+            let wanted = names::untagged(name).filter(|own| names::file_level(own) == *name)?;
+            Some((wanted.into(), *member))
+        });
+        self.file_level_members.push(beside.collect());
     }
 
     fn add_class(

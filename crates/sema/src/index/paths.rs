@@ -76,13 +76,13 @@ impl<'a> Program<'a> {
 
     /// What a name means at the top of a file, if that is no import of a script's class by its name.
     pub(crate) fn file_level(&self, file: FileId, name: &str) -> Option<Symbol> {
-        let declared = |file, name: &str| {
-            self.own_member(self.file_class(file), &names::file_level(name)).map(Symbol::Member)
+        let declared = |file: FileId, name: &str| {
+            self.file_level_members[file].get(name).copied().map(Symbol::Member)
         };
         match self.imported_names[file].get(name) {
             Some((source, own)) if own == "*" => Some(Symbol::Class(self.file_class(*source))),
             Some((source, own)) => declared(*source, own),
-            None => self.has_file_level[file].then(|| declared(file, name))?,
+            None => declared(file, name),
         }
     }
 

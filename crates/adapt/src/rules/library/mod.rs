@@ -47,6 +47,9 @@ pub fn lower(context: &mut Context, module: &mut Module) {
     if !context.program.settings.is_modern {
         return;
     }
+    if !each::any(module, |part| matches!(context.facts.symbol(part), Symbol::Library(_))) {
+        return walk::statements(module, |statement| loops::lower(context, statement));
+    }
     context.notes.steady_lengths = steadiness::steady_lengths(context, module);
     let ordered = order::keep(context, module);
     let unused = drop_results(context, module);

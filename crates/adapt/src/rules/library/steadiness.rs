@@ -69,6 +69,9 @@ impl Unshared {
                 other_uses.insert(variable.id, 0_isize);
             }
         });
+        if other_uses.is_empty() {
+            return Self(FxHashSet::default());
+        }
         let mut count = |part: &Expression, change| {
             if let Symbol::Local(local) = context.facts.symbol(part) {
                 other_uses.entry(local).and_modify(|uses| *uses += change);

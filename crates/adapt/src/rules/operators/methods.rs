@@ -184,27 +184,29 @@ pub fn inspect(context: &mut Context, module: &Module) {
     if !program.settings.is_modern {
         return;
     }
-    let mut dropped = FxHashSet::default();
-    each::statements(module, |statement| {
-        if let StatementKind::Expression(effect) = &statement.kind {
-            dropped.insert(effect.id);
-        }
-    });
+    let mut doubtful = Vec::new();
     each::expressions(module, |call| {
         if let ExpressionKind::Call { callee, .. } = &call.kind
             && let ExpressionKind::Member { object, name, .. } = &callee.kind
             && matches!(facts.ty(object), Ty::Variant | Ty::Unknown)
             && facts.symbol(callee) == Symbol::Unresolved
             && Operation::is_computing_method(name)
-            && !dropped.contains(&call.id)
             && program.classes_declaring(name).is_empty()
         {
-            let message =
-                format!("cannot tell whether this `{name}` is an object's method or an operator");
-            let hint = "it is built as a method; for the operator, give the value its type or use `gd.ops`";
-            context.report(Code::UnknownType, call.span, message, hint);
+            doubtful.push((call.id, call.span, name.clone()));
         }
     });
+    if doubtful.is_empty() {
+        return;
+    }
+    let dropped = walk::dropped_values(module);
+    for (_, span, name) in doubtful.into_iter().filter(|(call, ..)| !dropped.contains(call)) {
+        let message =
+            format!("cannot tell whether this `{name}` is an object's method or an operator");
+        let hint =
+            "it is built as a method; for the operator, give the value its type or use `gd.ops`";
+        context.report(Code::UnknownType, span, message, hint);
+    }
 }
 
 /// Returns whether the member needs a new analysis: an operator has the facts of its call, but an index has others.

@@ -6,7 +6,7 @@ pub mod folding;
 
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
-use gdts_sema::{ClassId, Parent, Role, Symbol, Ty};
+use gdts_sema::{ClassId, Facts, Parent, Role, Symbol, Ty};
 use rustc_hash::FxHashSet;
 
 use crate::Context;
@@ -97,17 +97,20 @@ fn asserted_value(context: &mut Context, variable: &Variable) {
     }) else {
         return;
     };
-    let in_godot = context.static_facts();
-    let (slot, own) = (&in_godot.get(variable.id).ty, in_godot.ty(value.unasserted()));
-    let is_number = |ty: &Ty| ty.is_numeric() || *ty == Ty::BOOL;
-    let is_refused = match own {
-        Ty::Null => !context.program.settings.has_nullable_types,
-        _ => {
-            is_number(own) && (slot.is_text() || slot.is_container())
-                || own.is_text() && (is_number(slot) || slot.is_container())
-        }
+    let refusing = |facts: &Facts| {
+        let (slot, own) = (&facts.get(variable.id).ty, facts.ty(value.unasserted()));
+        let is_number = |ty: &Ty| ty.is_numeric() || *ty == Ty::BOOL;
+        let is_refused = match own {
+            Ty::Null => !context.program.settings.has_nullable_types,
+            _ => {
+                is_number(own) && (slot.is_text() || slot.is_container())
+                    || own.is_text() && (is_number(slot) || slot.is_container())
+            }
+        };
+        slot.built_in_name().filter(|_| is_refused)
     };
-    if let Some(name) = slot.built_in_name().filter(|_| is_refused) {
+    // Godot knows no more than `tsc`, so its view need seldom be worked out.
+    if let Some(name) = refusing(context.facts).and_then(|_| refusing(context.static_facts())) {
         refuse(
             context,
             value.span,
