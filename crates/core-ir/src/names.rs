@@ -176,6 +176,11 @@ pub fn file_level(name: &str) -> Name {
     tagged(name, "file")
 }
 
+/// The `name` of a [`file_level`] one.
+pub fn from_file_level(name: &str) -> Option<&str> {
+    name.strip_suffix("$$file")
+}
+
 /// The name of `#name`. A subclass's private name is another member, whatever it is called.
 pub fn private(name: &str, class: &str) -> Name {
     tagged(&format!("_{}", name.trim_start_matches('_')), format_args!("{name}_{class}"))

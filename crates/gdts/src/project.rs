@@ -208,9 +208,9 @@ impl Project {
     /// Takes over the parsing that an earlier project has done, for each file that has not changed.
     pub fn reuse(&mut self, earlier: &Self) {
         for (path, text) in &mut self.files {
-            if let Some(known) =
-                earlier.files.get(path).filter(|known| known.as_str() == text.as_str())
-            {
+            let is_same =
+                |known: &&Arc<Text>| Arc::ptr_eq(known, text) || known.as_str() == text.as_str();
+            if let Some(known) = earlier.files.get(path).filter(is_same) {
                 text.clone_from(known);
             }
         }

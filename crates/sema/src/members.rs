@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use gdts_core_ir::{
-    Expression, ExpressionKind, Field, Member, MemberKind, Name, Parameter, Type, TypeKind, names,
+    Block, Expression, ExpressionKind, Field, Member, MemberKind, Name, Type, TypeKind, Variable,
+    names,
 };
 use gdts_godot_api::ApiType;
 
@@ -314,7 +315,7 @@ fn checked_method(owner: &Ty, name: &str) -> Option<Ty> {
     Some(Ty::Function(Arc::new(signature)))
 }
 
-/// Whether a member's annotations say all about its type.
+/// Whether a member's annotations and literals say all about its type, so that no other member's has a part in it.
 pub(crate) fn states_its_type(member: &Member) -> bool {
     fn is_named(written: &Type) -> bool {
         match &written.kind {
@@ -329,19 +330,28 @@ pub(crate) fn states_its_type(member: &Member) -> bool {
             }
         }
     }
-    let function = match &member.kind {
-        MemberKind::Function(function) => function,
-        MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
-            return !variable.is_inferred && variable.declared.as_ref().is_some_and(is_named);
-        }
-        _ => return false,
-    };
-    let is_stated = |Parameter { variable, .. }: &Parameter| {
+    let is_stated = |variable: &Variable| {
         use ExpressionKind::{Bool, Null, Number, Text};
         let is_literal =
             |value: &Expression| matches!(value.kind, Null | Bool(_) | Number { .. } | Text { .. });
-        variable.declared.iter().all(is_named) && variable.value.iter().all(is_literal)
+        match variable.declared.as_ref().filter(|_| !variable.is_inferred) {
+            Some(declared) => is_named(declared),
+            None => variable.declared.is_none() && variable.value.iter().all(is_literal),
+        }
     };
-    function.returns.as_ref().is_some_and(is_named)
-        && function.parameters.items.iter().all(is_stated)
+    match &member.kind {
+        MemberKind::Function(function) => {
+            let gives_nothing = || !function.body.as_ref().is_some_and(Block::returns_value);
+            function.parameters.items.iter().all(|parameter| is_stated(&parameter.variable))
+                && function.returns.as_ref().map_or_else(gives_nothing, is_named)
+        }
+        // A getter may give it its type.
+        MemberKind::Field(field) if !field.accessors.items.is_empty() => {
+            field.variable.declared.is_some() && is_stated(&field.variable)
+        }
+        MemberKind::Field(Field { variable, .. }) | MemberKind::Constant(variable) => {
+            is_stated(variable)
+        }
+        _ => false,
+    }
 }

@@ -98,6 +98,7 @@ impl<'source> Scanner<'source> {
 
     fn skip_blank(&mut self, byte: u8) -> bool {
         let length = match byte {
+            b'!'..=b'.' | b'0'..=b'~' => return false,
             b'/' => self.source.get(self.offset..).and_then(comments::length).unwrap_or(0),
             _ if byte.is_ascii() => {
                 self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count()

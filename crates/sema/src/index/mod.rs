@@ -17,7 +17,8 @@ pub use entries::*;
 use gdts_core_ir::*;
 use gdts_godot_api::Api;
 use gdts_project::Settings;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::descent::Descent;
 use crate::members::states_its_type;
@@ -76,13 +77,15 @@ impl<'a> Program<'a> {
             has_aliases: files.iter().any(|file| !file.module.aliases.is_empty()),
             settings,
             by_path: paths.collect(),
+            members: Vec::with_capacity(
+                files.iter().map(|file| file.module.class.members.items.len()).sum(),
+            ),
             declaration_files: (0..files.len())
                 .filter(|file| files[*file].script.ends_with(".d.ts"))
                 .collect(),
             files,
             file_classes: Vec::new(),
             classes: Vec::new(),
-            members: Vec::new(),
             global_classes: FxHashMap::default(),
             imported_classes: Vec::new(),
             imported_names: Vec::new(),
@@ -149,25 +152,19 @@ impl<'a> Program<'a> {
         }
         let (mut imported, mut others) = (FxHashMap::default(), FxHashMap::default());
         for import in &module.imports {
-            let source = self.imported_class_file(file, import);
-            imported
-                .entry(import.local_name().as_str())
-                .or_insert(source.map(|source| (import, source)));
-            if source.is_none() {
-                others.extend(
-                    self.imported(file, import).map(|found| (import.local_name().as_str(), found)),
-                );
-            }
+            let (found, local) = (self.imported(file, import), import.local_name().as_str());
+            let source = found.as_ref().and_then(|found| self.class_file(found));
+            imported.entry(local).or_insert(source.map(|source| (import, source)));
+            others.extend(found.filter(|_| source.is_none()).map(|found| (local, found)));
             if let (Some(constant), Some(source)) = (import.constant(), source) {
                 self.add_member(class, constant, Role::Import(source), None);
             }
         }
         self.imported_classes.push(imported);
         self.imported_names.push(others);
-        let beside = self.class(class).members.iter().filter_map(|(name, member)| {
-            let wanted = names::untagged(name).filter(|own| names::file_level(own) == *name)?;
-            Some((wanted.into(), *member))
-        });
+        let members = self.class(class).members.iter();
+        let beside =
+            members.filter_map(|(name, id)| Some((names::from_file_level(name)?.into(), *id)));
         self.file_level_members.push(beside.collect());
     }
 
@@ -179,7 +176,8 @@ impl<'a> Program<'a> {
         node: &'a Class,
     ) -> ClassId {
         let class = ClassId::at(self.classes.len());
-        let (members, top_level, children) = Default::default();
+        let (top_level, children) = Default::default();
+        let members = IndexMap::with_capacity_and_hasher(node.members.items.len(), FxBuildHasher);
         self.classes.push(ClassInfo {
             file,
             outer,

@@ -63,14 +63,15 @@ impl<'a> Program<'a> {
 
     /// This is asked while the index is made, so it reads the tree.
     fn declares_at_top(&self, file: FileId, name: &Name) -> bool {
-        let (module, tagged) = (self.file(file).module, names::file_level(name));
+        let module = self.file(file).module;
+        let is_wanted = |own: &Name| names::from_file_level(own) == Some(name);
         !module.types_only && self.typescript_name(file) == *name
             || module.alias(name).is_some()
             || module.class.members.items.iter().any(|member| match &member.kind {
                 MemberKind::Enum { name: None, enumerators } => {
-                    enumerators.items.iter().any(|value| value.name == tagged)
+                    enumerators.items.iter().any(|value| is_wanted(&value.name))
                 }
-                _ => member.name() == Some(&tagged),
+                _ => member.name().is_some_and(is_wanted),
             })
     }
 
@@ -100,9 +101,12 @@ impl<'a> Program<'a> {
 
     /// The imported file, if the import names its class and not one of its types.
     pub fn imported_class_file(&self, from: FileId, import: &Import) -> Option<FileId> {
-        self.imported(from, import)
-            .filter(|(file, name)| self.typescript_name(*file) == *name)
-            .map(|(file, _)| file)
+        self.class_file(&self.imported(from, import)?)
+    }
+
+    /// The file, if this is the name of its class.
+    pub(super) fn class_file(&self, (file, name): &(FileId, Name)) -> Option<FileId> {
+        (self.typescript_name(*file) == *name).then_some(*file)
     }
 
     /// The import that gives a file this name for a class, and the class's file.

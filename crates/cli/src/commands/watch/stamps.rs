@@ -1,6 +1,7 @@
 //! Tells which files have changed. A notification only says that it is worth looking.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -45,8 +46,9 @@ impl Stamp {
     }
 }
 
+/// By the text of each path, which is much quicker to compare than its parts.
 #[derive(Default)]
-pub struct Stamps(BTreeMap<PathBuf, Stamp>);
+pub struct Stamps(HashMap<OsString, Stamp>);
 
 #[derive(Default)]
 pub struct Changes {
@@ -64,19 +66,20 @@ impl Changes {
 impl Stamps {
     /// `files` are all that there are now.
     pub fn update(&mut self, files: Vec<PathBuf>) -> Changes {
-        let now: BTreeMap<_, _> = files
+        let now: Vec<_> = files
             .into_par_iter()
             .filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp)))
             .collect();
-        let is_modified = |(file, stamp): &(&PathBuf, &Stamp)| {
-            self.0.get(*file).is_some_and(|earlier| !earlier.is_same(**stamp, file))
+        let is_modified = |(file, stamp): &&(PathBuf, Stamp)| {
+            self.0.get(file.as_os_str()).is_some_and(|earlier| !earlier.is_same(*stamp, file))
         };
-        let changes = Changes {
-            modified: now.iter().filter(is_modified).map(|(file, _)| file.clone()).collect(),
-            is_structural: !now.keys().eq(self.0.keys()),
-        };
+        let modified = now.iter().filter(is_modified).map(|(file, _)| file.clone()).collect();
+        let now: HashMap<_, _> =
+            now.into_iter().map(|(file, stamp)| (file.into(), stamp)).collect();
+        let is_structural =
+            now.len() != self.0.len() || now.keys().any(|file| !self.0.contains_key(file));
         self.0 = now;
-        changes
+        Changes { modified, is_structural }
     }
 
     /// Takes the present state of a file that was written for the known one. If it has gone
@@ -84,6 +87,6 @@ impl Stamps {
     pub fn accept(&mut self, file: PathBuf) {
         let gone = Stamp { length: 0, modified: None, checksum: None };
         let stamp = Stamp::of(&file).unwrap_or(gone);
-        self.0.insert(file, stamp);
+        self.0.insert(file.into(), stamp);
     }
 }
