@@ -30,8 +30,9 @@ pub fn declarations(api: &Api) -> String {
     let mut text = format!("{FIXED}interface GodotObject {{\n{IN}}}\n");
     for class in api.classes().iter().filter(|class| class.is_value) {
         let (interface, receiver) = match class.name {
-            "bool" | "int" | "StringName" | "Dictionary" | "Callable" | "Signal" => continue,
-            "float" => ("Number", Ty::FLOAT),
+            "bool" | "float" | "StringName" | "Dictionary" | "Callable" | "Signal" => continue,
+            // As in `gd.ops`, a number leaves an integer vector one.
+            "int" => ("Number", Ty::FLOAT),
             "Array" => ("Array<Value = any>", Ty::array(Ty::Variant)),
             name => (name, Ty::Value(name)),
         };

@@ -7,6 +7,7 @@ use gdts_rewrite::build;
 use gdts_sema::{Operation, Symbol, Ty};
 use rustc_hash::FxHashSet;
 
+use super::exhaustion::EnumTests;
 use crate::{Context, walk};
 
 /// Whether the engine has the operator for these types, or they cannot be told.
@@ -115,6 +116,7 @@ pub fn protect(context: &Context, module: &mut Module) {
             kept.insert(operand.id);
         }
     });
+    let tests = EnumTests::of(context, module);
     // The calls whose result has no type, and yet is known to have these methods.
     let mut open = FxHashSet::default();
     walk::expressions(module, |expression| {
@@ -125,7 +127,10 @@ pub fn protect(context: &Context, module: &mut Module) {
                 left,
                 right,
                 spelling: Spelling::Helper | Spelling::Format,
-            } if !left.trivia.has_comments() && !right.trivia.has_comments() => {
+            } if !left.trivia.has_comments()
+                && !right.trivia.has_comments()
+                && !tests.may_exhaust(context, left) =>
+            {
                 let types = [tsc_type(context, left), tsc_type(context, right)];
                 let chained = Operation::Binary(*operator)
                     .after_operation()

@@ -1,6 +1,7 @@
 //! Operators. One that is written as an operator has TypeScript's meaning; `gd.ops`, `gd.in`,
 //! `gd.format`, `gd.is` and the [`methods`] have GDScript's. Operators on `any` have GDScript's too.
 
+mod exhaustion;
 mod lower;
 pub mod methods;
 mod protect;
