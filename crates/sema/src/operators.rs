@@ -7,6 +7,8 @@ use crate::{Program, Ty};
 impl Program<'_> {
     pub fn binary_result(&self, operator: BinaryOperator, left: &Ty, right: &Ty) -> Ty {
         let has = |wanted: &Ty| left.parts().iter().chain(right.parts()).any(|part| part == wanted);
+        let is_number_or_text =
+            |ty: &Ty| ty.parts().iter().all(|part| part.is_numeric() || part.is_text());
         match operator {
             _ if operator.yields_bool() => Ty::BOOL,
             _ if operator.helper().is_none() => Ty::INT,
@@ -19,6 +21,10 @@ impl Program<'_> {
                 } else {
                     Ty::Number
                 }
+            }
+            BinaryOperator::Add if is_number_or_text(left) && is_number_or_text(right) => {
+                let [left, right] = [left, right].map(|side| side.filtered(Ty::is_numeric));
+                Ty::union([self.binary_result(operator, &left, &right), Ty::STRING])
             }
             _ if [left, right].contains(&&Ty::Unknown) => Ty::Unknown,
             BinaryOperator::Add if matches!(left, Ty::Array(_)) && left == right => left.clone(),

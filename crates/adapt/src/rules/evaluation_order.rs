@@ -153,6 +153,13 @@ impl Visitor for Search<'_, '_, '_> {
             return read::walk_expression(self, expression);
         }
         match &expression.kind {
+            // It becomes a call of `get`.
+            ExpressionKind::Index { object, index }
+                if self.context.facts.symbol(expression) == Symbol::Key =>
+            {
+                self.read_late(object, std::slice::from_ref(index));
+                self.compare(object, std::slice::from_ref(index), "a key before its object");
+            }
             ExpressionKind::Binary { left, right, .. }
             | ExpressionKind::Index { object: left, index: right }
                 if !expression.is_logical() =>
@@ -247,6 +254,15 @@ mod tests {
             total += bonus()
         evaluation-order at `this.total += this.bonus();`: GDScript works out the right side before it reads the target, and both use `this.total`
         ");
+    }
+
+    #[test]
+    fn a_key_that_changes_what_its_object_reads() {
+        let source = "turns = 0; key() { this.turns++; return 'k'; } table(): Record<string, int> { return { k: this.turns }; } f() { print(this.table()[this.key()]); }";
+        assert!(
+            lowered(source)
+                .contains("GDScript works out a key before its object, and both use `this.turns`")
+        );
     }
 
     #[test]

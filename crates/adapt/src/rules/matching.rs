@@ -25,12 +25,15 @@ fn has_computed_label(context: &Context, choice: &Match) -> bool {
         each::any(label, |part| match (&part.kind, facts.symbol(part)) {
             (_, Symbol::Key) | (ExpressionKind::Template(_) | ExpressionKind::Await(_), _) => true,
             _ if is_chain => false,
-            // A pattern that starts with a bracket is one for a container.
+            // A pattern that starts with a bracket is one for a container, and Godot folds no element of
+            // a literal.
             (ExpressionKind::Index { object, .. } | ExpressionKind::Member { object, .. }, _)
-                if matches!(
-                    object.unasserted().kind,
-                    ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. }
-                ) =>
+                if each::any(&**object, |inner| {
+                    matches!(
+                        inner.kind,
+                        ExpressionKind::Array(_) | ExpressionKind::Dictionary { .. }
+                    )
+                }) =>
             {
                 true
             }
