@@ -13,6 +13,7 @@ pub struct Call<'c> {
     pub id: NodeId,
     pub arguments: &'c [Expression],
     pub given: &'c [Seen],
+    pub is_discarded: bool,
 }
 
 impl Evaluation<'_, '_> {
@@ -30,12 +31,13 @@ impl Evaluation<'_, '_> {
         callee: &Expression,
         arguments: &[Expression],
     ) -> Seen {
+        let is_discarded = whole.id == self.discarded;
         let owner = match &callee.kind {
             ExpressionKind::Member { object, .. } => Some(self.expression(object)),
             _ => None,
         };
         let given = self.given(arguments);
-        let call = Call { id: whole.id, arguments, given: &given };
+        let call = Call { id: whole.id, arguments, given: &given, is_discarded };
         match (&callee.kind, owner, self.facts.symbol(callee)) {
             (ExpressionKind::Member { object, name, .. }, Some(owner), _) => {
                 self.note_member(callee, &owner, name, Some(arguments.len()));
@@ -52,7 +54,7 @@ impl Evaluation<'_, '_> {
             }
             (_, _, Symbol::Global(function)) => self.global(whole, function, &call).into(),
             (_, _, Symbol::EngineClass(class)) => self.construct(class, &call).into(),
-            (_, _, Symbol::Member(method)) => self.script_call(method, &given),
+            (_, _, Symbol::Member(method)) => self.method_call(method, &call),
             (ExpressionKind::Name(name), ..) if name == "new" => {
                 self.initialize(self.program.member(self.unit.id).class, &given);
                 self.this().into()
@@ -98,6 +100,20 @@ impl Evaluation<'_, '_> {
             let stated = own.and_then(|own| self.world.stated(file, &own.variable));
             self.store(&Slot { cell: self.world.parameter(routine, position), stated }, seen);
         }
+    }
+
+    /// A caller that has no use for the result need not wait for it to grow.
+    fn method_call(&mut self, method: MemberId, call: &Call) -> Seen {
+        let is_function = self.program.member(method).function().is_some();
+        if call.is_discarded
+            && !self.world.is_proving
+            && is_function
+            && self.world.is_followed(method)
+        {
+            self.pass(method, call.given);
+            return Seen::default();
+        }
+        self.script_call(method, call.given)
     }
 
     fn script_call(&mut self, method: MemberId, given: &[Seen]) -> Seen {
@@ -149,7 +165,7 @@ impl Evaluation<'_, '_> {
             }
             for (symbol, function) in self.members(&ty, name, true) {
                 seen.join(match symbol {
-                    Symbol::Member(method) => self.script_call(method, call.given),
+                    Symbol::Member(method) => self.method_call(method, call),
                     Symbol::Engine(class, method) => {
                         self.engine_call(&own, class, method, &function, call).into()
                     }

@@ -94,6 +94,8 @@ struct Evaluation<'p, 'a> {
     locals: FxHashMap<NodeId, Local<'p>>,
     returns: Option<Slot<'p>>,
     flow: Flow,
+    /// The latest expression that is a whole statement.
+    discarded: NodeId,
     /// The cells that the current statement has read.
     trail: Vec<Cell>,
     /// Every cell reads as if it could hold anything, so what comes out cannot grow any more.
@@ -119,6 +121,7 @@ pub fn evaluate<'a>(
         locals,
         returns: None,
         flow,
+        discarded: NodeId::NONE,
         trail,
         is_last,
     };

@@ -20,7 +20,10 @@ impl Evaluation<'_, '_> {
 
     fn statement(&mut self, statement: &Statement) {
         match &statement.kind {
-            StatementKind::Expression(effect) => drop(self.effect(effect)),
+            StatementKind::Expression(effect) => {
+                self.discarded = effect.id;
+                self.effect(effect);
+            }
             StatementKind::Assign { target, operator, value } => {
                 let mut seen = self.expression(value);
                 if let Some(operator) = operator {
