@@ -5,7 +5,7 @@
 
 use gdts_core_ir::read::{self, Visitor};
 use gdts_core_ir::*;
-use gdts_sema::{ClassId, Facts, MemberId, Operation, Program, Symbol, Ty};
+use gdts_sema::{ClassId, Facts, Language, MemberId, Operation, Place, Program, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effects::changes_container;
@@ -67,13 +67,37 @@ struct Walk<'w, 'a> {
     facts: Option<(&'w Facts, &'w Lambdas)>,
     /// In such a method: the class of `this`, and its path at the start.
     receiver: Option<(ClassId, String)>,
+    /// And the class that declares it, with its locals so far.
+    scope: Option<(ClassId, Vec<Name>)>,
     entered: Vec<(Span, String)>,
     found: Footprint,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
     fn new(program: &'w Program<'a>, facts: Option<(&'w Facts, &'w Lambdas)>) -> Self {
-        Self { program, facts, receiver: None, entered: Vec::new(), found: Footprint::default() }
+        let (receiver, scope, entered, found) = Default::default();
+        Self { program, facts, receiver, scope, entered, found }
+    }
+
+    /// The function or variable of a module that a bare name is.
+    fn top_level(&self, name: &Expression) -> Option<MemberId> {
+        let text = name.as_name()?;
+        let symbol = match (self.facts, &self.scope) {
+            (Some((facts, _)), _) => facts.symbol(name),
+            (None, Some((class, locals))) if locals.iter().all(|local| local != text) => {
+                self.program.lookup(Language::TypeScript, Place::of(*class), text, false).symbol
+            }
+            _ => return None,
+        };
+        let Symbol::Member(member) = symbol else { return None };
+        (!self.program.member(member).role.needs_instance()).then_some(member)
+    }
+
+    fn starts_at_top_level(&self, place: &Expression) -> bool {
+        match &place.unasserted().kind {
+            ExpressionKind::Member { object, .. } => self.starts_at_top_level(object),
+            _ => self.top_level(place.unasserted()).is_some(),
+        }
     }
 
     /// `None` for the locals of a method that was entered.
@@ -87,9 +111,9 @@ impl<'w, 'a> Walk<'w, 'a> {
             (Some((_, receiver)), Some(rest)) if rest.is_empty() || rest.starts_with('.') => {
                 Some(format!("{receiver}{rest}"))
             }
-            _ => {
-                path.starts_with(|first: char| first == '_' || first.is_uppercase()).then_some(path)
-            }
+            _ => (path.starts_with(|first: char| first == '_' || first.is_uppercase())
+                || self.starts_at_top_level(place))
+            .then_some(path),
         }
     }
 
@@ -111,10 +135,13 @@ impl<'w, 'a> Walk<'w, 'a> {
             Some(AccessorBody::Inline(function)) => Some(&**function),
             _ => info.function(),
         };
-        let Some(body) = function.and_then(|function| function.body.as_ref()) else { return };
+        let Some(Function { parameters, body: Some(body), .. }) = function else { return };
         if self.is_new(body.items.first().map(|first| first.span).unwrap_or_default(), &receiver) {
             let outside = (self.facts.take(), self.receiver.replace((class, receiver)));
+            let locals = parameters.items.iter().map(|parameter| parameter.variable.name.clone());
+            let scope = self.scope.replace((info.class, locals.collect()));
             self.block(body);
+            self.scope = scope;
             (self.facts, self.receiver) = outside;
         }
     }
@@ -159,7 +186,20 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     /// Without facts, a set's `add` is told from a vector's by whether its result `is_used`.
     fn call(&mut self, callee: &Expression, is_used: bool) {
+        if let Some(function) = self.top_level(callee) {
+            return self.enter(
+                function,
+                self.program.member(function).class,
+                UNNAMED.into(),
+                false,
+            );
+        }
         match (&callee.kind, self.facts) {
+            (ExpressionKind::Member { object, .. }, _)
+                if object.as_name().is_some_and(|name| name == "console") =>
+            {
+                self.found.writes.extend([OUTPUT.into()])
+            }
             (ExpressionKind::Member { object, name, .. }, _) => {
                 self.expression(object);
                 let computes =
@@ -194,6 +234,13 @@ impl<'w, 'a> Walk<'w, 'a> {
 }
 
 impl Visitor for Walk<'_, '_> {
+    fn variable(&mut self, variable: &Variable) {
+        read::walk_variable(self, variable);
+        if let Some((_, locals)) = &mut self.scope {
+            locals.push(variable.name.clone());
+        }
+    }
+
     fn statement(&mut self, statement: &Statement) {
         if let StatementKind::Assign { target, .. } = &statement.kind {
             self.found.writes.extend(self.path(target));
@@ -218,7 +265,10 @@ impl Visitor for Walk<'_, '_> {
                 return read::walk_expressions(self, &arguments.items);
             }
             ExpressionKind::Member { object, name, .. } => {
-                self.follow(object, name, false, false);
+                if !self.follow(object, name, false, false) && matches!(&**name, "length" | "size")
+                {
+                    self.found.reads.extend(self.path(object).map(|path| path + ".*"));
+                }
             }
             _ => {}
         }
