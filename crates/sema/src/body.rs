@@ -115,6 +115,10 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         self.view != View::Tsc
     }
 
+    pub fn narrows(&self) -> bool {
+        self.language == Language::TypeScript && !self.sees_as_godot()
+    }
+
     /// The type of a member, from as little of it as will tell.
     pub fn declared_member(mut self, member: &Member) -> Ty {
         self.enter(self.place.class, member);
@@ -136,7 +140,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                 let stated = declared
                     .map(|declared| self.annotation(declared))
                     .filter(|ty| !(member.is_in_namespace() && matches!(ty, Ty::Engine(_))));
-                stated.unwrap_or_else(|| self.variable(variable, Ty::Variant))
+                stated.unwrap_or_else(|| self.member_variable(variable))
             }
             MemberKind::Function(function) => {
                 let needs_body = !self.sees_as_godot()
@@ -148,6 +152,11 @@ impl<'p, 'a> Analyzer<'p, 'a> {
             MemberKind::Signal { parameters, .. } => self.signal(parameters.as_ref()),
             _ => Ty::Variant,
         }
+    }
+
+    /// Its value may hold a lambda, which has locals.
+    fn member_variable(&mut self, variable: &Variable) -> Ty {
+        self.until_settled(|analyzer| analyzer.variable(variable, Ty::Variant))
     }
 
     fn is_typed_by_getter(&self, field: &Field) -> bool {
@@ -198,7 +207,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         self.place.is_static = is_static;
         match &member.kind {
             MemberKind::Field(field) => {
-                let ty = self.variable(&field.variable, Ty::Variant);
+                let ty = self.member_variable(&field.variable);
                 self.place.in_accessor = true;
                 for accessor in &field.accessors.items {
                     if let AccessorBody::Inline(function) = &accessor.body {
@@ -208,7 +217,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                     }
                 }
             }
-            MemberKind::Constant(variable) => drop(self.variable(variable, Ty::Variant)),
+            MemberKind::Constant(variable) => drop(self.member_variable(variable)),
             MemberKind::Function(function) => {
                 drop(self.until_settled(|analyzer| analyzer.function(function, &[])))
             }

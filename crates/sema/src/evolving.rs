@@ -6,6 +6,7 @@ use gdts_core_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::body::Analyzer;
+use crate::captures::Captures;
 use crate::{Language, Symbol, Ty};
 
 /// One variable's type can follow from another's, and `let list = null; list = [list]` never settles.
@@ -22,6 +23,7 @@ pub(crate) struct Evolving {
     pub has_early_use: bool,
     /// The variables that get their type from their value, which a lambda above them needs.
     pub unforeseen: FxHashSet<NodeId>,
+    pub captures: Captures,
     arrays: FxHashSet<NodeId>,
     /// The variables that have been given a text, whatever their type says.
     texts: FxHashSet<NodeId>,
@@ -62,7 +64,8 @@ impl Analyzer<'_, '_> {
             let mut now = std::mem::take(&mut self.evolving.now);
             now.retain(|_, given| !given.is_empty());
             let was_early = std::mem::take(&mut self.evolving.has_early_use) && pass == 1;
-            if now == self.evolving.before && !was_early {
+            let was_mistaken = self.evolving.captures.was_mistaken();
+            if now == self.evolving.before && !was_early && !was_mistaken {
                 break;
             }
             self.evolving.before = now;
@@ -106,6 +109,10 @@ impl Analyzer<'_, '_> {
             && let Symbol::Local(local) = self.facts.symbol(target)
         {
             self.evolving.note_text(local, self.facts.ty(value));
+            if self.narrows() {
+                let is_from_lambda = self.place.lambdas > self.facts.get(local).place.lambdas;
+                self.evolving.captures.assign(local, is_from_lambda);
+            }
         }
         if self.evolving.now.is_empty() {
             return;

@@ -152,12 +152,13 @@ impl Flow {
 
 impl Analyzer<'_, '_> {
     /// In a function, `tsc` keeps only what it knows of locals, and only if they are not assigned
-    /// later. So this keeps just what would cause an error if it were missed.
-    pub fn flow_into_function(&self) -> Flow {
+    /// later. Of the others, this keeps what would cause an error if it were missed.
+    pub fn flow_into_function(&mut self) -> Flow {
         let keeps = |(path, knowledge): &&(Name, Knowledge)| {
             self.facts.local(self.place, path).is_some_and(|local| {
                 self.facts.get(local).ty.is_dynamic()
                     || matches!(knowledge.ty, None | Some(Ty::Never | Ty::Null))
+                    || self.evolving.captures.keeps_narrowing(local)
             })
         };
         Flow { known: self.flow.known.iter().filter(keeps).cloned().collect(), is_dead: false }

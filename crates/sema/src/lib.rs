@@ -8,6 +8,7 @@ mod annotations;
 mod body;
 mod callbacks;
 mod calls;
+mod captures;
 mod constants;
 mod cycles;
 mod engine;

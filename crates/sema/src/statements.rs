@@ -17,6 +17,9 @@ impl Analyzer<'_, '_> {
     pub fn bind(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let ty = self.variable(variable, unstated);
         self.declare(variable);
+        if self.narrows() {
+            self.evolving.captures.declare(variable.id, false);
+        }
         self.assign_path(variable.name.clone(), &ty, None);
         ty
     }
@@ -42,7 +45,11 @@ impl Analyzer<'_, '_> {
                 self.foresee(variable);
             }
         }
-        block.items.iter().for_each(|statement| self.statement(statement));
+        for statement in &block.items {
+            self.evolving.captures.enter_statement();
+            self.statement(statement);
+            self.evolving.captures.leave_statement();
+        }
     }
 
     /// Gives a variable a type for the lambdas that use it before its value has been seen.
@@ -101,6 +108,9 @@ impl Analyzer<'_, '_> {
                 self.constants.extend(
                     matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
                 );
+                if self.narrows() && matches!(statement.kind, StatementKind::Variable(_)) {
+                    self.evolving.captures.declare(variable.id, true);
+                }
                 self.watch_local(variable);
                 self.note_test(variable);
                 let ty = self.variable(variable, Ty::Variant);
@@ -274,7 +284,9 @@ impl Analyzer<'_, '_> {
                     .into_iter()
                     .for_each(|binding| drop(analyzer.bind(binding, Ty::Variant)));
                 arm.guard.iter().for_each(|guard| drop(analyzer.infer(guard)));
+                analyzer.evolving.captures.arrows += usize::from(in_arrows);
                 analyzer.block(&arm.body);
+                analyzer.evolving.captures.arrows -= usize::from(in_arrows);
                 previous = std::mem::take(&mut analyzer.flow);
                 if choice.has_breaks {
                     ended = std::mem::take(&mut ended)

@@ -26,7 +26,7 @@ impl Ty {
     }
 
     /// Whether this is a union of which only a part has a member of the library. `tsc` takes a use of
-    /// one where it has narrowed the union further than inference does, as in a lambda.
+    /// one where it has narrowed the union further than inference does.
     pub fn has_mixed_owners(&self) -> bool {
         self.library_owner().is_none()
             && self.parts().iter().any(|part| part.library_owner().is_some())
