@@ -4,6 +4,7 @@ use gdts_core_ir::comment_text::{escape_block, escape_line};
 use gdts_core_ir::*;
 
 use super::Layout;
+use super::code::Code;
 use crate::document::{Document, document};
 
 pub fn blank_line() -> Document {
@@ -118,6 +119,20 @@ impl Layout {
             .leading
             .extend(above.trailing.take().map(|comment| Comment { blank_before, ..*comment }));
         line(&above, is_first, node)
+    }
+
+    /// Documentation at the end of a row of elements is about them all, so it goes above the first.
+    pub(super) fn documented_above(self, mut elements: List<Code>) -> List<Code> {
+        let rows = elements.items.chunk_by_mut(|_, next| !next.trivia.starts_line);
+        for row in rows.filter(|_| !self.keeps_hints()) {
+            let beside = &mut row[row.len() - 1].trivia.trailing;
+            if let Some(comment) = beside.take_if(|last| last.kind == CommentKind::Documentation) {
+                let first = &mut row[0].trivia;
+                let blank_before = std::mem::take(&mut first.blank_before);
+                first.leading.extend([Comment { blank_before, ..*comment }]);
+            }
+        }
+        elements
     }
 
     /// Braces around `lines`, with the comments of the list that the lines come from.

@@ -167,7 +167,9 @@ impl Context<'_> {
                 return self.type_helper("gd.is", value, target, expression.needs_long_form);
             }
             ExpressionKind::Await(awaited) => Kind::Await(self.boxed(awaited)),
-            ExpressionKind::Array(elements) => Kind::Array(self.items(elements)),
+            ExpressionKind::Array(elements) => {
+                Kind::Array(self.layout.documented_above(self.items(elements)))
+            }
             ExpressionKind::Dictionary { entries, lua_style } => {
                 return self.dictionary(entries, *lua_style);
             }
