@@ -265,8 +265,8 @@ impl Visitor for Walk<'_, '_> {
                 return read::walk_expressions(self, &arguments.items);
             }
             ExpressionKind::Member { object, name, .. } => {
-                if !self.follow(object, name, false, false) && matches!(&**name, "length" | "size")
-                {
+                let is_followed = self.follow(object, name, false, false);
+                if !is_followed && matches!(&**name, "length" | "size") {
                     self.found.reads.extend(self.path(object).map(|path| path + ".*"));
                 }
             }
