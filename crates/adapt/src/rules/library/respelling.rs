@@ -130,6 +130,12 @@ mod tests {
         let source =
             "f(key: int | string) { if (gd.is(key, String)) return () => key.lastIndexOf('1'); }";
         let said = lowered_in_modern(source);
+        assert!(said.ends_with(r#"key.rfind("1")"#), "{said}");
+    }
+
+    #[test]
+    fn a_union_that_is_not_seen_narrowed_has_the_library_of_its_parts() {
+        let said = lowered_in_modern("f(key: int | string) { return key.lastIndexOf('1'); }");
         assert!(said.ends_with(r#"_ts_sequence_last_index_of(key, "1")"#), "{said}");
     }
 }
