@@ -115,7 +115,8 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         self.view != View::Tsc
     }
 
-    pub fn narrows(&self) -> bool {
+    /// Not the opposite of `sees_as_godot`: `tsc` sees no GDScript, in any view.
+    pub fn sees_as_tsc(&self) -> bool {
         self.language == Language::TypeScript && !self.sees_as_godot()
     }
 
@@ -143,8 +144,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
                 stated.unwrap_or_else(|| self.member_variable(variable))
             }
             MemberKind::Function(function) => {
-                let needs_body = !self.sees_as_godot()
-                    && self.language == Language::TypeScript
+                let needs_body = self.sees_as_tsc()
                     && function.returns.is_none()
                     && function.body.as_ref().is_some_and(Block::returns_value);
                 self.until_settled(|analyzer| analyzer.signature(function, &[], needs_body))
@@ -160,10 +160,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     }
 
     fn is_typed_by_getter(&self, field: &Field) -> bool {
-        self.language == Language::TypeScript
-            && !self.sees_as_godot()
-            && field.variable.declared.is_none()
-            && field.has_native_accessors()
+        self.sees_as_tsc() && field.variable.declared.is_none() && field.has_native_accessors()
     }
 
     fn annotation(&mut self, written: &Type) -> Ty {

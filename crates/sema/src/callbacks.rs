@@ -8,7 +8,7 @@ use std::sync::Arc;
 use gdts_core_ir::{Expression, ExpressionKind};
 
 use crate::body::Analyzer;
-use crate::{Language, Signature, Symbol, Ty};
+use crate::{Signature, Symbol, Ty};
 
 fn is_primitive(ty: &Ty) -> bool {
     ty.is_numeric() || ty.is_text() || *ty == Ty::BOOL
@@ -16,9 +16,7 @@ fn is_primitive(ty: &Ty) -> bool {
 
 impl Analyzer<'_, '_> {
     fn is_arrow(&self, callback: &Expression) -> bool {
-        self.language == Language::TypeScript
-            && !self.sees_as_godot()
-            && matches!(callback.kind, ExpressionKind::Lambda(_))
+        self.sees_as_tsc() && matches!(callback.kind, ExpressionKind::Lambda(_))
     }
 
     fn primitive_result(&self, callback: &Expression) -> Option<Ty> {

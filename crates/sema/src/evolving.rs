@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::body::Analyzer;
 use crate::captures::Captures;
-use crate::{Language, Symbol, Ty};
+use crate::{Symbol, Ty};
 
 /// One variable's type can follow from another's, and `let list = null; list = [list]` never settles.
 const MOST_PASSES: usize = 4;
@@ -80,8 +80,7 @@ impl Analyzer<'_, '_> {
             variable.value.as_ref().is_none_or(|value| matches!(value.kind, ExpressionKind::Null));
         if variable.declared.is_none()
             && (is_blank || is_empty_array(variable))
-            && self.language == Language::TypeScript
-            && !self.sees_as_godot()
+            && self.sees_as_tsc()
         {
             self.evolving.now.insert(variable.id, Vec::new());
             self.evolving.arrays.extend((!is_blank).then_some(variable.id));
@@ -109,7 +108,7 @@ impl Analyzer<'_, '_> {
             && let Symbol::Local(local) = self.facts.symbol(target)
         {
             self.evolving.note_text(local, self.facts.ty(value));
-            if self.narrows() {
+            if self.sees_as_tsc() {
                 let is_from_lambda = self.place.lambdas > self.facts.get(local).place.lambdas;
                 self.evolving.captures.assign(local, is_from_lambda);
             }

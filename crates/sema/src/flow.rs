@@ -291,7 +291,7 @@ impl Analyzer<'_, '_> {
     pub fn branch(&mut self, condition: &Expression) -> [Flow; 2] {
         use BinaryOperator::{And, Equal, NotEqual, Or};
         let outcomes = match &condition.kind {
-            _ if self.language == Language::GdScript || self.sees_as_godot() => {
+            _ if !self.sees_as_tsc() => {
                 self.infer(condition);
                 return Default::default();
             }
@@ -433,11 +433,9 @@ impl Analyzer<'_, '_> {
     /// Only a union narrows to what is assigned, and to `tsc` an enum or a boolean is one.
     pub fn assign_path(&mut self, path: Name, declared: &Ty, value: Option<&Expression>) {
         self.flow.forget(&path);
-        let Some(value) = value.filter(|value| {
-            self.language == Language::TypeScript
-                && !self.sees_as_godot()
-                && !self.facts.ty(value).is_dynamic()
-        }) else {
+        let Some(value) =
+            value.filter(|value| self.sees_as_tsc() && !self.facts.ty(value).is_dynamic())
+        else {
             return;
         };
         if matches!(declared, Ty::Union(_)) {

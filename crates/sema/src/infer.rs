@@ -25,10 +25,7 @@ impl Analyzer<'_, '_> {
             ExpressionKind::Lambda(lambda) => {
                 self.lambda(lambda, part(|part| part.signature().is_some()).and_then(Ty::signature))
             }
-            _ if slot.is_dynamic()
-                || self.language == Language::GdScript
-                || self.sees_as_godot() =>
-            {
+            _ if slot.is_dynamic() || !self.sees_as_tsc() => {
                 return self.infer(value);
             }
             ExpressionKind::Array(items) => {
@@ -189,7 +186,7 @@ impl Analyzer<'_, '_> {
                     | BinaryOperator::Equal
                     | BinaryOperator::NotEqual,
                 ..
-            } if self.language == Language::TypeScript && !self.sees_as_godot() => {
+            } if self.sees_as_tsc() => {
                 let before = self.flow.clone();
                 self.branch(expression);
                 self.flow = before;
@@ -333,9 +330,7 @@ impl Analyzer<'_, '_> {
             Some(properties) if self.language == Language::TypeScript && !lua_style => {
                 Ty::Structure(Arc::new(Structure { properties, ..Structure::default() }))
             }
-            _ if self.language == Language::TypeScript && !self.sees_as_godot() && !lua_style => {
-                self.table(entries)
-            }
+            _ if self.sees_as_tsc() && !lua_style => self.table(entries),
             _ => Ty::dictionary(),
         }
     }

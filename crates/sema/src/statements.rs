@@ -17,7 +17,7 @@ impl Analyzer<'_, '_> {
     pub fn bind(&mut self, variable: &Variable, unstated: Ty) -> Ty {
         let ty = self.variable(variable, unstated);
         self.declare(variable);
-        if self.narrows() {
+        if self.sees_as_tsc() {
             self.evolving.captures.declare(variable.id, false);
         }
         self.assign_path(variable.name.clone(), &ty, None);
@@ -108,7 +108,7 @@ impl Analyzer<'_, '_> {
                 self.constants.extend(
                     matches!(statement.kind, StatementKind::Constant(_)).then_some(variable.id),
                 );
-                if self.narrows() && matches!(statement.kind, StatementKind::Variable(_)) {
+                if self.sees_as_tsc() && matches!(statement.kind, StatementKind::Variable(_)) {
                     self.evolving.captures.declare(variable.id, true);
                 }
                 self.watch_local(variable);

@@ -6,16 +6,12 @@
 use gdts_core_ir::*;
 
 use crate::body::Analyzer;
-use crate::{Language, MemberId, Role, Symbol, Ty};
+use crate::{MemberId, Role, Symbol, Ty};
 
 impl Analyzer<'_, '_> {
-    fn tracks_unchecked(&self) -> bool {
-        self.language == Language::TypeScript && !self.sees_as_godot()
-    }
-
     /// The expression and its parts have their facts.
     pub fn note_unchecked(&mut self, expression: &Expression) {
-        if self.tracks_unchecked() && self.is_unchecked(expression) {
+        if self.sees_as_tsc() && self.is_unchecked(expression) {
             self.facts.mark_unchecked(expression.id);
         }
     }
@@ -98,7 +94,7 @@ impl Analyzer<'_, '_> {
             _ => false,
         };
         let has_elements = exact.has_element_type() && self.facts.is_unchecked(container);
-        self.tracks_unchecked()
+        self.sees_as_tsc()
             && (holds_containers
                 || has_elements
                 || matches!(exact, Ty::Tuple(_) | Ty::Map(_) | Ty::Set(_)))
@@ -110,7 +106,7 @@ impl Analyzer<'_, '_> {
             (ExpressionKind::Member { object, .. }, Symbol::Engine(..)) => {
                 self.has_unchecked_elements(object)
             }
-            _ => self.tracks_unchecked(),
+            _ => self.sees_as_tsc(),
         }
     }
 
@@ -136,7 +132,7 @@ impl Analyzer<'_, '_> {
     }
 
     pub fn holds_unchecked(&self, variable: &Variable) -> bool {
-        self.tracks_unchecked()
+        self.sees_as_tsc()
             && match &variable.declared {
                 Some(written) => {
                     let ty = self.facts.exact(written.id);
