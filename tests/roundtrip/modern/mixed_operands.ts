@@ -1,7 +1,14 @@
 export class _MixedOperands extends RefCounted {
   key: int | string = 8;
 
+  echo(value: int): int;
+  echo(value: string): string;
+  echo(value: int | string): int | string {
+    return value;
+  }
+
   test() {
+    console.log(1 + this.echo(2) + ":");
     const key = this.key;
     if (typeof key === "number") {
       const label = () => 1 + key + ":";
