@@ -14,6 +14,7 @@ impl NodeId {
     pub const NONE: Self = Self(0);
 
     /// The nodes of one member have neighbouring numbers.
+    #[inline]
     pub fn number(self) -> usize {
         self.0 as usize
     }
@@ -273,7 +274,17 @@ macro_rules! visitor {
             }
         }
 
+        /// Half of all nodes are leaves, and a walk of one costs no call.
+        #[inline(always)]
         pub fn walk_expression(visitor: &mut impl Visitor, expression: &$($mutable)? Expression) {
+            use ExpressionKind::{Bool, Name, Null, Number, Text, This};
+            if !matches!(expression.kind, Null | Bool(_) | Number { .. } | Text { .. } | Name(_) | This) {
+                walk_operands(visitor, expression);
+            }
+        }
+
+        #[inline(never)]
+        fn walk_operands(visitor: &mut impl Visitor, expression: &$($mutable)? Expression) {
             match &$($mutable)? expression.kind {
                 ExpressionKind::Member { object: inner, .. }
                 | ExpressionKind::Unary { operand: inner, .. }

@@ -24,13 +24,13 @@ macro_rules! walks {
         start!(expression Expression $($mutable)?);
         start!(written_type Type $($mutable)?);
 
-        nodes!(expressions expression walk_expression Expression $($mutable)?);
-        nodes!(statements statement walk_statement Statement $($mutable)?);
-        nodes!(blocks block walk_block Block $($mutable)?);
-        nodes!(functions function walk_function Function $($mutable)?);
-        nodes!(variables variable walk_variable Variable $($mutable)?);
-        nodes!(patterns pattern walk_pattern Pattern $($mutable)?);
-        nodes!(annotations annotation walk_annotation Annotation $($mutable)?);
+        one_kind!(expressions expression walk_expression Expression $($mutable)?);
+        one_kind!(statements statement walk_statement Statement $($mutable)?);
+        one_kind!(blocks block walk_block Block $($mutable)?);
+        one_kind!(functions function walk_function Function $($mutable)?);
+        one_kind!(variables variable walk_variable Variable $($mutable)?);
+        one_kind!(patterns pattern walk_pattern Pattern $($mutable)?);
+        one_kind!(annotations annotation walk_annotation Annotation $($mutable)?);
 
         pub fn written_types(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? Type)) {
             struct Walk<Visit>(Visit);
@@ -39,6 +39,34 @@ macro_rules! walks {
                     visitors::walk_type(self, written);
                     self.0(written);
                 }
+            }
+            tree.accept(&mut Walk(visit));
+        }
+
+        pub enum Node<'tree> {
+            Statement(&'tree $($mutable)? Statement),
+            Block(&'tree $($mutable)? Block),
+            Expression(&'tree $($mutable)? Expression),
+            Function(&'tree $($mutable)? Function),
+            Pattern(&'tree $($mutable)? Pattern),
+            Type(&'tree $($mutable)? Type),
+            Variable(&'tree $($mutable)? Variable),
+        }
+
+        /// Visits all these kinds for the time of one walk. Here a statement comes before its parts.
+        pub fn nodes(tree: &$($mutable)? impl Tree, visit: impl FnMut(Node)) {
+            struct Walk<Visit>(Visit);
+            impl<Visit: FnMut(Node)> Visitor for Walk<Visit> {
+                fn statement(&mut self, statement: &$($mutable)? Statement) {
+                    self.0(Node::Statement(statement));
+                    visitors::walk_statement(self, statement);
+                }
+                after_parts!(block walk_block Block $($mutable)?);
+                after_parts!(expression walk_expression Expression $($mutable)?);
+                after_parts!(function walk_function Function $($mutable)?);
+                after_parts!(pattern walk_pattern Pattern $($mutable)?);
+                after_parts!(written_type walk_type Type $($mutable)?);
+                after_parts!(variable walk_variable Variable $($mutable)?);
             }
             tree.accept(&mut Walk(visit));
         }
@@ -68,11 +96,22 @@ macro_rules! start {
     };
 }
 
-macro_rules! nodes {
+macro_rules! after_parts {
+    ($method:ident $walk:ident $node:ident $($mutable:ident)?) => {
+        #[inline]
+        fn $method(&mut self, node: &$($mutable)? $node) {
+            visitors::$walk(self, node);
+            self.0(Node::$node(node));
+        }
+    };
+}
+
+macro_rules! one_kind {
     ($name:ident $method:ident $walk:ident $node:ident $($mutable:ident)?) => {
         pub fn $name(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? $node)) {
             struct Walk<Visit>(Visit);
             impl<Visit: FnMut(&$($mutable)? $node)> Visitor for Walk<Visit> {
+                #[inline]
                 fn $method(&mut self, node: &$($mutable)? $node) {
                     visitors::$walk(self, node);
                     self.0(node);

@@ -40,9 +40,10 @@ pub fn outputs(analysis: &Analysis, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -
 /// A TypeScript file as GDScript for the project's version of the engine.
 pub fn lower(project: &Project, program: &Program, file: FileId) -> Lowered {
     let facts = program.facts(file);
+    let newer = gdts_targets::versions::newer_names(program, file, &facts);
     let (mut module, mut problems) =
-        gdts_adapt::lower(program, file, &facts, &project.configuration);
-    problems.extend(gdts_targets::versions::newer_names(program, file, &facts));
+        gdts_adapt::lower(program, file, facts, &project.configuration);
+    problems.extend(newer);
     problems.extend(gdts_targets::versions::lower(program, file, &mut module));
     (print(&module, &project.configuration, &mut problems), problems)
 }

@@ -60,8 +60,7 @@ pub fn declarations(analysis: &Analysis, path: &str) -> Vec<Declaration> {
     let found = sources.iter().position(|it| it.twin == path && it.is_typescript_class());
     let Some(file) = found else { return Vec::new() };
     let (program, text) = (analysis.program(), &sources[file].text);
-    let (module, _) =
-        gdts_adapt::lower(program, file, &program.facts(file), &project.configuration);
+    let (module, _) = gdts_adapt::lower(program, file, program.facts(file), &project.configuration);
 
     let (written, mut scope_ends) = (program.file(file).module, HashMap::new());
     each::statements(written, |statement| {

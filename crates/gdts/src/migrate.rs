@@ -166,7 +166,7 @@ fn attempt(
                 None => {
                     let facts = program.facts(*file);
                     coverage = gdts_infer::coverage(&program, *file, &facts);
-                    convert_back(project, &original, &program, *file, &facts, &typescript)
+                    convert_back(project, &original, &program, *file, facts, &typescript)
                 }
             };
         problems.extend(failure);
@@ -202,7 +202,7 @@ fn convert_back(
     original: &Program,
     migrated: &Program,
     file: FileId,
-    facts: &Facts,
+    facts: Facts,
     typescript: &Printed,
 ) -> (Option<String>, Option<Diagnostic>) {
     let mut configuration = project.configuration.clone();

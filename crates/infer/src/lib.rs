@@ -14,6 +14,7 @@ mod mentions;
 mod nodes;
 mod proof;
 mod solution;
+mod table;
 mod types;
 mod uses;
 mod value;

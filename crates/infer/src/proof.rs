@@ -185,11 +185,7 @@ impl<'p, 'a> Prover<'p, 'a> {
             let cells = exposed.iter().flat_map(|member| {
                 world.inputs(*member).chain([world.result(world.routine(*member))])
             });
-            let solution = Solution::of(
-                world,
-                cells.map(|cell| (cell, Value::open())).collect(),
-                FxHashMap::default(),
-            );
+            let solution = Solution::of(world, cells.map(|cell| (cell, Value::open())).collect());
             let count = exposed.len();
             exposed.extend(reached(world, &solution));
             if exposed.len() == count {

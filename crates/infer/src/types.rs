@@ -106,7 +106,7 @@ fn solve(world: &World, pinned: &FxHashSet<Name>) -> Solution {
         .flat_map(|unit| world.inputs(unit.id))
         .map(|cell| (cell, Value::open()))
         .collect();
-    let mut solution = Solution::of(world, seeds.clone(), FxHashMap::default());
+    let mut solution = Solution::of(world, seeds);
     for _ in 1..SOLUTIONS {
         let chooser = Chooser { program: world.program, solution: &solution };
         let cells: Vec<_> =
@@ -116,8 +116,7 @@ fn solve(world: &World, pinned: &FxHashSet<Name>) -> Solution {
         if found.is_empty() {
             break;
         }
-        solution =
-            Solution::of(world, seeds.clone(), solution.assumed.into_iter().chain(found).collect());
+        solution.assume(world, found);
     }
     solution
 }

@@ -64,7 +64,7 @@ impl Atom {
 
 pub type Types = SmallVec<[Ty; 2]>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Value {
     atoms: SmallVec<[Atom; 1]>,
     /// It may also be something that no atom stands for.

@@ -3,6 +3,8 @@
 //! A place is named by its path: `this.hp`, or `words.*` for what a container holds. Two paths to
 //! one object count as two places, so this finds interference and does not rule it out.
 
+use std::cell::OnceCell;
+
 use gdts_core_ir::read::{self, Visitor};
 use gdts_core_ir::*;
 use gdts_sema::{ClassId, Facts, Language, MemberId, Operation, Place, Program, Symbol, Ty};
@@ -17,8 +19,34 @@ const OUTPUT: &str = "the output";
 /// The path of an object without a name, after the offset that tells it from others.
 const UNNAMED: &str = "(…)";
 
-/// The lambdas that the locals of one member are declared with.
-pub type Lambdas = FxHashMap<NodeId, Function>;
+/// The lambdas that the locals of one member are declared with. Few footprints need any, so they are looked for late.
+#[derive(Default)]
+pub struct Lambdas<'tree> {
+    member: Option<&'tree Member>,
+    found: OnceCell<FxHashMap<NodeId, Function>>,
+}
+
+impl<'tree> Lambdas<'tree> {
+    pub fn of(member: &'tree Member) -> Self {
+        Self { member: Some(member), found: OnceCell::new() }
+    }
+
+    fn get(&self, local: NodeId) -> Option<&Function> {
+        let member = self.member?;
+        let search = || {
+            let mut found = FxHashMap::default();
+            each::variables(member, |variable| {
+                if let Some(Expression { kind: ExpressionKind::Lambda(lambda), .. }) =
+                    &variable.value
+                {
+                    found.insert(variable.id, (**lambda).clone());
+                }
+            });
+            found
+        };
+        self.found.get_or_init(search).get(&local)
+    }
+}
 
 #[derive(Default)]
 pub struct Footprint {
@@ -64,7 +92,7 @@ impl Footprint {
 struct Walk<'w, 'a> {
     program: &'w Program<'a>,
     /// Absent inside a method that was entered, which may be in another file.
-    facts: Option<(&'w Facts, &'w Lambdas)>,
+    facts: Option<(&'w Facts, &'w Lambdas<'w>)>,
     /// In such a method: the class of `this`, and its path at the start.
     receiver: Option<(ClassId, String)>,
     /// And the class that declares it, with its locals so far.
@@ -74,7 +102,7 @@ struct Walk<'w, 'a> {
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
-    fn new(program: &'w Program<'a>, facts: Option<(&'w Facts, &'w Lambdas)>) -> Self {
+    fn new(program: &'w Program<'a>, facts: Option<(&'w Facts, &'w Lambdas<'w>)>) -> Self {
         let (receiver, scope, entered, found) = Default::default();
         Self { program, facts, receiver, scope, entered, found }
     }
@@ -222,7 +250,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             (ExpressionKind::Name(_), Some((facts, lambdas))) => {
                 if let Symbol::Local(local) = facts.symbol(callee)
-                    && let Some(lambda) = lambdas.get(&local)
+                    && let Some(lambda) = lambdas.get(local)
                     && self.is_new(lambda.span, "")
                 {
                     self.function(lambda);

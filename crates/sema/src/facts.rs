@@ -1,7 +1,5 @@
 //! The side tables that analysis fills for one tree.
 
-use std::collections::VecDeque;
-
 use gdts_core_ir::{Expression, ExpressionKind, Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,7 +62,7 @@ impl Storage {
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// By number, from `first` on. An analysis of one member starts in the middle of its file.
-    nodes: VecDeque<Fact>,
+    nodes: Vec<Fact>,
     first: usize,
     /// Stands for every node that was made after the analysis.
     blank: Fact,
@@ -86,12 +84,23 @@ pub struct Facts {
 }
 
 impl Facts {
+    #[inline]
     pub fn get(&self, id: NodeId) -> &Fact {
         self.nodes.get(id.number().wrapping_sub(self.first)).unwrap_or(&self.blank)
     }
 
+    #[inline]
     pub fn ty(&self, expression: &Expression) -> &Ty {
         &self.get(expression.id).ty
+    }
+
+    /// Whether any node has such a fact. It takes a fraction of a walk's time.
+    pub fn any(&self, test: impl Fn(&Fact) -> bool) -> bool {
+        self.nodes.iter().any(test)
+    }
+
+    pub fn has_tuples(&self) -> bool {
+        self.exact.values().any(|ty| matches!(ty, Ty::Tuple(_)))
     }
 
     /// The type before [`Ty::erased`].
@@ -108,10 +117,12 @@ impl Facts {
         fact.into_iter().filter(|_| id != NodeId::NONE).for_each(|fact| fact.is_unchecked = true);
     }
 
+    #[inline]
     pub fn symbol(&self, expression: &Expression) -> Symbol {
         self.get(expression.id).symbol
     }
 
+    #[inline]
     pub fn place(&self, expression: &Expression) -> Place {
         self.get(expression.id).place
     }
@@ -173,34 +184,45 @@ impl Facts {
 
     /// Makes room for the nodes of a whole tree.
     pub(crate) fn cover(&mut self, last: NodeId) {
-        self.nodes.reserve_exact(last.number() + 1);
-        self.nodes.push_back(Fact::default());
+        // Rewritten members are numbered anew, after the last.
+        self.nodes.reserve_exact(last.number() + last.number() / 4 + 1);
+        self.nodes.resize_with(last.number() + 1, Fact::default);
     }
 
+    #[inline]
     pub(crate) fn record(&mut self, id: NodeId, mut fact: Fact) {
         if id == NodeId::NONE {
             return;
         }
-        if fact.ty.is_exact() {
-            let erased = fact.ty.erased();
-            self.exact.insert(id, std::mem::replace(&mut fact.ty, erased));
-        } else if !self.exact.is_empty() {
+        if !self.exact.is_empty() || fact.ty.is_exact() {
+            self.keep_exact(id, &mut fact.ty);
+        }
+        if id.number().wrapping_sub(self.first) >= self.nodes.len() {
+            self.extend_to(id.number());
+        }
+        self.nodes[id.number() - self.first] = fact;
+    }
+
+    fn keep_exact(&mut self, id: NodeId, ty: &mut Ty) {
+        if ty.is_exact() {
+            let erased = ty.erased();
+            self.exact.insert(id, std::mem::replace(ty, erased));
+        } else {
             self.exact.remove(&id);
         }
+    }
+
+    fn extend_to(&mut self, number: usize) {
         if self.nodes.is_empty() {
-            self.first = id.number();
+            self.first = number;
         }
-        while id.number() < self.first {
-            self.nodes.push_front(Fact::default());
-            self.first -= 1;
-        }
-        let position = id.number() - self.first;
-        while self.nodes.len() < position {
-            self.nodes.push_back(Fact::default());
-        }
-        match self.nodes.get_mut(position) {
-            Some(earlier) => *earlier = fact,
-            None => self.nodes.push_back(fact),
+        if number < self.first {
+            // Children are recorded before their parents, whose numbers are lower. Doubling keeps that linear.
+            let first = number.saturating_sub(self.nodes.len());
+            self.nodes.splice(..0, (first..self.first).map(|_| Fact::default()));
+            self.first = first;
+        } else {
+            self.nodes.resize_with(number - self.first + 1, Fact::default);
         }
     }
 

@@ -163,6 +163,9 @@ fn drop_warning_ranges(module: &mut Module) {
 pub fn newer_names(program: &Program, file: FileId, facts: &Facts) -> Vec<Diagnostic> {
     let (module, minor) = (program.file(file).module, program.api.minor_version());
     let mut diagnostics = Vec::new();
+    if program.api.newer().next().is_none() {
+        return diagnostics;
+    }
     let mut find = |code, span, name: &str, is_known: &dyn Fn(&'static Api) -> bool| {
         let since = program.api.newer().find(|api| is_known(api));
         diagnostics.extend(since.map(|since| {

@@ -12,10 +12,10 @@ use crate::{Context, walk};
 pub fn protect(context: &Context, member: &mut Member) -> bool {
     let mut has_changed = false;
     walk::expressions(member, |expression| {
-        let is_key = context.facts.symbol(expression) == Symbol::Key;
         if let ExpressionKind::Member { object, .. } | ExpressionKind::Index { object, .. } =
             &mut expression.kind
         {
+            let is_key = context.facts.get(expression.id).symbol == Symbol::Key;
             let is_unknown = *context.facts.ty(object) == Ty::Unknown;
             if is_unknown {
                 build::loosen(object);
@@ -97,6 +97,10 @@ fn tests(statement: &Statement, is_value: impl Fn(&Expression) -> bool) -> bool 
 }
 
 pub fn lower(context: &mut Context, module: &mut Module) {
+    let facts = context.facts;
+    if !facts.any(|fact| fact.symbol == Symbol::Key || fact.ty == Ty::Unknown) {
+        return;
+    }
     // `d.get("p").x = 5` would change a copy.
     let mut written = FxHashSet::default();
     walk::statements(module, |statement| {
@@ -109,7 +113,6 @@ pub fn lower(context: &mut Context, module: &mut Module) {
             part = object.unasserted();
         }
     });
-    let facts = context.facts;
     walk::expressions(module, |expression| {
         let (id, span) = (expression.id, expression.span);
         let is_key = facts.symbol(expression) == Symbol::Key;

@@ -45,40 +45,49 @@ impl Hazard {
 }
 
 fn find(context: &Context, module: &Module) -> FxHashMap<NodeId, Hazard> {
-    let mut found: FxHashMap<_, _> = changed_copies(context, module)
-        .into_iter()
-        .map(|value| (value, Hazard::ChangedCopy))
-        .collect();
-    let void =
-        |value: &Expression| states_void(context, value).then_some((value.id, Hazard::VoidValue));
-    each::variables(module, |variable| found.extend(variable.value.as_ref().and_then(void)));
-    each::expressions(module, |expression| {
-        match &expression.kind {
-            ExpressionKind::Call { arguments: items, .. } | ExpressionKind::Array(items) => {
-                found.extend(items.items.iter().filter_map(void))
-            }
-            ExpressionKind::Template(parts) => found.extend(parts.iter().filter_map(void)),
-            ExpressionKind::Dictionary { entries, .. } => {
-                found.extend(entries.items.iter().filter_map(|entry| void(&entry.value)))
-            }
-            ExpressionKind::Binary { left, right, .. } if !expression.is_logical() => {
-                found.extend([&**left, right].into_iter().filter_map(void))
-            }
-            _ => {}
+    let mut found = FxHashMap::default();
+    each::nodes(module, |node| match node {
+        each::Node::Block(block) => changed_copies(context, block, &mut found),
+        each::Node::Variable(Variable { value: Some(value), .. }) => {
+            found.extend(void_value(context, value))
         }
-        if matches!(expression.kind, ExpressionKind::Call { .. })
-            && matches!(context.facts.ty(expression), Ty::Promise(_))
-        {
-            found.insert(expression.id, Hazard::UnawaitedValue);
-        } else if is_set_by_parent(context, expression) {
-            found.insert(expression.id, Hazard::ReadBeforeInit);
-        }
+        each::Node::Expression(expression) => find_in(context, expression, &mut found),
+        _ => {}
     });
     if !found.is_empty() {
         let excused = excused(context, module);
         found.retain(|value, _| !excused.contains(value));
     }
     found
+}
+
+fn void_value(context: &Context, value: &Expression) -> Option<(NodeId, Hazard)> {
+    states_void(context, value).then_some((value.id, Hazard::VoidValue))
+}
+
+fn find_in(context: &Context, expression: &Expression, found: &mut FxHashMap<NodeId, Hazard>) {
+    let void = |value: &Expression| void_value(context, value);
+    match &expression.kind {
+        ExpressionKind::Call { arguments: items, .. } | ExpressionKind::Array(items) => {
+            found.extend(items.items.iter().filter_map(void))
+        }
+        ExpressionKind::Template(parts) => found.extend(parts.iter().filter_map(void)),
+        ExpressionKind::Dictionary { entries, .. } => {
+            found.extend(entries.items.iter().filter_map(|entry| void(&entry.value)))
+        }
+        ExpressionKind::Binary { left, right, .. } if !expression.is_logical() => {
+            found.extend([&**left, right].into_iter().filter_map(void))
+        }
+        ExpressionKind::Member { .. } if is_set_by_parent(context, expression) => {
+            found.insert(expression.id, Hazard::ReadBeforeInit);
+        }
+        _ => {}
+    }
+    if matches!(expression.kind, ExpressionKind::Call { .. })
+        && matches!(context.facts.ty(expression), Ty::Promise(_))
+    {
+        found.insert(expression.id, Hazard::UnawaitedValue);
+    }
 }
 
 fn excused(context: &Context, module: &Module) -> FxHashSet<NodeId> {
@@ -129,62 +138,59 @@ fn states_void(context: &Context, value: &Expression) -> bool {
 fn is_set_by_parent(context: &Context, expression: &Expression) -> bool {
     let (program, fact) = (context.program, context.facts.get(expression.id));
     let ExpressionKind::Member { object, name, .. } = &expression.kind else { return false };
-    let is_initializer = fact
-        .place
-        .member
-        .is_some_and(|own| program.member(own).role == Role::Field { is_static: false });
+    let is_initializer = || {
+        fact.place
+            .member
+            .is_some_and(|own| program.member(own).role == Role::Field { is_static: false })
+    };
     let sets = |ancestor| {
         let init = program.own_member(ancestor, "_init");
         init.is_some_and(|init| {
             Footprint::of_method(program, ancestor, init).writes(&format!("this.{name}"))
         })
     };
-    is_initializer
-        && object.is_this()
+    object.is_this()
+        && is_initializer()
         && fact.place.lambdas == 0
         && !fact.place.in_accessor
         && program.lineage(fact.place.class).skip(1).any(sets)
 }
 
 /// The values that are copied into a local, a part of which is then set and never read.
-fn changed_copies(context: &Context, module: &Module) -> Vec<NodeId> {
+fn changed_copies(context: &Context, block: &Block, found: &mut FxHashMap<NodeId, Hazard>) {
     let facts = context.facts;
-    let mut unread = Vec::new();
-    each::blocks(module, |block| {
-        let copy = |statement: &Statement| {
-            let StatementKind::Variable(variable) = &statement.kind else { return None };
-            let value = variable.value.as_ref()?;
-            let is_stored = matches!(
-                value.kind,
-                ExpressionKind::Name(_)
-                    | ExpressionKind::Member { .. }
-                    | ExpressionKind::Index { .. }
-            );
-            let is_copied = facts.ty(value).is_composite()
-                && !matches!(facts.ty(value), Ty::Value(name) if name.starts_with("Packed"));
-            (is_stored && is_copied).then_some((variable.id, value.id))
-        };
-        let mut copies: FxHashMap<_, _> = block.items.iter().filter_map(copy).collect();
-        // From below, so that each copy is met at its last use.
-        for statement in block.items.iter().rev() {
-            if copies.is_empty() {
-                break;
-            }
-            let changed = match &statement.kind {
-                StatementKind::Assign { target, .. } => match &target.kind {
-                    ExpressionKind::Member { object, .. } => Some(facts.symbol(object)),
-                    _ => None,
-                },
-                _ => None,
-            };
-            each::expressions(statement, |part| {
-                if let symbol @ Symbol::Local(local) = facts.symbol(part) {
-                    unread.extend(copies.remove(&local).filter(|_| changed == Some(symbol)));
-                }
-            });
+    let copy = |statement: &Statement| {
+        let StatementKind::Variable(variable) = &statement.kind else { return None };
+        let value = variable.value.as_ref()?;
+        let is_stored = matches!(
+            value.kind,
+            ExpressionKind::Name(_) | ExpressionKind::Member { .. } | ExpressionKind::Index { .. }
+        );
+        let is_copied = facts.ty(value).is_composite()
+            && !matches!(facts.ty(value), Ty::Value(name) if name.starts_with("Packed"));
+        (is_stored && is_copied).then_some((variable.id, value.id))
+    };
+    let mut copies: FxHashMap<_, _> = block.items.iter().filter_map(copy).collect();
+    // From below, so that each copy is met at its last use.
+    for statement in block.items.iter().rev() {
+        if copies.is_empty() {
+            break;
         }
-    });
-    unread
+        let changed = match &statement.kind {
+            StatementKind::Assign { target, .. } => match &target.kind {
+                ExpressionKind::Member { object, .. } => Some(facts.symbol(object)),
+                _ => None,
+            },
+            _ => None,
+        };
+        each::expressions(statement, |part| {
+            if let symbol @ Symbol::Local(local) = facts.symbol(part) {
+                if let Some(value) = copies.remove(&local).filter(|_| changed == Some(symbol)) {
+                    found.entry(value).or_insert(Hazard::ChangedCopy);
+                }
+            }
+        });
+    }
 }
 
 pub fn protect(context: &Context, module: &mut Module) {

@@ -11,15 +11,14 @@ use crate::Context;
 const HINT: &str = "work the first of the two out into a variable, in a statement above";
 
 pub fn inspect(context: &mut Context, module: &Module) {
-    let mut search =
-        Search { context, lambdas: Lambdas::default(), line: Span::default(), start: None };
-    search.class(&module.class);
+    Search { context, lambdas: Lambdas::default(), line: Span::default(), start: None }
+        .class(&module.class);
     context.program.classes_in(context.file).for_each(|class| initializers(context, class));
 }
 
 struct Search<'c, 'p, 'a> {
     context: &'c mut Context<'p, 'a>,
-    lambdas: Lambdas,
+    lambdas: Lambdas<'c>,
     /// The statement or the member that the walk is in.
     line: Span,
     /// Where a statement could be put above it, if what it starts with is worked out just once.
@@ -35,14 +34,24 @@ impl Search<'_, '_, '_> {
         effects::has_effects(self.context.program, self.context.facts, code)
     }
 
+    fn is_late_field(&self, operand: &Expression) -> bool {
+        let Context { program, facts, .. } = *self.context;
+        matches!(facts.symbol(operand), Symbol::Member(_))
+            && effects::is_read_late(program, facts, operand)
+    }
+
     /// TypeScript works `first` out before `second`, and Godot after.
     fn compare(&mut self, first: &Expression, second: &[Expression], what: &str) {
         let is_inert = |part: &Expression| {
             effects::is_fixed(self.context.program, self.context.facts, part)
                 && part.as_name().is_none()
         };
-        if !second.iter().any(|part| self.has_effects(part))
-            && (second.iter().all(is_inert) || !self.has_effects(first))
+        let is_class =
+            matches!(self.context.facts.symbol(first), Symbol::Class(_) | Symbol::EngineClass(_))
+                && first.as_name().is_some();
+        if is_class
+            || !second.iter().any(|part| self.has_effects(part))
+                && (!self.has_effects(first) || second.iter().all(is_inert))
         {
             return;
         }
@@ -97,9 +106,7 @@ impl Search<'_, '_, '_> {
     /// Godot does not copy a plain field, and reads it when its operator runs. A `!` on it says that
     /// this is wanted.
     fn read_late(&mut self, operand: &Expression, later: &[Expression]) {
-        let Context { program, facts, .. } = *self.context;
-        if matches!(facts.symbol(operand), Symbol::Member(_))
-            && effects::is_read_late(program, facts, operand)
+        if self.is_late_field(operand)
             && later.iter().any(|part| self.has_effects(part))
             && let Some(path) = operand.as_path().filter(|path| self.footprint(later).writes(path))
         {
@@ -118,16 +125,8 @@ impl Search<'_, '_, '_> {
 
 impl Visitor for Search<'_, '_, '_> {
     fn member(&mut self, member: &Member) {
-        (self.line, self.start) = (member.span, None);
-        self.lambdas.clear();
-        read::walk_member(self, member);
-    }
-
-    fn variable(&mut self, variable: &Variable) {
-        if let Some(Expression { kind: ExpressionKind::Lambda(lambda), .. }) = &variable.value {
-            self.lambdas.insert(variable.id, (**lambda).clone());
-        }
-        read::walk_variable(self, variable);
+        let (context, lambdas) = (&mut *self.context, Lambdas::of(member));
+        read::walk_member(&mut Search { context, lambdas, line: member.span, start: None }, member);
     }
 
     fn block(&mut self, block: &Block) {
@@ -166,9 +165,12 @@ impl Visitor for Search<'_, '_, '_> {
             {
                 self.read_late(left, std::slice::from_ref(right));
             }
-            ExpressionKind::Call { arguments: list, .. } | ExpressionKind::Array(list) => {
+            ExpressionKind::Call { arguments: list, .. } | ExpressionKind::Array(list)
+                if let Some(first) =
+                    list.items.iter().position(|item| self.is_late_field(item)) =>
+            {
                 let last = list.items.iter().rposition(|item| self.has_effects(item)).unwrap_or(0);
-                for position in 0..last {
+                for position in first..last {
                     self.read_late(&list.items[position], &list.items[position + 1..=last]);
                 }
             }

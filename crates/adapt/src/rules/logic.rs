@@ -21,22 +21,25 @@ fn conditions(tree: &impl each::Tree) -> FxHashSet<NodeId> {
         }
     }
     let mut add = |condition: &Expression| note(condition, &mut found);
-    each::statements(tree, |statement| match &statement.kind {
-        StatementKind::If(branches) => {
-            branches.iter().flat_map(|branch| &branch.condition).for_each(&mut add)
-        }
-        StatementKind::While { condition, .. } => add(condition),
-        StatementKind::Expression(effect) if effect.is_logical() => add(effect),
-        StatementKind::Loop(repeat) => repeat.condition.iter().for_each(&mut add),
-        StatementKind::Match(choice) => {
-            choice.arms.items.iter().flat_map(|arm| &arm.guard).for_each(&mut add)
-        }
+    each::nodes(tree, |node| match node {
+        each::Node::Statement(statement) => match &statement.kind {
+            StatementKind::If(branches) => {
+                branches.iter().flat_map(|branch| &branch.condition).for_each(&mut add)
+            }
+            StatementKind::While { condition, .. } => add(condition),
+            StatementKind::Expression(effect) if effect.is_logical() => add(effect),
+            StatementKind::Loop(repeat) => repeat.condition.iter().for_each(&mut add),
+            StatementKind::Match(choice) => {
+                choice.arms.items.iter().flat_map(|arm| &arm.guard).for_each(&mut add)
+            }
+            _ => {}
+        },
+        each::Node::Expression(expression) => match &expression.kind {
+            ExpressionKind::Unary { operator: UnaryOperator::Not, operand: condition, .. }
+            | ExpressionKind::Conditional { condition, .. } => add(condition),
+            _ => expression.argument_of("bool").into_iter().for_each(&mut add),
+        },
         _ => {}
-    });
-    each::expressions(tree, |expression| match &expression.kind {
-        ExpressionKind::Unary { operator: UnaryOperator::Not, operand: condition, .. }
-        | ExpressionKind::Conditional { condition, .. } => add(condition),
-        _ => expression.argument_of("bool").into_iter().for_each(&mut add),
     });
     found
 }
@@ -144,7 +147,7 @@ pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
         part.argument_of("bool")
             .is_some_and(|inner| facts.ty(inner).is_container() && !inner.is_logical())
     };
-    if !each::any(member, |part| is_modern && part.is_logical() || is_wrapped(part)) {
+    if !each::any(member, |part| is_modern && gives_operand(context, part) || is_wrapped(part)) {
         return false;
     }
     let (conditions, mut has_changed) = (conditions(member), false);
@@ -194,6 +197,9 @@ pub fn rewrite(context: &mut Context, member: &mut Member) -> bool {
 /// types. Returns whether it has changed the member.
 pub fn protect_values(context: &Context, member: &mut Member) -> bool {
     if !context.program.settings.is_modern {
+        return false;
+    }
+    if !each::any(member, |part| gives_operand(context, part)) {
         return false;
     }
     let values = values(context, member, &mut conditions(member));

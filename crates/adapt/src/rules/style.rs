@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::rules::locals;
 use crate::rules::references::{
-    bare_patterns, binds_instance, is_in_scope, is_virtual_static, qualifiers, self_differs,
+    bare_pattern, binds_instance, is_in_scope, is_virtual_static, qualifiers, self_differs,
     shorten_path, skips_overrides,
 };
 use crate::{Context, walk};
@@ -72,7 +72,7 @@ fn enclose_negated_test(expression: &mut Expression) {
 }
 
 /// Marks each `bool(a or b)` that gives a `:=` its type: Godot knows none for `or` on a `Variant`.
-pub fn keep_inferred_types(context: &Context, module: &mut Module) {
+pub fn keep_inferred_type(context: &Context, variable: &mut Variable) {
     fn keep(context: &Context, value: &mut Expression) {
         if let Some(argument) = value.argument_of("bool") {
             value.needs_long_form = context.static_facts().ty(argument).is_dynamic();
@@ -86,11 +86,9 @@ pub fn keep_inferred_types(context: &Context, module: &mut Module) {
             _ => {}
         }
     }
-    walk::variables(module, |variable| {
-        if let (true, Some(value)) = (variable.is_inferred, &mut variable.value) {
-            keep(context, value);
-        }
-    });
+    if let (true, Some(value)) = (variable.is_inferred, &mut variable.value) {
+        keep(context, value);
+    }
 }
 
 /// Rewrites a numbered tree that lowering has made in the idiomatic style.
@@ -134,7 +132,7 @@ pub fn local_names(member: &Member) -> FxHashSet<Name> {
 }
 
 fn respell(context: &Context, module: &mut Module, kept: &FxHashSet<NodeId>) {
-    let Context { program, facts, .. } = *context;
+    let program = context.program;
     walk::classes(context, module, |id, class| {
         let place = program.header_place(id);
         let is_inner = program.class(id).outer.is_some();
@@ -147,33 +145,32 @@ fn respell(context: &Context, module: &mut Module, kept: &FxHashSet<NodeId>) {
     });
     walk::leaf_members(module, |member| {
         let locals = local_names(member);
-        walk::expressions(member, |expression| {
-            if !kept.contains(&expression.id) {
-                simplify_expression(context, &locals, expression);
+        walk::nodes(member, |node| match node {
+            walk::Node::Expression(expression) if !kept.contains(&expression.id) => {
+                simplify_expression(context, &locals, expression)
             }
+            walk::Node::Type(written) => simplify_type(context, written),
+            walk::Node::Pattern(pattern) => bare_pattern(pattern),
+            _ => {}
         });
     });
-    walk::written_types(module, |written| {
-        let fact = facts.get(written.id);
-        let TypeKind::Named { path, .. } = &mut written.kind else { return };
-        if let Symbol::Engine(owner, _) = fact.symbol {
-            path.insert(0, owner.name.into());
-        } else {
-            shorten_path(context, fact.place, fact.symbol, path);
-        }
-    });
-    for argument in module
-        .class
-        .annotations
-        .iter_mut()
-        .flat_map(|annotation| &mut annotation.arguments)
-        .flat_map(|list| &mut list.items)
-    {
+    let arguments =
+        module.class.annotations.iter_mut().flat_map(|annotation| &mut annotation.arguments);
+    for argument in arguments.flat_map(|list| &mut list.items) {
         walk::expressions(argument, |part| {
             simplify_expression(context, &FxHashSet::default(), part)
         });
     }
-    bare_patterns(module);
+}
+
+fn simplify_type(context: &Context, written: &mut Type) {
+    let fact = context.facts.get(written.id);
+    let TypeKind::Named { path, .. } = &mut written.kind else { return };
+    if let Symbol::Engine(owner, _) = fact.symbol {
+        path.insert(0, owner.name.into());
+    } else {
+        shorten_path(context, fact.place, fact.symbol, path);
+    }
 }
 
 /// Whether the idiomatic style writes this use of a member with its `self.` or its class; `None`
@@ -192,9 +189,9 @@ pub fn is_written_qualified(
         ExpressionKind::Name(name) => Some(needs_self(name) && !self_differs(program, fact)),
         ExpressionKind::Member { object, name, line_break: None } => {
             let is_optional = !object.trivia.has_comments()
+                && is_redundant(context, fact, object, name)
                 && (fact.is_callee || context.facts.local(fact.place, name).is_none())
-                && is_in_scope(program, fact, name)
-                && is_redundant(context, fact, object, name);
+                && is_in_scope(program, fact, name);
             is_optional.then(|| needs_self(name))
         }
         _ => None,
@@ -248,7 +245,7 @@ fn is_redundant(context: &Context, fact: &Fact, object: &Expression, name: &str)
         Symbol::Global(value) => value.kind == EngineKind::Constant,
         _ => {
             let through =
-                program.lookup(Language::GdScript, fact.place, name, fact.is_callee).through;
+                || program.lookup(Language::GdScript, fact.place, name, fact.is_callee).through;
             // In a class that stands beside its script's, `Own.f()` means what it does in TypeScript.
             let is_beside =
                 |class| program.class(class).name.as_deref().and_then(names::untagged).is_some();
@@ -260,7 +257,7 @@ fn is_redundant(context: &Context, fact: &Fact, object: &Expression, name: &str)
                 && !must_stay()
                 && !program.needs_instance(fact.symbol)
                 && !is_virtual_static(program, fact)
-                && through
+                && through()
                     .is_some_and(|through| *context.facts.ty(object) == Ty::Script(through).meta())
         }
     }

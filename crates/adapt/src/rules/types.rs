@@ -155,11 +155,9 @@ pub fn lower_targets(context: &mut Context, module: &mut Module) {
     });
 }
 
-pub fn drop_assertions(module: &mut Module) {
-    walk::expressions(module, |expression| {
-        if let ExpressionKind::Assertion { value, .. } = &mut expression.kind {
-            let value = std::mem::take(&mut **value);
-            expression.replace_with(value);
-        }
-    });
+pub fn drop_assertion(expression: &mut Expression) {
+    if let ExpressionKind::Assertion { value, .. } = &mut expression.kind {
+        let value = std::mem::take(&mut **value);
+        expression.replace_with(value);
+    }
 }

@@ -44,8 +44,8 @@ pub fn protect(context: &Context, member: &mut Member) -> bool {
     has_changed
 }
 
-pub fn lower(context: &Context, module: &mut Module) {
-    walk::statements(module, |statement| unfold(context, statement));
+pub fn lower(context: &Context, tree: &mut impl walk::Tree) {
+    walk::statements(tree, |statement| unfold(context, statement));
 }
 
 fn unfold(context: &Context, statement: &mut Statement) {

@@ -16,8 +16,8 @@ pub(super) struct Analyzed<'p, 'a> {
 }
 
 impl<'p, 'a> Analyzed<'p, 'a> {
-    pub fn new(program: &'p Program<'a>, file: FileId, facts: Cow<'p, Facts>) -> Self {
-        Self { draft: Draft::new(program, file, facts), is_rewritten: false }
+    pub fn new(program: &'p Program<'a>, file: FileId, facts: Facts) -> Self {
+        Self { draft: Draft::new(program, file, Cow::Owned(facts)), is_rewritten: false }
     }
 
     /// The positions of the members of the file's class.

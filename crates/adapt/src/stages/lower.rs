@@ -1,7 +1,5 @@
 //! From a TypeScript tree to a GDScript one. Each stage is a type, made only from the one before.
 
-use std::borrow::Cow;
-
 use gdts_core_ir::{Diagnostic, Module};
 use gdts_project::{Configuration, Style};
 use gdts_sema::{Facts, FileId, Program};
@@ -16,10 +14,10 @@ use crate::walk;
 pub fn lower(
     program: &Program,
     file: FileId,
-    facts: &Facts,
+    facts: Facts,
     configuration: &Configuration,
 ) -> (Module, Vec<Diagnostic>) {
-    let analyzed = Analyzed::new(program, file, Cow::Borrowed(facts));
+    let analyzed = Analyzed::new(program, file, facts);
     let translated = Desugared::new(analyzed).inspect().rewrite().translate(configuration.style);
     translated.erase(configuration).restructure().style(configuration.style)
 }
@@ -173,8 +171,11 @@ impl<'p, 'a> Translated<'p, 'a> {
             member_order::lower(context, module, configuration.style);
             // Only a type that reaches the GDScript needs a `preload`, and `this!` still tells a bare call.
             references::lower(context, module, configuration);
-            types::drop_assertions(module);
-            style::keep_inferred_types(context, module);
+            walk::nodes(module, |node| match node {
+                walk::Node::Expression(expression) => types::drop_assertion(expression),
+                walk::Node::Variable(variable) => style::keep_inferred_type(context, variable),
+                _ => {}
+            });
             // It moves code between members, which no rule above could then place.
             overrides::lower(context, module);
             modern::properties::lower(context, module);

@@ -1,7 +1,5 @@
 //! Adds to a raised tree what `tsc` needs, and what keeps lowering from rewriting it.
 
-use std::borrow::Cow;
-
 use gdts_core_ir::{Module, Untyped};
 use gdts_infer::Types;
 use gdts_sema::{FileId, Program};
@@ -20,7 +18,7 @@ const LONGEST_CAST_CHAIN: usize = 5;
 pub fn protect(program: &Program, file: FileId, found: Option<&Types>) -> Module {
     let none = Types::default();
     let types = found.unwrap_or(&none);
-    let mut analyzed = Analyzed::new(program, file, Cow::Owned(program.facts(file)));
+    let mut analyzed = Analyzed::new(program, file, program.facts(file));
     // `pull` protects text that the user wrote, whose casts must not be taken for escapes.
     analyzed.rewrite_members(analyzed.members(), |context, member| {
         habits::write_out_casts(context, member)

@@ -107,8 +107,7 @@ impl<'a> Drafter<'a> {
         configuration: &Configuration,
         fragments: Fragments<'a>,
     ) -> Self {
-        let (mut lowered, _) =
-            gdts_adapt::lower(program, file, &program.facts(file), configuration);
+        let (mut lowered, _) = gdts_adapt::lower(program, file, program.facts(file), configuration);
         let declared = |module: &Module| -> HashSet<Name> {
             let members = module.class.members.items.iter().filter(|one| one.is_in_namespace());
             members.filter_map(|member| Some(names::unescape(member.name()?).into())).collect()

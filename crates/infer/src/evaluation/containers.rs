@@ -43,14 +43,15 @@ impl Evaluation<'_, '_> {
         if has_positions {
             self.note(key, Use::Into(Ty::INT));
         }
+        let program = self.program;
         let takes = |ty: &Ty| match ty {
             Ty::Dictionary(_) => !ty.has_element_type(),
             _ => {
-                Use::Indexed(false).allows(self.program, std::slice::from_ref(ty))
+                Use::Indexed(false).allows(program, std::slice::from_ref(ty))
                     && keys.iter().all(Ty::is_integer)
             }
         };
-        self.suspect_unless(owners.iter().all(takes));
+        self.suspect_unless(|_| owners.iter().all(takes));
     }
 
     /// `owner[key] = seen`, where `name` is the key if it is written out.
@@ -117,7 +118,7 @@ impl Evaluation<'_, '_> {
         }
         let is_iterable =
             |ty: &Ty| ty.is_container() || ty.is_packed() || [Ty::INT, Ty::STRING].contains(ty);
-        self.suspect_unless(whole.types().iter().all(is_iterable));
+        self.suspect_unless(|_| whole.types().iter().all(is_iterable));
         seen
     }
 

@@ -85,11 +85,11 @@ impl Evaluation<'_, '_> {
                         || ty.is_numeric() && slot.parts().first().is_some_and(Ty::is_numeric)
                 })
             };
-            self.suspect_unless(
+            self.suspect_unless(|_| {
                 fitting
                     .iter()
-                    .any(|member| call.given.iter().zip(&signature(member).parameters).all(takes)),
-            );
+                    .any(|member| call.given.iter().zip(&signature(member).parameters).all(takes))
+            });
         }
         if let ("Callable", [object, _]) = (class.name, call.given) {
             match self.text_at(call, 1) {
@@ -142,13 +142,13 @@ impl Evaluation<'_, '_> {
                 Value::of(&Ty::array(Ty::INT))
             }
             ("len", [measured]) => {
-                self.suspect_unless(
+                self.suspect_unless(|_| {
                     measured
                         .value
                         .types()
                         .iter()
-                        .all(|ty| ty.is_container() || ty.is_text() || ty.is_packed()),
-                );
+                        .all(|ty| ty.is_container() || ty.is_text() || ty.is_packed())
+                });
                 result
             }
             ("preload", _) => Value::of(self.facts.ty(whole)),

@@ -16,9 +16,9 @@ impl Evaluation<'_, '_> {
         let seen = self.effect(expression);
         if self.world.is_proving {
             // Godot refuses to take a value from a call that it knows to give none yet.
-            self.suspect_unless(
-                !seen.value.types().iter().any(|ty| matches!(ty, Ty::Void | Ty::Promise(_))),
-            );
+            self.suspect_unless(|_| {
+                !seen.value.types().iter().any(|ty| matches!(ty, Ty::Void | Ty::Promise(_)))
+            });
         }
         seen
     }
@@ -45,7 +45,7 @@ impl Evaluation<'_, '_> {
                 let (owner, key) = (self.expression(object), self.expression(index));
                 self.note_index(&owner, &key);
                 let name = self.constant_text(index).map(Name::from);
-                if name.is_none() {
+                if name.is_none() && self.world.is_proving {
                     self.reflect(Reflection::Methods, &owner.value.known());
                 }
                 self.take(&owner.value, name.as_deref())
@@ -71,14 +71,16 @@ impl Evaluation<'_, '_> {
                     seen.join(self.expression(branch));
                 }
                 self.flow = before;
-                self.suspect_unless(seen.value.types().len() < 2 && !seen.value.may_be_null());
+                self.suspect_unless(|_| seen.value.types().len() < 2 && !seen.value.may_be_null());
                 seen
             }
             ExpressionKind::Cast { value, target } => {
                 let (seen, target) = (self.expression(value), &self.facts.get(target.id).ty);
-                self.suspect_unless(seen.value.types().iter().all(|ty| {
-                    ty == target || ty.is_numeric() && [Ty::INT, Ty::FLOAT].contains(target)
-                }));
+                self.suspect_unless(|_| {
+                    seen.value.types().iter().all(|ty| {
+                        ty == target || ty.is_numeric() && [Ty::INT, Ty::FLOAT].contains(target)
+                    })
+                });
                 if target.is_dynamic() { seen.value } else { self.passing(&seen.value, target) }
                     .into()
             }
@@ -252,11 +254,14 @@ impl Evaluation<'_, '_> {
         arguments: Option<usize>,
     ) {
         self.note(owner, Use::Member(name.clone(), arguments));
-        let types = owner.value.types();
         if self.world.is_proving {
-            self.suspect_unless(types.iter().all(|ty| self.is_plain_member(ty, name, arguments)));
+            let types = owner.value.types();
+            self.suspect_unless(|this| {
+                types.iter().all(|ty| this.is_plain_member(ty, name, arguments))
+            });
         } else if self.facts.symbol(access) == Symbol::Unresolved
             && !owner.value.is_open
+            && let types = owner.value.types()
             && !types.is_empty()
             && types.iter().all(|ty| ty.erased().is_class())
         {

@@ -13,11 +13,12 @@ mod statements;
 
 use gdts_core_ir::*;
 use gdts_sema::{Facts, Program, Symbol, Ty};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::cells::{self, Cell, Routine, Unit, World};
 use crate::solution::Solution;
+use crate::table::Position;
 use crate::uses::Use;
 use crate::value::{Atom, Site, Value};
 use narrowing::Flow;
@@ -41,8 +42,10 @@ pub enum Reflection {
 }
 
 pub struct Outcome {
-    pub reads: FxHashSet<Cell>,
+    pub reads: FxHashMap<Cell, Option<Position>>,
     pub writes: FxHashMap<Cell, Value>,
+    /// The cells that it had nothing to add to.
+    pub covered: Vec<Position>,
     /// It has added to a cell after reading it.
     pub is_stale: bool,
     /// The cells that are given a value which is not known yet.
@@ -108,8 +111,8 @@ pub fn evaluate<'a>(
     unit: Unit<'a>,
     is_last: bool,
 ) -> Outcome {
-    let (reads, writes, fed, findings, locals, flow, trail) = Default::default();
-    let outcome = Outcome { reads, writes, is_stale: false, fed, findings };
+    let (reads, writes, covered, fed, findings, locals, flow, trail) = Default::default();
+    let outcome = Outcome { reads, writes, covered, is_stale: false, fed, findings };
     let Some(facts) = &world.facts[unit.file] else { return outcome };
     let mut evaluation = Evaluation {
         world,
@@ -140,8 +143,9 @@ impl<'p> Evaluation<'p, '_> {
             self.outcome.findings.uses.push((cell.clone(), Use::Suspect));
             return Value::mixed();
         }
-        self.outcome.reads.insert(cell.clone());
-        let value = self.solution.value(cell).clone();
+        let (position, value) = self.solution.table.find(cell);
+        self.outcome.reads.insert(cell.clone(), position);
+        let value = value.clone();
         match self.outcome.writes.get(cell) {
             Some(own) => value.with(own),
             None => value,
@@ -152,10 +156,11 @@ impl<'p> Evaluation<'p, '_> {
         if !matches!(cell, Cell::Local(_)) {
             self.escape(value);
         }
-        if self.solution.value(&cell).covers(value) {
-            return;
+        let (position, present) = self.solution.table.find(&cell);
+        if present.covers(value) {
+            return self.outcome.covered.extend(position);
         }
-        let is_read = self.outcome.reads.contains(&cell);
+        let is_read = self.outcome.reads.contains_key(&cell);
         self.outcome.is_stale |=
             self.outcome.writes.entry(cell).or_default().grow(value) && is_read;
     }
@@ -220,16 +225,17 @@ impl<'p> Evaluation<'p, '_> {
             self.note(seen, Use::Into(wanted.clone()));
         }
         if self.world.is_proving {
+            let program = self.program;
             let is_taken = |ty: &Ty| {
                 wanted.parts().iter().any(|part| {
                     ty == part && !ty.has_element_type()
-                        || ty.is_class() && self.program.inherits(ty, part)
+                        || ty.is_class() && program.inherits(ty, part)
                         || *ty == Ty::INT && *part == Ty::FLOAT
                         || ty.is_text() && part.is_text()
                         || *ty == Ty::Value("Callable") && matches!(part, Ty::Function(_))
                 })
             };
-            self.suspect_unless(seen.value.types().iter().all(is_taken));
+            self.suspect_unless(|_| seen.value.types().iter().all(is_taken));
         }
     }
 
@@ -239,8 +245,8 @@ impl<'p> Evaluation<'p, '_> {
     }
 
     /// Godot checks a statement as far as it knows the types in it, in code that never runs too.
-    fn suspect_unless(&mut self, is_harmless: bool) {
-        if !is_harmless && self.world.is_proving {
+    fn suspect_unless(&mut self, is_harmless: impl FnOnce(&Self) -> bool) {
+        if self.world.is_proving && !is_harmless(self) {
             self.outcome
                 .findings
                 .uses
@@ -257,7 +263,7 @@ impl<'p> Evaluation<'p, '_> {
         if let Some(value) = &variable.value {
             let seen = self.expression(value);
             // `:=` would take a type that it does not have now.
-            self.suspect_unless(!variable.is_inferred || slot.stated.is_some());
+            self.suspect_unless(|_| !variable.is_inferred || slot.stated.is_some());
             self.store(&slot, &seen);
             self.assigned(&slot.cell, &seen.value);
             let first = self.facts.ty(value);

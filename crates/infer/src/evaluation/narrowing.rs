@@ -79,8 +79,10 @@ impl Evaluation<'_, '_> {
             ExpressionKind::Member { object, .. } => object.is_this(),
             kind => matches!(kind, ExpressionKind::Name(_)),
         };
+        if !is_own || self.world.is_proving {
+            return None;
+        }
         match self.facts.symbol(expression) {
-            _ if !is_own || self.world.is_proving => None,
             Symbol::Local(local) => Some(self.locals.get(&local)?.slot.cell.clone()),
             Symbol::Member(member) => Some(Cell::Field(member)),
             _ => None,
@@ -187,10 +189,12 @@ impl Evaluation<'_, '_> {
             ExpressionKind::Test { value, target, .. } => {
                 let (seen, tested) = (self.expression(value), self.facts.get(target.id).ty.clone());
                 self.note(&seen, Use::TypeTest);
-                self.suspect_unless(seen.value.types().iter().all(|ty| {
-                    self.passes(ty, &tested) && !tested.has_element_type()
-                        || self.program.inherits(&tested, ty)
-                }));
+                self.suspect_unless(|this| {
+                    seen.value.types().iter().all(|ty| {
+                        this.passes(ty, &tested) && !tested.has_element_type()
+                            || this.program.inherits(&tested, ty)
+                    })
+                });
                 let cell = self.path(value).filter(|_| !tested.is_dynamic());
                 let passed = before
                     .clone()

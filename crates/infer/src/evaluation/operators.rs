@@ -77,7 +77,7 @@ impl Evaluation<'_, '_> {
         // An operand that is only ever `null` has a type of its own to Godot.
         let is_equality = matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual);
         let is_searched = |ty: &Ty| ty.is_container() || ty.is_text() || ty.is_packed();
-        self.suspect_unless(match operator {
+        self.suspect_unless(|_| match operator {
             BinaryOperator::In => {
                 rights.iter().all(is_searched) && (is_valid || rights.iter().all(Ty::is_container))
             }
@@ -102,10 +102,13 @@ impl Evaluation<'_, '_> {
         let like = if is_complement { BinaryOperator::BitXor } else { BinaryOperator::Multiply };
         self.note(operand, Use::Operand(like, Ty::INT, true));
         let types = operand.value.types();
-        self.suspect_unless(types.iter().all(|ty| {
-            uses::operation(self.program, like, ty, &Ty::INT).is_some()
-                && (ty.is_numeric() || matches!(ty, Ty::Value(name) if name.starts_with("Vector")))
-        }));
+        self.suspect_unless(|this| {
+            types.iter().all(|ty| {
+                uses::operation(this.program, like, ty, &Ty::INT).is_some()
+                    && (ty.is_numeric()
+                        || matches!(ty, Ty::Value(name) if name.starts_with("Vector")))
+            })
+        });
         if is_complement {
             return Value::of(&Ty::INT);
         }

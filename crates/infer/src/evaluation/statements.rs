@@ -88,14 +88,17 @@ impl Evaluation<'_, '_> {
         let each = self.iterate(&whole.value);
         let slot = self.slot(Cell::Local(self.site(variable.id)), variable);
         self.store(&slot, &each);
-        let mut is_assigned = false;
-        each::statements(body, |statement| {
-            is_assigned |= matches!(&statement.kind, StatementKind::Assign { target, .. } if self.facts.symbol(target) == Symbol::Local(variable.id));
-        });
+        let is_assigned = || {
+            let mut is_assigned = false;
+            each::statements(body, |statement| {
+                is_assigned |= matches!(&statement.kind, StatementKind::Assign { target, .. } if self.facts.symbol(target) == Symbol::Local(variable.id));
+            });
+            is_assigned
+        };
         // The variable has the type of the elements, in both languages.
-        if is_assigned && !is_stated(variable) {
+        if !is_stated(variable) && is_assigned() {
             self.note(&each, Use::Refused);
-            self.suspect_unless(false);
+            self.suspect_unless(|_| false);
         }
         let sources =
             if self.world.is_proving { self.trail.clone() } else { each.origins.into_vec() };

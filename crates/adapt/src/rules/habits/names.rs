@@ -17,26 +17,25 @@ fn compared(module: &mut Module, mut visit: impl FnMut(&mut Expression, TextKind
         }
         _ => {}
     };
-    walk::patterns(module, |pattern| {
-        if let Pattern::Value(value) = pattern {
-            literal(value);
-        }
-    });
-    walk::expressions(module, |expression| match &mut expression.kind {
-        ExpressionKind::Binary { operator: Equal | NotEqual, left, right, .. } => {
-            [left, right].into_iter().for_each(|side| literal(side))
-        }
-        ExpressionKind::Binary { operator: In, right, .. } => {
-            if let ExpressionKind::Array(items) = &mut right.kind {
-                items.items.iter_mut().for_each(&mut literal);
+    walk::nodes(module, |node| match node {
+        walk::Node::Pattern(Pattern::Value(value)) => literal(value),
+        walk::Node::Expression(expression) => match &mut expression.kind {
+            ExpressionKind::Binary { operator: Equal | NotEqual, left, right, .. } => {
+                [left, right].into_iter().for_each(|side| literal(side))
             }
-        }
-        ExpressionKind::Call { callee, arguments } => {
-            if matches!(&callee.kind, ExpressionKind::Member { name, .. } if name == "get" || name == "has")
-            {
-                arguments.items.iter_mut().take(1).for_each(&mut literal);
+            ExpressionKind::Binary { operator: In, right, .. } => {
+                if let ExpressionKind::Array(items) = &mut right.kind {
+                    items.items.iter_mut().for_each(&mut literal);
+                }
             }
-        }
+            ExpressionKind::Call { callee, arguments } => {
+                if matches!(&callee.kind, ExpressionKind::Member { name, .. } if name == "get" || name == "has")
+                {
+                    arguments.items.iter_mut().take(1).for_each(&mut literal);
+                }
+            }
+            _ => {}
+        },
         _ => {}
     });
 }

@@ -47,17 +47,27 @@ pub fn lower(context: &mut Context, module: &mut Module) {
     if !context.program.settings.is_modern {
         return;
     }
-    if !each::any(module, |part| matches!(context.facts.symbol(part), Symbol::Library(_))) {
-        return walk::statements(module, |statement| loops::lower(context, statement));
+    walk::leaf_members(module, |member| lower_member(context, member));
+}
+
+fn lower_member(context: &mut Context, member: &mut Member) {
+    let facts = context.facts;
+    let is_library = |part: &Expression| {
+        matches!(facts.symbol(part), Symbol::Library(_))
+            || facts.ty(part).parts().iter().any(Ty::is_collection)
+    };
+    if !each::any(member, is_library) {
+        return;
     }
-    context.notes.steady_lengths = steadiness::steady_lengths(context, module);
-    let ordered = order::keep(context, module);
-    let unused = drop_results(context, module);
-    walk::statements(module, |statement| {
+    let steady = steadiness::steady_lengths(context, member);
+    context.notes.steady_lengths.extend(steady);
+    let ordered = order::keep(context, member);
+    let unused = drop_results(context, member);
+    walk::statements(member, |statement| {
         loops::lower(context, statement);
         store(context, statement, &ordered);
     });
-    walk::expressions(module, |expression| {
+    walk::expressions(member, |expression| {
         if let Some(builtin) = context.facts.builtin(expression) {
             let (is_used, needs_order) =
                 (!unused.contains(&expression.id), ordered.contains(&expression.id));
@@ -71,7 +81,7 @@ pub fn lower(context: &mut Context, module: &mut Module) {
 }
 
 /// The calls whose result nothing takes. An arrow no longer returns one that its caller ignores.
-fn drop_results(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
+fn drop_results(context: &Context, member: &mut Member) -> FxHashSet<NodeId> {
     let facts = context.facts;
     let drop_result = |lambda: &mut Function| {
         if let Some(body) = lambda.body.as_mut().filter(|body| body.inline_statement().is_some())
@@ -82,7 +92,7 @@ fn drop_results(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
             only.kind = StatementKind::Expression(std::mem::take(value));
         }
     };
-    walk::expressions(module, |expression| match &mut expression.kind {
+    walk::expressions(member, |expression| match &mut expression.kind {
         ExpressionKind::Lambda(lambda)
             if lambda
                 .returns
@@ -112,9 +122,9 @@ fn drop_results(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
         }
         _ => {}
     });
-    super::void_operands::lower(context, module);
+    super::void_operands::lower(context, member);
     let mut unused = FxHashSet::default();
-    each::statements(module, |statement| {
+    each::statements(member, |statement| {
         if let StatementKind::Expression(effect) = &statement.kind {
             let mut waiting = vec![effect];
             while let Some(outcome) = waiting.pop().map(Expression::unasserted) {

@@ -9,19 +9,11 @@ use rustc_hash::FxHashSet;
 use crate::{Context, walk};
 
 /// Copies each field that a later argument assigns to. Returns the calls whose order would show.
-pub fn keep(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
+pub fn keep(context: &Context, member: &mut Member) -> FxHashSet<NodeId> {
     let Context { program, facts, .. } = *context;
-    let (mut ordered, mut copied, mut lambdas) =
-        (FxHashSet::default(), FxHashSet::default(), Lambdas::default());
-    if !each::any(module, |part| facts.builtin(part).is_some()) {
-        return ordered;
-    }
-    each::variables(module, |variable| {
-        if let Some(Expression { kind: ExpressionKind::Lambda(lambda), .. }) = &variable.value {
-            lambdas.insert(variable.id, (**lambda).clone());
-        }
-    });
-    each::expressions(module, |call| {
+    let (mut ordered, mut copied) = (FxHashSet::default(), FxHashSet::default());
+    let lambdas = Lambdas::of(member);
+    each::expressions(member, |call| {
         let (Some(builtin), ExpressionKind::Call { callee, arguments }) =
             (facts.builtin(call), &call.kind)
         else {
@@ -63,7 +55,10 @@ pub fn keep(context: &Context, module: &mut Module) -> FxHashSet<NodeId> {
             }
         }
     });
-    walk::expressions(module, |part| {
+    if copied.is_empty() {
+        return ordered;
+    }
+    walk::expressions(member, |part| {
         if copied.remove(&part.id) {
             build::pass_to("_ts_now", part);
         }

@@ -13,10 +13,14 @@ pub fn rewrite(context: &Context, member: &mut Member) -> bool {
     if !context.program.settings.is_modern {
         return false;
     }
-    let unshared = Unshared::of(context, member);
-    walk::statements(member, |statement| {
-        has_changed |= as_loop(context, &unshared, statement).is_some()
-    });
+    if each::any(member, |part| {
+        facts.builtin(part).is_some_and(|builtin| builtin.name == "forEach")
+    }) {
+        let unshared = Unshared::of(context, member);
+        walk::statements(member, |statement| {
+            has_changed |= as_loop(context, &unshared, statement).is_some()
+        });
+    }
     walk::expressions(member, |call| {
         // The element type of `new Array(3)` may come from a place that it will no longer stand in.
         if facts

@@ -119,9 +119,9 @@ impl Unshared {
 }
 
 /// The `length`s that end a counting loop, and stay the same while it runs.
-pub fn steady_lengths(context: &Context, module: &Module) -> FxHashSet<NodeId> {
+pub fn steady_lengths(context: &Context, member: &Member) -> FxHashSet<NodeId> {
     let (mut found, mut unshared) = (FxHashSet::default(), None);
-    each::statements(module, |statement| {
+    each::statements(member, |statement| {
         if let StatementKind::Loop(repeat) = &statement.kind
             && let Some(ExpressionKind::Binary { right: end, .. }) =
                 repeat.condition.as_ref().map(|condition| &condition.kind)
@@ -130,7 +130,7 @@ pub fn steady_lengths(context: &Context, module: &Module) -> FxHashSet<NodeId> {
             && name == "length"
             && !effects::has_effects(context.program, context.facts, object)
             && !may_replace(object, &repeat.body)
-            && unshared.get_or_insert_with(|| Unshared::of(context, module)).keeps_length(
+            && unshared.get_or_insert_with(|| Unshared::of(context, member)).keeps_length(
                 context,
                 object,
                 &repeat.body,

@@ -19,6 +19,10 @@ pub fn lower(program: &Program, file: FileId, module: &mut Module) {
     }
     let rename = |name: &mut Name| renamed.get(name).map(|new| name.clone_from(new)).is_some();
     walk::leaf_members(module, |member| {
+        let is_renamed = |part: &Expression| matches!(&part.kind, ExpressionKind::Member { name, .. } | ExpressionKind::Name(name) if name.contains('$') && renamed.contains_key(name));
+        if !each::any(member, is_renamed) {
+            return;
+        }
         let locals = style::local_names(member);
         walk::expressions(member, |part| match &mut part.kind {
             ExpressionKind::Member { name, .. } => _ = rename(name),

@@ -9,7 +9,10 @@ use crate::{Context, walk};
 /// Annotates the numbers that a pattern takes from a tuple. Returns whether there are any.
 pub fn rewrite(context: &Context, member: &mut Member) -> bool {
     let Context { program, facts, file, .. } = *context;
-    if !program.file(file).module.habits.variables || !each::any(member, |part| part.is_lenient) {
+    if !program.file(file).module.habits.variables
+        || !facts.has_tuples()
+        || !each::any(member, |part| part.is_lenient)
+    {
         return false;
     }
     let (mut assigned, mut has_changed) = (FxHashSet::default(), false);

@@ -10,46 +10,56 @@ use super::{Gap, gap, is_repeatable, repeated_target};
 use crate::{Context, walk};
 
 pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
-    let facts = context.facts;
-    walk::statements(module, |statement| {
-        let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
-        if let Some(compound) = *operator {
-            match gap(facts, compound, [target, value]) {
-                None => {}
-                Some(Gap::JoinsText) if facts.ty(target).is_text() => to_text(context, value),
-                Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
-                Some(Gap::NumberDivision) if has_true_float(context, [target, value]) => {}
-                Some(Gap::NumberDivision) => build::pass_to("float", value),
-                Some(Gap::BitsOfFraction) => refuse_bits(context, statement.span),
-                Some(_) if is_repeatable(target) => {
-                    **value = Expression::binary(
-                        compound,
-                        (**target).clone(),
-                        std::mem::take(value),
-                        Spelling::Operator,
-                    );
-                    *operator = None;
-                }
-                Some(_) => {
-                    let message = "GDScript would have to work this target out twice";
-                    context.report(
-                        Code::Unsupported,
-                        target.span,
-                        message,
-                        "store the object or the index in a variable first",
-                    );
-                }
-            }
-        } else if style == Style::Idiomatic
-            && repeated_target(target, value).is_some()
-            && let ExpressionKind::Binary { operator: compound, right, .. } =
-                std::mem::take(&mut value.kind)
-        {
-            *operator = Some(compound);
-            value.replace_with(*right);
-        }
+    walk::nodes(module, |node| match node {
+        walk::Node::Statement(statement) => assignment(context, statement, style),
+        walk::Node::Expression(expression) => operation(context, expression, style),
+        _ => {}
     });
-    walk::expressions(module, |expression| match &expression.kind {
+}
+
+fn assignment(context: &mut Context, statement: &mut Statement, style: Style) {
+    let facts = context.facts;
+    let StatementKind::Assign { target, operator, value } = &mut statement.kind else { return };
+    if let Some(compound) = *operator {
+        match gap(facts, compound, [target, value]) {
+            None => {}
+            Some(Gap::JoinsText) if facts.ty(target).is_text() => to_text(context, value),
+            Some(Gap::IntegerDivision) => warn_of_truncation(context, statement.span),
+            Some(Gap::NumberDivision) if has_true_float(context, [target, value]) => {}
+            Some(Gap::NumberDivision) => build::pass_to("float", value),
+            Some(Gap::BitsOfFraction) => refuse_bits(context, statement.span),
+            Some(_) if is_repeatable(target) => {
+                **value = Expression::binary(
+                    compound,
+                    (**target).clone(),
+                    std::mem::take(value),
+                    Spelling::Operator,
+                );
+                *operator = None;
+            }
+            Some(_) => {
+                let message = "GDScript would have to work this target out twice";
+                context.report(
+                    Code::Unsupported,
+                    target.span,
+                    message,
+                    "store the object or the index in a variable first",
+                );
+            }
+        }
+    } else if style == Style::Idiomatic
+        && repeated_target(target, value).is_some()
+        && let ExpressionKind::Binary { operator: compound, right, .. } =
+            std::mem::take(&mut value.kind)
+    {
+        *operator = Some(compound);
+        value.replace_with(*right);
+    }
+}
+
+fn operation(context: &mut Context, expression: &mut Expression, style: Style) {
+    let facts = context.facts;
+    match &expression.kind {
         ExpressionKind::Binary { spelling: Spelling::Operator, .. } => bridge(context, expression),
         ExpressionKind::Binary { operator, spelling: Spelling::Helper, .. }
             if operator.helper().is_some() =>
@@ -68,7 +78,7 @@ pub fn lower(context: &mut Context, module: &mut Module, style: Style) {
         }
         ExpressionKind::Template(_) => concatenate(context, expression, style),
         _ => {}
-    });
+    }
 }
 
 /// A `number` is a `float` only where an annotation has made it one.

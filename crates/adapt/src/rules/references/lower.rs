@@ -7,7 +7,7 @@ use gdts_sema::{ClassId, Fact, FileId, Language, MemberId, Place, Program, Role,
 use indexmap::IndexMap;
 
 use super::{
-    bare_patterns, is_in_scope, is_type_in_scope, is_virtual_static, path_symbols, qualifiers,
+    bare_pattern, is_in_scope, is_type_in_scope, is_virtual_static, path_symbols, qualifiers,
     self_differs, shorten_path, skips_overrides,
 };
 use crate::Context;
@@ -51,7 +51,7 @@ pub fn lower(context: &mut Context, module: &mut Module, configuration: &Configu
         }
     }
     lowering.class(&mut module.class);
-    bare_patterns(module);
+
     constants.extend(lowering.preloads);
     if let Some(first) = module.class.members.items.first_mut().filter(|_| !constants.is_empty()) {
         first.trivia.set_apart(true);
@@ -456,6 +456,11 @@ impl Visitor for Lowering<'_, '_, '_> {
             (ExpressionKind::Assertion { value, .. }, _) => self.expression(value),
             _ => rewrite::walk_expression(self, expression),
         }
+    }
+
+    fn pattern(&mut self, pattern: &mut Pattern) {
+        rewrite::walk_pattern(self, pattern);
+        bare_pattern(pattern);
     }
 
     fn written_type(&mut self, written: &mut Type) {

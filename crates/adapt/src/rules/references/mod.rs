@@ -137,16 +137,14 @@ pub fn shorten_path(context: &Context, place: Place, root: Symbol, path: &mut Ve
 }
 
 /// Godot takes a member as a pattern only by its bare name.
-pub fn bare_patterns(module: &mut Module) {
-    walk::patterns(module, |pattern| {
-        let Pattern::Value(value) = pattern else { return };
-        walk::expressions(value, |part| match &part.kind {
-            ExpressionKind::Member { object, name, .. }
-                if object.unasserted().is_this() && !names::is_gdscript_keyword(name) =>
-            {
-                part.kind = ExpressionKind::Name(name.clone())
-            }
-            _ => {}
-        });
+pub fn bare_pattern(pattern: &mut Pattern) {
+    let Pattern::Value(value) = pattern else { return };
+    walk::expressions(value, |part| match &part.kind {
+        ExpressionKind::Member { object, name, .. }
+            if object.unasserted().is_this() && !names::is_gdscript_keyword(name) =>
+        {
+            part.kind = ExpressionKind::Name(name.clone())
+        }
+        _ => {}
     });
 }

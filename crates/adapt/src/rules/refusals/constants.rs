@@ -17,14 +17,18 @@ fn is_computed(context: &Context, value: &Expression) -> bool {
     )
 }
 
-pub fn inspect(context: &mut Context, module: &Module) {
-    let facts = context.facts;
-    let mut local_constants = FxHashSet::default();
+pub fn local_constants(module: &Module) -> FxHashSet<NodeId> {
+    let mut found = FxHashSet::default();
     each::statements(module, |statement| {
         if let StatementKind::Constant(constant) = &statement.kind {
-            local_constants.insert(constant.id);
+            found.insert(constant.id);
         }
     });
+    found
+}
+
+pub fn inspect_members(context: &mut Context, module: &Module) {
+    let facts = context.facts;
     each::members(module, |member| {
         let annotations = member.annotations.iter().flat_map(|annotation| &annotation.arguments);
         for argument in annotations.flat_map(|arguments| &arguments.items) {
@@ -49,24 +53,36 @@ pub fn inspect(context: &mut Context, module: &Module) {
             }
         }
     });
-    each::expressions(module, |expression| match &expression.kind {
-        ExpressionKind::Binary { operator, left, right, .. } => {
-            match (operator, integer(context, left), integer(context, right)) {
-                (ShiftLeft | ShiftRight, Some(left), Some(right)) if left.min(right) < 0 => refuse(
-                    context,
-                    expression.span,
-                    "GDScript shifts no negative constant",
-                    "multiply, or divide and use `floori`",
-                ),
-                (Divide | Remainder, Some(_), Some(0)) => refuse(
-                    context,
-                    expression.span,
-                    "GDScript divides no integer by zero",
-                    "write `INF` or `NAN`",
-                ),
-                _ => {}
-            }
-        }
+}
+
+/// `is_constant` tells that of a local.
+pub fn inspect(
+    context: &mut Context,
+    expression: &Expression,
+    is_constant: impl Fn(NodeId) -> bool,
+) {
+    let facts = context.facts;
+    match &expression.kind {
+        ExpressionKind::Binary {
+            operator: operator @ (ShiftLeft | ShiftRight | Divide | Remainder),
+            left,
+            right,
+            ..
+        } => match (operator, integer(context, left), integer(context, right)) {
+            (ShiftLeft | ShiftRight, Some(left), Some(right)) if left.min(right) < 0 => refuse(
+                context,
+                expression.span,
+                "GDScript shifts no negative constant",
+                "multiply, or divide and use `floori`",
+            ),
+            (Divide | Remainder, Some(_), Some(0)) => refuse(
+                context,
+                expression.span,
+                "GDScript divides no integer by zero",
+                "write `INF` or `NAN`",
+            ),
+            _ => {}
+        },
         ExpressionKind::Dictionary { entries, .. } => {
             let mut seen = FxHashSet::default();
             for Entry { key, .. } in &entries.items {
@@ -94,7 +110,7 @@ pub fn inspect(context: &mut Context, module: &Module) {
             );
         }
         _ => {
-            let is_variable = |part: &Expression| matches!(facts.symbol(part), Symbol::Local(local) if !local_constants.contains(&local));
+            let is_variable = |part: &Expression| matches!(facts.symbol(part), Symbol::Local(local) if !is_constant(local));
             if let Some([path]) = expression.arguments_of("preload")
                 && (is_computed(context, path) || each::any(path, is_variable))
             {
@@ -106,7 +122,7 @@ pub fn inspect(context: &mut Context, module: &Module) {
                 );
             }
         }
-    });
+    }
 }
 
 #[cfg(test)]

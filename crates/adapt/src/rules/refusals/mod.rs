@@ -4,6 +4,8 @@ mod constants;
 mod decorators;
 pub mod folding;
 
+use std::cell::LazyCell;
+
 use gdts_core_ir::*;
 use gdts_godot_api::MemberKind as EngineKind;
 use gdts_sema::{ClassId, Facts, Parent, Role, Symbol, Ty};
@@ -21,22 +23,35 @@ pub fn inspect(context: &mut Context, module: &Module) {
         base(context, class);
         decorators::inspect(context, class);
     }
-    constants::inspect(context, module);
-    each::variables(module, |variable| asserted_value(context, variable));
-    each::statements(module, |statement| {
-        if let StatementKind::Assign { target, .. } = &statement.kind
-            && let Symbol::Member(member) = context.facts.symbol(target)
-            && context.program.member(member).function().is_some()
-        {
-            refuse(
-                context,
-                target.span,
-                "GDScript cannot assign to a method",
-                "make it a field that holds an arrow function",
-            );
+    constants::inspect_members(context, module);
+    let local_constants = LazyCell::new(|| constants::local_constants(module));
+    each::nodes(module, |node| match node {
+        each::Node::Variable(variable) => asserted_value(context, variable),
+        each::Node::Statement(statement) => assigned_method(context, statement),
+        each::Node::Expression(expression) => {
+            constants::inspect(context, expression, |local| local_constants.contains(&local));
+            call(context, expression);
         }
+        _ => {}
     });
-    each::expressions(module, |expression| match &expression.kind {
+}
+
+fn assigned_method(context: &mut Context, statement: &Statement) {
+    if let StatementKind::Assign { target, .. } = &statement.kind
+        && let Symbol::Member(member) = context.facts.symbol(target)
+        && context.program.member(member).function().is_some()
+    {
+        refuse(
+            context,
+            target.span,
+            "GDScript cannot assign to a method",
+            "make it a field that holds an arrow function",
+        );
+    }
+}
+
+fn call(context: &mut Context, expression: &Expression) {
+    match &expression.kind {
         ExpressionKind::Super { method, .. } => parent_call(context, expression, method.as_deref()),
         ExpressionKind::Member { object, name, .. } if name == "new" => {
             construction(context, object)
@@ -45,7 +60,7 @@ pub fn inspect(context: &mut Context, module: &Module) {
             filled_array(context, callee)
         }
         _ => {}
-    });
+    }
 }
 
 fn base(context: &mut Context, class: ClassId) {

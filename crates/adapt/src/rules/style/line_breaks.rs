@@ -117,12 +117,8 @@ fn parameter_width(Parameter { variable, .. }: &Parameter) -> usize {
     total
 }
 
-/// Spreads the lists that are broken without a last comma, and puts an export beside its variable.
-pub fn lower(program: &Program, module: &mut Module) {
-    if !program.settings.is_modern {
-        return;
-    }
-    walk::expressions(module, |expression| match &mut expression.kind {
+fn spread_lists(expression: &mut Expression) {
+    match &mut expression.kind {
         // Prettier leaves an object spread if its author did.
         ExpressionKind::Dictionary { entries, .. } => entries.expanded |= is_broken(entries),
         ExpressionKind::Array(elements) => {
@@ -140,8 +136,19 @@ pub fn lower(program: &Program, module: &mut Module) {
         ExpressionKind::Call { arguments, .. } => spread_if_wide(arguments, width),
         ExpressionKind::Super { arguments, .. } => spread_if_wide(arguments, width),
         _ => {}
+    }
+}
+
+/// Spreads the lists that are broken without a last comma, and puts an export beside its variable.
+pub fn lower(program: &Program, module: &mut Module) {
+    if !program.settings.is_modern {
+        return;
+    }
+    walk::nodes(module, |node| match node {
+        walk::Node::Expression(expression) => spread_lists(expression),
+        walk::Node::Function(function) => spread_if_wide(&mut function.parameters, parameter_width),
+        _ => {}
     });
-    walk::functions(module, |function| spread_if_wide(&mut function.parameters, parameter_width));
     walk::members(module, |member| match &mut member.kind {
         MemberKind::Enum { enumerators, .. } => spread_if_wide(enumerators, |enumerator| {
             enumerator.name.len() + enumerator.value.as_ref().map_or(0, |value| width(value) + 3)

@@ -38,15 +38,26 @@ fn is_mapped(value: &Expression) -> bool {
 
 impl Origins {
     pub fn of(context: &Context, member: &Member) -> Self {
+        let mut origins = Self::default();
         let mut assigned: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        // A parameter has a value that is not to be seen here, so only statements declare these.
-        each::statements(member, |statement| {
-            if let StatementKind::Variable(variable) = &statement.kind
+        let is_open = |variable: &Variable| {
+            variable.declared.is_none()
                 && context.facts.get(variable.id).ty.without_null().is_container()
-            {
+        };
+        let mut has_open = false;
+        each::nodes(member, |node| match node {
+            // A parameter has a value that is not to be seen here, so only statements declare these.
+            each::Node::Statement(Statement {
+                kind: StatementKind::Variable(variable), ..
+            }) if is_open(variable) => {
                 assigned.insert(variable.id, Vec::new());
             }
+            each::Node::Variable(variable) => has_open = has_open || is_open(variable),
+            _ => {}
         });
+        if !has_open {
+            return origins;
+        }
         each::statements(member, |statement| {
             if let StatementKind::Assign { target, operator: None, value } = &statement.kind
                 && let Symbol::Local(local) = context.facts.symbol(target)
@@ -55,7 +66,6 @@ impl Origins {
                 values.push((**value).clone());
             }
         });
-        let mut origins = Self::default();
         // A variable may be given one that is declared below it.
         for _ in 0..if assigned.values().all(Vec::is_empty) { 1 } else { 2 } {
             each::variables(member, |variable| {
