@@ -21,7 +21,8 @@ struct Entry {
 
 pub struct Table {
     entries: IndexMap<Cell, Entry, FxBuildHasher>,
-    blank: Value,
+    /// What every cell starts with.
+    pub blank: Value,
 }
 
 impl Table {

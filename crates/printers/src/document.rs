@@ -17,7 +17,12 @@ pub struct Document {
     node: Node,
     /// Some line inside always breaks, so every group around this one breaks too.
     must_break: bool,
+    /// The columns that it takes on one line, or [`UNMEASURED`]. Each group asks whether all in it fits.
+    width: u16,
 }
+
+/// For text with line ends or wide characters, and for what is too long to count.
+const UNMEASURED: u16 = u16::MAX;
 
 #[derive(Clone, Default)]
 enum Node {
@@ -75,13 +80,30 @@ impl<T: Into<Document>> From<Option<T>> for Document {
 impl FromIterator<Document> for Document {
     fn from_iter<Parts: IntoIterator<Item = Self>>(parts: Parts) -> Self {
         let parts: Rc<[Self]> = parts.into_iter().collect();
-        Self { must_break: parts.iter().any(|part| part.must_break), node: Node::Sequence(parts) }
+        Self {
+            must_break: parts.iter().any(|part| part.must_break),
+            ..Self::soft(Node::Sequence(parts))
+        }
     }
 }
 
 impl Document {
     fn soft(node: Node) -> Self {
-        Self { node, must_break: false }
+        let of = |text: &str| {
+            u16::try_from(text.len()).ok().filter(|_| is_plain(text)).unwrap_or(UNMEASURED)
+        };
+        let width = match &node {
+            Node::Empty | Node::Suffix(_) | Node::Mark(_) => 0,
+            Node::Text(text) => of(text),
+            Node::Line(text) | Node::Either(_, text) => of(text),
+            Node::Sequence(parts) => {
+                parts.iter().map(|part| part.width).fold(0, u16::saturating_add)
+            }
+            Node::Indent(inner) | Node::Group(inner) => inner.width,
+            Node::Choice(layouts) => layouts[0].width,
+            Node::Hanging(inner) => inner.width.saturating_add(1),
+        };
+        Self { node, must_break: false, width }
     }
 
     /// A space or a line break.
@@ -95,7 +117,7 @@ impl Document {
     }
 
     pub fn hard_line() -> Self {
-        Self { node: Node::Line(""), must_break: true }
+        Self::soft_line().broken()
     }
 
     pub fn if_broken(text: &'static str) -> Self {
@@ -121,12 +143,12 @@ impl Document {
     }
 
     pub fn indent(self) -> Self {
-        Self { must_break: self.must_break, node: Node::Indent(Rc::new(self)) }
+        Self { must_break: self.must_break, ..Self::soft(Node::Indent(Rc::new(self))) }
     }
 
     /// The lines directly inside all break, or none does.
     pub fn group(self) -> Self {
-        Self { must_break: self.must_break, node: Node::Group(Rc::new(self)) }
+        Self { must_break: self.must_break, ..Self::soft(Node::Group(Rc::new(self))) }
     }
 
     pub fn broken(self) -> Self {
@@ -134,11 +156,11 @@ impl Document {
     }
 
     pub fn first_that_fits<const COUNT: usize>(layouts: [Self; COUNT]) -> Self {
-        Self { must_break: layouts[0].must_break, node: Node::Choice(Rc::new(layouts)) }
+        Self { must_break: layouts[0].must_break, ..Self::soft(Node::Choice(Rc::new(layouts))) }
     }
 
     pub fn hanging(self) -> Self {
-        Self { must_break: self.must_break, node: Node::Hanging(Rc::new(self)) }
+        Self { must_break: self.must_break, ..Self::soft(Node::Hanging(Rc::new(self))) }
     }
 
     pub fn as_text(&self) -> Option<&str> {
@@ -286,6 +308,11 @@ fn fits<'a>(
     stack.clear();
     stack.push(next);
     while let Some(command) = stack.pop().or_else(|| rest.next()) {
+        if command.stays_flat() && command.document.width != UNMEASURED {
+            let Some(left) = room.checked_sub(command.document.width.into()) else { return false };
+            room = left;
+            continue;
+        }
         let with = |document| Command { document, ..command };
         let mut text = "";
         match &command.document.node {

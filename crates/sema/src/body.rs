@@ -21,6 +21,8 @@ pub(crate) enum View {
     Godot,
     /// The same, but statements are passed over where they can be.
     GodotDeclarations,
+    /// See `names_view`.
+    Names,
 }
 
 pub(crate) struct Analyzer<'p, 'a> {
@@ -112,7 +114,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
     }
 
     pub fn sees_as_godot(&self) -> bool {
-        self.view != View::Tsc
+        matches!(self.view, View::Godot | View::GodotDeclarations)
     }
 
     /// Not the opposite of `sees_as_godot`: `tsc` sees no GDScript, in any view.
@@ -356,6 +358,7 @@ impl<'p, 'a> Analyzer<'p, 'a> {
         let value = variable
             .value
             .as_ref()
+            .filter(|value| !self.passes_over(written, value))
             .map(|value| self.infer_for(value, declared.as_ref().unwrap_or(&Ty::Variant)));
         value.iter().for_each(|given| self.evolving.note_text(variable.id, given));
         let narrowed = value.as_ref().map_or(&[][..], Ty::parts);

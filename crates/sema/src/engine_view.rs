@@ -17,7 +17,7 @@ impl<'a> Program<'a> {
         self.godot_analyzer(self.file_class(file)).module(module)
     }
 
-    /// The same for just the values of declarations and the operands of `/`, `~` and `is`, which is quicker.
+    /// The same for just the types of declarations, and the operands of `/`, `~`, `is` and `Math`, which is quicker.
     pub fn analyze_declarations_as_godot(&self, file: FileId, module: &Module) -> Facts {
         Analyzer { view: View::GodotDeclarations, ..self.godot_analyzer(self.file_class(file)) }
             .module(module)

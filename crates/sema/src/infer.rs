@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gdts_core_ir::*;
 use gdts_godot_api::ApiType;
 
-use crate::body::Analyzer;
+use crate::body::{Analyzer, View};
 use crate::{Language, Program, Signature, Structure, Symbol, Ty};
 
 impl Analyzer<'_, '_> {
@@ -14,6 +14,9 @@ impl Analyzer<'_, '_> {
     }
 
     pub fn infer_as(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
+        if self.view == View::Names {
+            return self.find_names(expression, is_callee);
+        }
         let (symbol, ty) = self.declared(expression, is_callee);
         (symbol, self.conclude(expression, symbol, ty, is_callee))
     }
@@ -72,7 +75,7 @@ impl Analyzer<'_, '_> {
         self.note_unchecked(target);
     }
 
-    fn declared(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
+    pub fn declared(&mut self, expression: &Expression, is_callee: bool) -> (Symbol, Ty) {
         match &expression.kind {
             ExpressionKind::Name(name) => self.name(name, is_callee),
             ExpressionKind::Member { object, name, .. } => {

@@ -26,6 +26,7 @@ mod lookup;
 mod members;
 mod memo;
 mod modules;
+mod names_view;
 mod operator_methods;
 mod operators;
 mod relations;

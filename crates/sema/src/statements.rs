@@ -82,8 +82,17 @@ impl Analyzer<'_, '_> {
                         | ExpressionKind::Test { .. }
                         | ExpressionKind::Unary { operator: UnaryOperator::Complement, .. }
                         | ExpressionKind::Binary { operator: BinaryOperator::Divide, .. }
-                )
+                ) || part.as_name().is_some_and(|name| name == "Math")
             })
+    }
+
+    /// The same for the value of a local whose annotation names its type.
+    pub fn passes_over(&self, written: Option<&Type>, value: &Expression) -> bool {
+        self.view == View::GodotDeclarations
+            && self.place.scope > 0
+            && written.is_some_and(|written| matches!(written.kind, TypeKind::Named { .. }))
+            && !matches!(value.kind, ExpressionKind::Assertion { .. })
+            && self.skips(value)
     }
 
     fn statement(&mut self, statement: &Statement) {

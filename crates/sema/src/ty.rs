@@ -29,14 +29,15 @@ pub enum Ty {
     Number,
     /// A built-in type other than `Array` and `Dictionary`, by its name.
     Value(&'static str),
+    Engine(&'static api::Class),
+    Script(ClassId),
+    Enum(EnumId),
+    // Those that own memory come last, so that one comparison tells whether a drop has any work.
     Array(Arc<Ty>),
     Dictionary(Arc<[Ty; 2]>),
     /// JavaScript's `Map` and `Set`, which are dictionaries in GDScript.
     Map(Arc<[Ty; 2]>),
     Set(Arc<Ty>),
-    Engine(&'static api::Class),
-    Script(ClassId),
-    Enum(EnumId),
     /// A class or an enum itself.
     Meta(Arc<Ty>),
     /// A method or a lambda.

@@ -99,6 +99,10 @@ impl<'source> Scanner<'source> {
     fn skip_blank(&mut self, byte: u8) -> bool {
         let length = match byte {
             b'!'..=b'.' | b'0'..=b'~' => return false,
+            b' ' => {
+                self.offset += self.rest().iter().take_while(|byte| **byte == b' ').count();
+                return true;
+            }
             b'/' => self.source.get(self.offset..).and_then(comments::length).unwrap_or(0),
             _ if byte.is_ascii() => {
                 self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count()
@@ -259,5 +263,7 @@ fn word_length(text: &str) -> usize {
         true => !character.is_ascii_alphanumeric() && !matches!(character, '_' | '$'),
         false => is_space(character),
     };
-    text.find(ends).unwrap_or(text.len())
+    let plain =
+        text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    text[plain..].find(ends).map_or(text.len(), |length| plain + length)
 }

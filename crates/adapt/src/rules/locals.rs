@@ -54,32 +54,32 @@ pub fn raise(context: &Context, module: &mut Module) {
     walk::leaf_members(module, |member| {
         let is_local = |node| matches!(facts.get(node).symbol, Symbol::Local(_));
         let mut globals = FxHashSet::from_iter([Name::from("bool")]);
-        walk::expressions(member, |expression| match &expression.kind {
-            ExpressionKind::Name(name) if !is_local(expression.id) => {
-                globals.insert(name.clone());
-            }
-            ExpressionKind::Text { kind: TextKind::Name | TextKind::Path, .. } => {
-                globals.extend(["StringName", "NodePath"].map(Name::from))
+        let (own, mut locals) = (own_variable(member), Vec::new());
+        each::nodes(member, |node| match node {
+            each::Node::Expression(expression) => match &expression.kind {
+                ExpressionKind::Name(name) if !is_local(expression.id) => {
+                    globals.insert(name.clone());
+                }
+                ExpressionKind::Text { kind: TextKind::Name | TextKind::Path, .. } => {
+                    globals.extend(["StringName", "NodePath"].map(Name::from))
+                }
+                _ => {}
+            },
+            each::Node::Type(written) => match &written.kind {
+                TypeKind::Named { path, .. } if !is_local(written.id) => {
+                    globals.extend(path.first().cloned())
+                }
+                _ => {}
+            },
+            each::Node::Variable(Variable { id, name, .. }) if Some(*id) != own => {
+                locals.push((*id, name.clone()))
             }
             _ => {}
         });
-        walk::written_types(member, |written| match &written.kind {
-            TypeKind::Named { path, .. } if !is_local(written.id) => {
-                globals.extend(path.first().cloned())
-            }
-            _ => {}
+        locals.retain(|(_, name)| {
+            names::is_typescript_reserved(name) || globals.contains(name) || name == "GodotObject"
         });
-        let own = own_variable(member);
-        let mut escaped = FxHashMap::default();
-        walk::variables(member, |Variable { id, name, .. }| {
-            if Some(*id) != own
-                && (names::is_typescript_reserved(name)
-                    || globals.contains(name)
-                    || name == "GodotObject")
-            {
-                escaped.insert(*id, names::escape(name));
-            }
-        });
+        let escaped = locals.into_iter().map(|(id, name)| (id, names::escape(&name))).collect();
         rename(facts, member, &escaped);
     });
 }

@@ -93,7 +93,7 @@ pub fn keep_inferred_type(context: &Context, variable: &mut Variable) {
 
 /// Rewrites a numbered tree that lowering has made in the idiomatic style.
 pub fn shorten(program: &Program, file: FileId, module: &mut Module) {
-    let facts = program.analyze(file, module, Language::GdScript);
+    let facts = program.resolve_names(file, module);
     respell(&Context::new(program, file, &facts), module, &FxHashSet::default());
 }
 

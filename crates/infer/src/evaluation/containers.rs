@@ -82,7 +82,9 @@ impl Evaluation<'_, '_> {
         let rest = self.read(&Cell::Rest(site));
         let cell = Cell::Entry(site, name.into());
         // Whatever is stored under a computed key may be stored under this one.
-        self.write(cell.clone(), &rest);
+        if !self.solution.table.blank.covers(&rest) {
+            self.write(cell.clone(), &rest);
+        }
         Seen { value: self.read(&cell).unproven(), origins: [Cell::Elements(site)].into() }
     }
 

@@ -39,12 +39,19 @@ fn has_object_type(ty: &Ty) -> bool {
 /// Returns whether any type has changed.
 pub fn leave_out_locals(context: &Context, member: &mut Member, types: &Types) -> bool {
     let (program, facts) = (context.program, context.facts);
-    let (mut assigned, mut has_changed) = (FxHashSet::default(), false);
-    each::statements(member, |statement| {
-        if let StatementKind::Assign { target, .. } = &statement.kind {
-            assigned.extend(context.declaration(target.unasserted()));
+    let (mut assigned, mut has_found, mut has_changed) = (FxHashSet::default(), false, false);
+    each::nodes(member, |node| match node {
+        each::Node::Statement(Statement { kind: StatementKind::Assign { target, .. }, .. }) => {
+            assigned.extend(context.declaration(target.unasserted()))
         }
+        each::Node::Variable(variable) => {
+            has_found |= types.variables.contains_key(&variable.span.start)
+        }
+        _ => {}
     });
+    if !has_found {
+        return false;
+    }
     walk::statements(member, |statement| {
         let StatementKind::Variable(variable) = &mut statement.kind else { return };
         let Some(written) = found(context, types, variable).cloned() else { return };

@@ -180,8 +180,11 @@ pub fn drop_unused(module: &mut Module) {
         }
     }
     let mut used = FxHashSet::default();
-    each::written_types(module, |written| note(written, &mut used));
-    each::expressions(module, |expression| used.extend(expression.as_name().cloned()));
+    each::nodes(module, |node| match node {
+        each::Node::Type(written) => note(written, &mut used),
+        each::Node::Expression(expression) => used.extend(expression.as_name().cloned()),
+        _ => {}
+    });
     walk::every_class(module, |class| {
         used.extend(class.base.iter().flat_map(|base| base.names.first().cloned()))
     });

@@ -15,6 +15,9 @@ pub fn assert_classes(context: &Context, member: &mut Member, types: &Types) -> 
         return true;
     }
     let (program, facts, mut has_changed) = (context.program, context.facts, false);
+    if types.objects.is_empty() {
+        return false;
+    }
     walk::expressions(member, |access| {
         let (place, symbol) = ((access.span.start, access.span.end), facts.symbol(access));
         let (ExpressionKind::Member { object, .. }, Symbol::Unresolved, Some(found)) =
@@ -54,6 +57,9 @@ pub fn assert_classes(context: &Context, member: &mut Member, types: &Types) -> 
 
 fn assert_iterables(context: &Context, member: &mut Member, types: &Types) -> bool {
     let mut has_changed = false;
+    if types.iterables.is_empty() {
+        return false;
+    }
     walk::statements(member, |statement| {
         let StatementKind::For { iterable, .. } = &mut statement.kind else { return };
         let (Some(found @ Ty::Array(element)), Ty::Array(own)) = (
@@ -105,13 +111,12 @@ pub fn assert_operands(context: &Context, member: &mut Member) -> bool {
         }
         _ => {}
     });
+    let mut is_spelled = false;
     walk::statements(member, |statement| {
         if let StatementKind::Assign { target, operator: Some(_), value } = &mut statement.kind {
             [target, value].into_iter().for_each(|operand| assert(operand));
         }
-    });
-    // An assignment of `any` would not tell `tsc` that the `null` is gone.
-    walk::statements(member, |statement| {
+        // An assignment of `any` would not tell `tsc` that the `null` is gone.
         if let StatementKind::Assign { target, operator: None, value } = &mut statement.kind
             && facts.ty(target).is_nullable()
             && !facts.ty(value).is_dynamic()
@@ -121,8 +126,8 @@ pub fn assert_operands(context: &Context, member: &mut Member) -> bool {
                 value,
                 spelling::spell(context, facts.ty(value)).map_or(TypeKind::Any, |own| own.kind),
             );
-            has_changed = true;
+            is_spelled = true;
         }
     });
-    has_changed
+    has_changed || is_spelled
 }

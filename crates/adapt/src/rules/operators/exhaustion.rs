@@ -12,6 +12,9 @@ pub struct EnumTests(FxHashMap<String, usize>);
 impl EnumTests {
     pub fn of(context: &Context, module: &Module) -> Self {
         let mut counts = FxHashMap::default();
+        if !context.facts.any(|fact| fact.ty.is_script_enum()) {
+            return Self(counts);
+        }
         let mut count = |subject: &Expression, tests: usize| {
             if context.facts.ty(subject).is_script_enum() {
                 subject

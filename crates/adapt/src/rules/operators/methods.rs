@@ -108,7 +108,7 @@ pub fn protect(context: &Context, module: &mut Module) {
             None => kept.extend([target.unasserted().id]),
         }
     });
-    walk::expressions(module, |expression| {
+    each::expressions(module, |expression| {
         if let ExpressionKind::Unary { operator: UnaryOperator::Not, operand, .. } =
             &expression.kind
             && matches!(operand.kind, ExpressionKind::Binary { operator: Equal, .. })

@@ -28,18 +28,21 @@ struct Search<'c, 'p, 'a> {
 pub fn significant(context: &Context, module: &Module) -> FxHashSet<NodeId> {
     let search = Search { context, module, godot_view: OnceCell::new() };
     let mut found = FxHashSet::default();
-    each::expressions(module, |expression| {
-        if let ExpressionKind::Member { object, .. } = &expression.kind
-            && search.has_other_spelling(expression)
-            && reaches_other_code(context.program, context.facts.get(expression.id), object)
-        {
-            found.insert(expression.id);
+    each::nodes(module, |node| match node {
+        each::Node::Expression(expression) => {
+            if let ExpressionKind::Member { object, .. } = &expression.kind
+                && search.has_other_spelling(expression)
+                && reaches_other_code(context.program, context.facts.get(expression.id), object)
+            {
+                found.insert(expression.id);
+            }
         }
-    });
-    each::statements(module, |statement| {
-        if let StatementKind::Assign { target, operator, value } = &statement.kind {
-            found.extend(search.assignment(target, *operator, value));
+        each::Node::Statement(statement) => {
+            if let StatementKind::Assign { target, operator, value } = &statement.kind {
+                found.extend(search.assignment(target, *operator, value));
+            }
         }
+        _ => {}
     });
     found
 }

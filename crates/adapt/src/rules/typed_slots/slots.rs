@@ -184,7 +184,12 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
         };
         let Some(signature) = function.signature() else { return };
         for (position, argument) in arguments.items.iter_mut().enumerate() {
-            let Some(ty) = signature.slot(position).map(Ty::erased) else { break };
+            let Some(ty) = signature.slot(position) else { break };
+            // Such a place asks nothing of any value.
+            if matches!(ty, Ty::Variant | Ty::Value(_)) && !argument.is_container() {
+                continue;
+            }
+            let ty = ty.erased();
             let (check, types_literals) = match symbol {
                 _ if position >= signature.parameters.len() => (Check::None, false),
                 Symbol::Member(method) if program.member(method).function().is_some() => {
@@ -302,6 +307,8 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Visitor for Walk<'_, '_, '_, Visit> {
 
     fn expression(&mut self, expression: &mut Expression) {
         rewrite::walk_expression(self, expression);
-        self.call(expression);
+        if matches!(expression.kind, ExpressionKind::Call { .. } | ExpressionKind::Super { .. }) {
+            self.call(expression);
+        }
     }
 }
