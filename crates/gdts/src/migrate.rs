@@ -53,24 +53,20 @@ pub fn migrate(
     let mut attempts = IndexMap::new();
     let mut reach = Reach::default();
     loop {
-        let mut run = |reach: &Reach| {
-            attempts.extend(moving.iter().copied().zip(attempt(
-                project,
-                &sources,
-                &moving,
-                typing,
-                &reach.of(&moving),
-            )));
+        let mut run = |tried: &[FileId], reach: &Reach| {
+            let made = attempt(project, &sources, &moving, tried, typing, &reach.of(&moving));
+            attempts.extend(tried.iter().copied().zip(made));
             Vec::from_iter(
-                moving.iter().copied().filter(|file| sources::has_errors(&attempts[file].problems)),
+                tried.iter().copied().filter(|file| sources::has_errors(&attempts[file].problems)),
             )
         };
-        let failed = run(&reach);
+        let failed = run(&moving, &reach);
         if failed.is_empty() {
             break;
         }
-        let infers = project.settings().is_modern || typing != Typing::Kept;
-        let staying = if infers { run(&Reach::NONE) } else { failed.clone() };
+        let infers = (project.settings().is_modern || typing != Typing::Kept)
+            && !reach.of(&moving).is_empty();
+        let staying = if infers { run(&failed, &Reach::NONE) } else { failed.clone() };
         if staying.is_empty() {
             reach.shrink(&failed);
         }
@@ -90,11 +86,12 @@ pub fn migrate(
     wanted.into_iter().map(finish).collect()
 }
 
-/// Those of the `moving` scripts that are also `inferred` get inferred types.
+/// Converts and checks those of the `moving` scripts that are `tried`. Those that are `inferred` get inferred types.
 fn attempt(
     project: &Project,
     sources: &[Source],
     moving: &[FileId],
+    tried: &[FileId],
     typing: Typing,
     inferred: &[FileId],
 ) -> Vec<Attempt> {
@@ -117,7 +114,7 @@ fn attempt(
     }
 
     let program = with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)));
-    let step = project.progress.stage("Converting", moving.len());
+    let step = project.progress.stage("Converting", tried.len());
     let layout = if program.settings.is_modern {
         TypeScriptLayout::Prettier
     } else {
@@ -128,30 +125,30 @@ fn attempt(
         gdts_adapt::arrange(&program, *file, &mut tree);
         TsTree::new(&tree).map(|tree| gdts_printers::typescript(tree, layout))
     };
-    let printed: Vec<_> = moving.par_iter().map(print).inspect(|_| step()).collect();
+    let printed: Vec<_> = tried.par_iter().map(print).inspect(|_| step()).collect();
     let or_report = |(file, printed): (&FileId, Result<Printed, _>)| {
         printed
             .map_err(|leftover| problems.entry(*file).or_default().push(leftover))
             .unwrap_or_default()
     };
-    let printed: Vec<_> = moving.iter().zip(printed).map(or_report).collect();
+    let printed: Vec<_> = tried.iter().zip(printed).map(or_report).collect();
 
     // Each raised tree makes way for the one that is read from its text, which halves their memory.
-    let raised: Vec<_> = moving.iter().map(|file| trees.remove(file)).collect();
+    let raised: Vec<_> = tried.iter().map(|file| trees.remove(file)).collect();
     let reread = |(printed, raised): (&Printed, Option<Module>)| {
         let text = Text::new(&printed.text);
         let stand_in = raised.filter(|_| text.parsed(Language::TypeScript).0.is_none());
         (text, stand_in)
     };
     let texts: Vec<_> = printed.par_iter().zip(raised).map(reread).collect();
-    let moved = moving.iter().zip(&texts).filter_map(|(file, (text, stand_in))| {
+    let moved = tried.iter().zip(&texts).filter_map(|(file, (text, stand_in))| {
         Some((*file, text.parsed(Language::TypeScript).0.as_ref().or(stand_in.as_ref())?))
     });
     let program =
         with_trees(project, &files, trees.iter().map(|(file, tree)| (*file, tree)).chain(moved));
 
     let problems: Vec<_> =
-        moving.iter().map(|file| problems.remove(file).unwrap_or_default()).collect();
+        tried.iter().map(|file| problems.remove(file).unwrap_or_default()).collect();
     let check = |(file, typescript, (text, _), mut problems): (
         &FileId,
         Printed,
@@ -172,8 +169,8 @@ fn attempt(
         problems.extend(failure);
         Attempt { typescript, text: Some(text.clone()), back, coverage, problems }
     };
-    let step = project.progress.stage("Checking", moving.len());
-    (moving, printed, &texts, problems).into_par_iter().map(check).inspect(|_| step()).collect()
+    let step = project.progress.stage("Checking", tried.len());
+    (tried, printed, &texts, problems).into_par_iter().map(check).inspect(|_| step()).collect()
 }
 
 /// The TypeScript trees of the scripts, which depend on how every file uses their members.

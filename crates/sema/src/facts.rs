@@ -184,8 +184,6 @@ impl Facts {
 
     /// Makes room for the nodes of a whole tree.
     pub(crate) fn cover(&mut self, last: NodeId) {
-        // Rewritten members are numbered anew, after the last.
-        self.nodes.reserve_exact(last.number() + last.number() / 4 + 1);
         self.nodes.resize_with(last.number() + 1, Fact::default);
     }
 

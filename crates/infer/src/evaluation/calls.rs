@@ -4,7 +4,7 @@ use gdts_core_ir::*;
 use gdts_sema::{ClassId, MemberId, Symbol, Ty};
 
 use super::{Evaluation, Seen, Slot};
-use crate::cells;
+use crate::cells::{self, Cell};
 use crate::uses::Use;
 use crate::value::{Atom, Value};
 
@@ -95,10 +95,20 @@ impl Evaluation<'_, '_> {
     pub fn pass(&mut self, member: MemberId, given: &[Seen]) {
         let (routine, file) = (self.world.routine(member), self.world.file_of(member));
         let declared = self.program.member(member).node.map_or([].as_slice(), cells::parameters);
+        let is_alone = self.world.family(member).len() == 1;
         for (position, seen) in given.iter().enumerate() {
             let own = declared.get(position).filter(|own| !own.is_rest);
             let stated = own.and_then(|own| self.world.stated(file, &own.variable));
-            self.store(&Slot { cell: self.world.parameter(routine, position), stated }, seen);
+            match (self.world.parameter(routine, position), stated) {
+                // Nothing reads such a cell: the method has its annotation, and no other shares it.
+                (Cell::Parameter(..), Some(stated @ Ty::Value(_)))
+                    if is_alone && !self.world.is_proving =>
+                {
+                    self.pass_as(seen, stated);
+                    self.escape(&seen.value);
+                }
+                (cell, _) => self.store(&Slot { cell, stated }, seen),
+            }
         }
     }
 

@@ -265,7 +265,10 @@ impl<'p> Evaluation<'p, '_> {
             // `:=` would take a type that it does not have now.
             self.suspect_unless(|_| !variable.is_inferred || slot.stated.is_some());
             self.store(&slot, &seen);
-            self.assigned(&slot.cell, &seen.value);
+            // Such a value is never `null`, so there is nothing to learn.
+            if !matches!(slot.stated, Some(Ty::Value(_))) {
+                self.assigned(&slot.cell, &seen.value);
+            }
             let first = self.facts.ty(value);
             let is_settled = slot.stated.is_some() && matches!(slot.cell, Cell::Local(_));
             if !is_settled && (matches!(first, Ty::Value(_) | Ty::Enum(_)) || first.is_container())
