@@ -84,6 +84,12 @@ impl<'a> File<'a> {
         }
     }
 
+    fn mentions_with_folder(&self, other: &Self) -> bool {
+        let folder = other.path.parent().and_then(Path::file_name).unwrap_or_default();
+        let ending = format!("{}/{}", folder.to_string_lossy(), other.name());
+        self.text.as_ref().is_some_and(|text| text.contains(&ending))
+    }
+
     /// The words by which another file can refer to this one.
     fn names(&self) -> impl Iterator<Item = &str> {
         let text = self.text.as_deref().unwrap_or_default();
@@ -146,7 +152,22 @@ fn reached_by_importers<'a>(files: &'a [File]) -> BTreeSet<&'a Path> {
             let mentioned =
                 file.text.iter().flat_map(|text| without_comments(text)).flat_map(words);
             let names = mentioned.flat_map(|word| word.split('.').take(1).chain([word]));
-            waiting.extend(names.filter_map(|name| by_name.remove(name)).flatten());
+            let plugin = file.path.ancestors().find(is_plugin);
+            for name in names {
+                // Many plugins have a `settings.gd`, and so may the game.
+                let is_meant = |named: &mut &File| {
+                    name != named.name()
+                        || plugin.is_none_or(|plugin| {
+                            named.path.starts_with(plugin) || file.mentions_with_folder(named)
+                        })
+                };
+                waiting.extend(
+                    by_name
+                        .get_mut(name)
+                        .into_iter()
+                        .flat_map(|named| named.extract_if(.., is_meant)),
+                );
+            }
         }
     }
     reached

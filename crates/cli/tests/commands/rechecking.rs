@@ -122,6 +122,22 @@ fn what_an_importer_uses_counts_as_an_asset() {
 }
 
 #[test]
+fn a_plugin_means_its_own_file_by_a_name_without_a_folder() {
+    let importer = "@tool\nextends EditorScenePostImport\nvar own = preload(\"settings.gd\")\nvar other = preload(\"../../data/limits.gd\")\n";
+    let game = Game::checked(&[
+        ("addons/tiles/plugin.cfg", "[plugin]\n"),
+        ("addons/tiles/post.gd", importer),
+        ("addons/tiles/settings.gd", "const SIZE = 1\n"),
+        ("data/settings.gd", "const VOLUME = 1\n"),
+        ("data/limits.gd", "const MOST = 1\n"),
+    ]);
+    replace(game.root(), "data/settings.gd", "1", "2");
+    game.expect(Import::Nothing, None);
+    replace(game.root(), "data/limits.gd", "1", "2");
+    game.expect(Import::Assets, None);
+}
+
+#[test]
 fn a_copy_that_is_damaged_in_use_or_of_another_godot_is_not_used() {
     let game = Game::checked(&[]);
     let root = game.root();
