@@ -64,7 +64,9 @@ impl Snapshot {
             if analyzed.borrow_owner().is_of(&project, &sources) {
                 analyzed.with_dependent_mut(|_, analysis| analysis.progress = project.progress);
             } else {
-                *self = Self::new(project, sources);
+                // Freeing a large analysis would delay the next answer.
+                let outdated = std::mem::replace(self, Self::new(project, sources));
+                rayon::spawn(|| drop(outdated));
             }
         })
     }

@@ -18,6 +18,7 @@ use gdts_core_ir::*;
 use gdts_godot_api::Api;
 use gdts_project::Settings;
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::descent::Descent;
@@ -93,8 +94,12 @@ impl<'a> Program<'a> {
             tagged_members: FxHashMap::default(),
             declarers: OnceLock::new(),
         };
-        for file in 0..program.files.len() {
-            program.add_file(file);
+        let resolve = |(file, File { module, .. }): (FileId, &File)| {
+            Vec::from_iter(module.imports.iter().map(|import| program.imported(file, import)))
+        };
+        let imported: Vec<_> = program.files.par_iter().enumerate().map(resolve).collect();
+        for (file, found) in imported.into_iter().enumerate() {
+            program.add_file(file, found);
         }
         program.assume_plain_names();
         for class in (0..program.classes.len()).map(ClassId::at) {
@@ -137,7 +142,8 @@ impl<'a> Program<'a> {
         Program::new(self.api, self.settings, files)
     }
 
-    fn add_file(&mut self, file: FileId) {
+    /// `found` has what each of its imports names.
+    fn add_file(&mut self, file: FileId, found: Vec<Option<(FileId, Name)>>) {
         let File { module, language, .. } = self.files[file];
         let name = match language {
             Language::GdScript => module.class.name.clone(),
@@ -151,8 +157,8 @@ impl<'a> Program<'a> {
             self.global_classes.entry(name).or_insert(class);
         }
         let (mut imported, mut others) = (FxHashMap::default(), FxHashMap::default());
-        for import in &module.imports {
-            let (found, local) = (self.imported(file, import), import.local_name().as_str());
+        for (import, found) in module.imports.iter().zip(found) {
+            let local = import.local_name().as_str();
             let source = found.as_ref().and_then(|found| self.class_file(found));
             imported.entry(local).or_insert(source.map(|source| (import, source)));
             others.extend(found.filter(|_| source.is_none()).map(|found| (local, found)));
