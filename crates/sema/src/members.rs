@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gdts_core_ir::{
     Block, Expression, ExpressionKind, Field, Member, MemberKind, Name, Type, TypeKind, Variable,
-    names,
+    each, names,
 };
 use gdts_godot_api::ApiType;
 
@@ -331,9 +331,22 @@ pub(crate) fn states_its_type(member: &Member) -> bool {
         }
     }
     let is_stated = |variable: &Variable| {
-        use ExpressionKind::{Bool, Null, Number, Text};
-        let is_literal =
-            |value: &Expression| matches!(value.kind, Null | Bool(_) | Number { .. } | Text { .. });
+        use ExpressionKind::{
+            Array, Assertion, Binary, Bool, Dictionary, Null, Number, Text, Unary,
+        };
+        let asks = |part: &Expression| match &part.kind {
+            Null
+            | Bool(_)
+            | Number { .. }
+            | Text { .. }
+            | Array(_)
+            | Dictionary { .. }
+            | Unary { .. }
+            | Binary { .. } => false,
+            Assertion { target, .. } => !target.as_deref().is_none_or(is_named),
+            _ => true,
+        };
+        let is_literal = |value: &Expression| !each::any(value, asks);
         match variable.declared.as_ref().filter(|_| !variable.is_inferred) {
             Some(declared) => is_named(declared),
             None => variable.declared.is_none() && variable.value.iter().all(is_literal),

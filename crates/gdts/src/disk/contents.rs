@@ -67,15 +67,22 @@ impl Folder {
         let is_ignored = |folder: &Path| {
             folder == modules || folder.join(".gdignore").exists() || folder.join(SETTINGS).exists()
         };
-        let ignored = RefCell::new(Vec::new());
-        let mut all = reading::files(&self.godot_root(), |folder| {
-            let enters = !is_ignored(folder);
-            ignored.borrow_mut().extend((!enters && folder != modules).then(|| folder.to_owned()));
-            enters
-        })?;
+        let list_game = || {
+            let ignored = RefCell::new(Vec::new());
+            let all = reading::files(&self.godot_root(), |folder| {
+                let enters = !is_ignored(folder);
+                ignored
+                    .borrow_mut()
+                    .extend((!enters && folder != modules).then(|| folder.to_owned()));
+                enters
+            });
+            (all, ignored.into_inner())
+        };
+        let list_typescript =
+            || reading::files(&self.root.join(self.layout.ts_dir()), |folder| folder != modules);
+        let ((all, ignored), typescript) = rayon::join(list_game, list_typescript);
+        let (mut all, mut typescript) = (all?, typescript?);
         all.files.retain(|file| !has_extension(file, &["ts"]));
-        let mut typescript =
-            reading::files(&self.root.join(self.layout.ts_dir()), |folder| folder != modules)?;
         typescript.files.retain(|file| has_extension(file, &["ts"]));
         for more in [typescript, reading::files(&modules, |_| true)?] {
             all.files.extend(more.files);
@@ -86,7 +93,7 @@ impl Folder {
         if tsconfig.is_file() && !all.files.contains(&tsconfig) {
             all.files.push(tsconfig);
         }
-        Ok((all, ignored.into_inner()))
+        Ok((all, ignored))
     }
 
     /// Reads every file of the project into memory.

@@ -101,6 +101,12 @@ impl<'a> Program<'a> {
         for (file, found) in imported.into_iter().enumerate() {
             program.add_file(file, found);
         }
+        if !program.has_aliases {
+            program
+                .members
+                .par_iter_mut()
+                .for_each(|member| member.is_stated = member.node.is_some_and(states_its_type));
+        }
         program.assume_plain_names();
         for class in (0..program.classes.len()).map(ClassId::at) {
             if let Parent::Script(parent) = program.parent(class) {
@@ -224,7 +230,7 @@ impl<'a> Program<'a> {
 
     fn add_member(&mut self, class: ClassId, name: &str, role: Role, node: Option<&'a Member>) {
         let name = Name::from(names::unescape(name));
-        let is_stated = !self.has_aliases && node.is_some_and(states_its_type);
+
         self.classes[class.position()]
             .members
             .entry(name.clone())
@@ -234,7 +240,7 @@ impl<'a> Program<'a> {
             name,
             role,
             node,
-            is_stated,
+            is_stated: false,
             values: OnceLock::new(),
             ty: Memo::new(),
             static_ty: Memo::new(),

@@ -1,7 +1,8 @@
 //! The constants, enums and classes at the top of a TypeScript file. One that keeps its name in the
 //! script is also a member by that name, as it is to every other script.
 
-use gdts_core_ir::names;
+use gdts_core_ir::{Name, names};
+use rayon::prelude::*;
 
 use super::{MemberId, Parent, Program};
 use crate::{Language, Place, Symbol};
@@ -21,13 +22,14 @@ impl Program<'_> {
 
     pub(super) fn settle_plain_names(&mut self) {
         let classes = self.classes.iter_mut();
-        let mut assumed: Vec<_> =
+        let assumed: Vec<_> =
             classes.flat_map(|class| std::mem::take(&mut class.top_level)).collect();
-        assumed.retain(|(name, member)| {
+        let is_free = |(name, member): &(Name, MemberId)| {
             !self.class(self.member(*member).class).members.contains_key(name)
                 && self.is_free_at_top(*member, name)
-        });
-        for (name, member) in assumed {
+        };
+        let free: Vec<_> = assumed.into_par_iter().filter(is_free).collect();
+        for (name, member) in free {
             let class = self.member(member).class;
             self.classes[class.position()].top_level.insert(name, member);
         }
