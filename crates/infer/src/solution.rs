@@ -260,3 +260,58 @@ fn must_be_filled(cell: &Cell) -> bool {
             | Cell::Children(_)
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use gdts_godot_api::Api;
+    use gdts_project::Settings;
+    use gdts_sema::{File, Language, Program};
+
+    use super::*;
+
+    const SCRIPT: &str = "
+var items = []
+var best
+var spare = {}
+func add(item):
+	items.append(item)
+	spare.last = item
+func pick():
+	best = items[0]
+	return twice(best)
+func twice(value):
+	return value * 2
+func apart():
+	spare.count = 3
+	return twice(spare.count)
+func alone(text = 'a'):
+	return text + 'b'
+";
+
+    #[test]
+    fn replayed_turns_give_what_new_ones_do() {
+        let mut module = gdts_gd_front::parse(SCRIPT).unwrap();
+        module.number_nodes();
+        let language = Language::GdScript;
+        let file = File { script: "a.gd", typescript: None, language, module: &module };
+        let settings = Settings::default();
+        let program = Program::new(Api::for_minor_version(6), &settings, vec![file]);
+        let facts = [Some(program.facts(0))];
+        let world = World::new(&program, &facts, false);
+        let member = |name| program.own_member(program.file_class(0), name).unwrap();
+
+        let [replayed, afresh] = [true, false].map(|keeps_turns| {
+            let mut solution = Solution::of(&world, Vec::new());
+            assert!(solution.value(&Cell::Field(member("best"))).is_open);
+            solution.turns.iter_mut().filter(|_| !keeps_turns).for_each(Vec::clear);
+            let item = world.parameter(world.routine(member("add")), 0);
+            solution.assume(&world, vec![(item, Ty::FLOAT)]);
+            solution
+        });
+        for (cell, value) in (0..).map_while(|position| afresh.table.get(position)) {
+            assert_eq!(replayed.value(cell), value, "{cell:?}");
+            assert!(replayed.uses(cell) == afresh.uses(cell), "{cell:?}");
+        }
+        assert_eq!(replayed.value(&Cell::Field(member("best"))).types().as_slice(), [Ty::FLOAT]);
+    }
+}

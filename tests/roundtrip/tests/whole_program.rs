@@ -246,3 +246,15 @@ fn a_migration_names_the_declarations_that_would_type_the_most() {
     assert_eq!(untyped, [("ts/menu.ts", 2, "save", 6), ("ts/menu.ts", 4, "extra", 1)]);
     assert_eq!((migration.typed_uses, migration.uses), (1, 8));
 }
+
+#[test]
+fn a_script_that_stays_gdscript_costs_no_other_its_types() {
+    let files = Files::new(&[
+        ("twice.gd", "func twice():\n\tvar a = 1\n\tvar a = 2\n"),
+        ("door.gd", "func open(speed):\n\tprint(speed)\nfunc slam():\n\topen(2.5)\n"),
+    ]);
+    let outputs = files.in_modern().project().migrate();
+    let [door, twice] = outputs.as_slice() else { panic!("{outputs:?}") };
+    assert!(door.text.as_ref().unwrap().contains("open(speed: TSOnly<float>)"), "{door:?}");
+    assert_eq!((&twice.text, twice.diagnostics[0].code), (&None, "round-trip"));
+}
