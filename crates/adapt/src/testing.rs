@@ -57,7 +57,7 @@ fn lowered_in(is_modern: bool, members: &str) -> String {
     let mut module = parsed.module.unwrap();
     module.number_nodes();
     let (module, diagnostics) = with_program(is_modern, Language::TypeScript, &module, |program| {
-        crate::lower(program, 0, &program.facts(0), &Configuration::new("ts", Style::Idiomatic))
+        crate::lower(program, 0, program.facts(0), &Configuration::new("ts", Style::Idiomatic))
     });
     let printed = gdts_printers::gdscript(
         GdTree::new(&module).unwrap(),

@@ -184,10 +184,10 @@ fn changed_copies(context: &Context, block: &Block, found: &mut FxHashMap<NodeId
             _ => None,
         };
         each::expressions(statement, |part| {
-            if let symbol @ Symbol::Local(local) = facts.symbol(part) {
-                if let Some(value) = copies.remove(&local).filter(|_| changed == Some(symbol)) {
-                    found.entry(value).or_insert(Hazard::ChangedCopy);
-                }
+            if let symbol @ Symbol::Local(local) = facts.symbol(part)
+                && let Some(value) = copies.remove(&local).filter(|_| changed == Some(symbol))
+            {
+                found.entry(value).or_insert(Hazard::ChangedCopy);
             }
         });
     }

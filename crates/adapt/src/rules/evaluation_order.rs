@@ -46,6 +46,7 @@ impl Search<'_, '_, '_> {
             effects::is_fixed(self.context.program, self.context.facts, part)
                 && part.as_name().is_none()
         };
+        // No code changes what the name of a class stands for.
         let is_class =
             matches!(self.context.facts.symbol(first), Symbol::Class(_) | Symbol::EngineClass(_))
                 && first.as_name().is_some();

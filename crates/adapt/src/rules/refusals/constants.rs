@@ -55,7 +55,7 @@ pub fn inspect_members(context: &mut Context, module: &Module) {
     });
 }
 
-/// `is_constant` tells that of a local.
+/// `is_constant` tells whether a local is a constant.
 pub fn inspect(
     context: &mut Context,
     expression: &Expression,
