@@ -57,7 +57,10 @@ impl<'a> Scripts<'a> {
         let Store { project, sources, reread, .. } = analysis.store;
         let lowered = analysis.lowered(&Vec::from_iter(0..sources.len()));
         let read = |(printed, _): &Lowered| sources::parse(Language::GdScript, &printed.text);
-        let reread = kept(reread, || lowered.par_iter().map(|file| file.map(read)).collect());
+        let step = analysis.progress.stage("Reading the scripts", lowered.len());
+        let reread = kept(reread, || {
+            lowered.par_iter().map(|file| file.map(read)).inspect(|_| step()).collect()
+        });
 
         let files = sources.iter().zip(reread).map(|(source, reread)| {
             let written = Some(source.file())

@@ -80,7 +80,8 @@ impl Folder {
         };
         let list_typescript =
             || reading::files(&self.root.join(self.layout.ts_dir()), |folder| folder != modules);
-        let ((all, ignored), typescript) = rayon::join(list_game, list_typescript);
+        let ((all, ignored), typescript) =
+            crate::threads::run(|| rayon::join(list_game, list_typescript));
         let (mut all, mut typescript) = (all?, typescript?);
         all.files.retain(|file| !has_extension(file, &["ts"]));
         typescript.files.retain(|file| has_extension(file, &["ts"]));

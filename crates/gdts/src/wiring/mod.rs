@@ -67,7 +67,8 @@ fn wiring<'w>(analysis: &'w Analysis) -> Wiring<'w> {
         || project.other_files.wiring(&project.configuration),
         || {
             kept(&analysis.mentions, || {
-                (0..program.file_count()).into_par_iter().map(read).collect()
+                let step = analysis.progress.stage("Checking against scenes", program.file_count());
+                (0..program.file_count()).into_par_iter().map(read).inspect(|_| step()).collect()
             })
         },
     );

@@ -1,6 +1,7 @@
 //! A project as the editor has it: its files from the disk, under the texts that are open.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
 use gdts::{Diagnostic, Mismatch, Project, Snapshot};
@@ -8,7 +9,7 @@ use notify::RecommendedWatcher;
 
 use super::documents::Document;
 use super::protocol;
-use super::scenes::SceneCheck;
+use super::scenes::{SceneCheck, ahead_of_checks};
 use crate::commands::watch::alarm;
 use crate::failure::Result;
 use crate::workspace::{Contents, Purpose, Workspace};
@@ -38,7 +39,7 @@ pub struct OpenProject {
     is_behind: bool,
     is_large: bool,
     /// Absent where the system sends no notifications. Then only a save reads the disk.
-    watcher: Option<(RecommendedWatcher, Receiver<()>)>,
+    watcher: Option<(RecommendedWatcher, Receiver<Vec<PathBuf>>)>,
 }
 
 impl OpenProject {
@@ -89,7 +90,7 @@ impl OpenProject {
         {
             self.project.add(path, &document.text)?;
         }
-        self.snapshot.update(&self.project);
+        ahead_of_checks(|| self.snapshot.update(&self.project));
         self.is_behind = true;
         Ok(())
     }
@@ -110,8 +111,8 @@ impl OpenProject {
 
     /// Of the mismatches of an earlier text, it keeps those whose lines are as they were.
     pub fn analyze(&mut self) {
-        let outputs =
-            self.snapshot.build_where(|source| self.paths.values().any(|path| path == source));
+        let is_open = |source: &str| self.paths.values().any(|path| path == source);
+        let outputs = ahead_of_checks(|| self.snapshot.build_where(is_open));
         self.diagnostics = outputs.into_iter().flat_map(|output| output.diagnostics).collect();
         if self.is_behind {
             self.mismatches.retain(|Mismatch { diagnostic: found, .. }| {

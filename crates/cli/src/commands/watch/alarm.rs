@@ -1,5 +1,6 @@
 //! Wakes the watcher when something may have changed.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
@@ -17,9 +18,9 @@ const MOST_EVENTS: usize = 10_000;
 
 pub struct Alarm {
     watcher: Option<RecommendedWatcher>,
-    events: Receiver<()>,
+    events: Receiver<Vec<PathBuf>>,
     /// Keeps the channel open where there is no watcher.
-    _sender: Sender<()>,
+    _sender: Sender<Vec<PathBuf>>,
 }
 
 impl Alarm {
@@ -37,18 +38,17 @@ impl Alarm {
         Self { watcher, events, _sender: sender }
     }
 
-    pub fn wait(&self) {
+    /// Returns the files that the system has named, which need not be all that have changed.
+    pub fn wait(&self) -> BTreeSet<PathBuf> {
         let patience = if self.watcher.is_some() { PRECAUTION } else { POLLING };
-        if self.events.recv_timeout(patience).is_ok() {
-            std::iter::from_fn(|| self.events.recv_timeout(QUIET).ok())
-                .take(MOST_EVENTS)
-                .for_each(drop);
-        }
+        let first = self.events.recv_timeout(patience).ok();
+        let all = std::iter::successors(first, |_| self.events.recv_timeout(QUIET).ok());
+        all.take(MOST_EVENTS).flatten().collect()
     }
 }
 
-/// Sends for each change of a file that is not hidden.
-pub fn watch(root: PathBuf, sender: Sender<()>) -> notify::Result<RecommendedWatcher> {
+/// Sends the paths of each change of a file that is not hidden.
+pub fn watch(root: PathBuf, sender: Sender<Vec<PathBuf>>) -> notify::Result<RecommendedWatcher> {
     let folder = root.clone();
     let is_visible = move |path: &PathBuf| {
         !path
@@ -58,11 +58,12 @@ pub fn watch(root: PathBuf, sender: Sender<()>) -> notify::Result<RecommendedWat
             .any(|part| part.as_encoded_bytes().starts_with(b"."))
     };
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| {
-            !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(&is_visible))
-        }) {
+        if let Ok(event) = event
+            && !event.kind.is_access()
+            && (event.need_rescan() || event.paths.iter().any(&is_visible))
+        {
             // The receiver only goes when the process ends.
-            let _ = sender.send(());
+            let _ = sender.send(event.paths);
         }
     })?;
     watcher.watch(&folder, RecursiveMode::Recursive)?;

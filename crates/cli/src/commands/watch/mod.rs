@@ -7,6 +7,7 @@
 pub mod alarm;
 mod stamps;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use gdts::{OpenError, Output, Project, Snapshot};
@@ -45,6 +46,8 @@ pub struct Watcher {
     project: Option<Project>,
     snapshot: Snapshot,
     stamps: Stamps,
+    /// The files that the last notifications were about.
+    named: BTreeSet<PathBuf>,
     /// The files outside the usual folders that the last build read.
     imported: Vec<PathBuf>,
     /// A failure that is not repeated while it lasts.
@@ -79,6 +82,7 @@ impl Watcher {
             project: None,
             snapshot: Snapshot::default(),
             stamps: Stamps::default(),
+            named: BTreeSet::new(),
             imported: Vec::new(),
             reported: None,
         }
@@ -96,7 +100,7 @@ impl Watcher {
                 self.project = None;
             }
             self.reported = failure;
-            self.alarm.wait();
+            self.named = self.alarm.wait();
         }
     }
 
@@ -109,15 +113,19 @@ impl Watcher {
 
     /// Builds, unless nothing has changed since the last look.
     pub fn look(&mut self) -> Result<Option<Built<'_>>> {
+        // Looking at every file takes a fifth of the time to a saved file's script, so that comes second.
+        let named = self.stamps.among(std::mem::take(&mut self.named));
+        let mut written = self.write_saved(&named)?;
         let changes = self.stamps.update(self.files()?);
         // After a failure, such as a full disk, it is worth trying again with no change.
-        if changes.is_empty() && self.project.is_some() {
+        if changes.is_empty() && named.modified.is_empty() && self.project.is_some() {
             return Ok(None);
         }
-        let _lock = self.workspace.lock()?;
-        let written = self.write_saved(&changes)?;
-        self.accept_own_writes();
+        if written == 0 {
+            written = self.write_saved(&changes)?;
+        }
 
+        let _lock = self.workspace.lock()?;
         self.workspace = self.workspace.folder.reopened()?.into();
         self.workspace.link_packages()?;
         let (contents, outputs) = settling::settled(&self.workspace, &mut self.snapshot, &[])?;
@@ -160,6 +168,10 @@ impl Watcher {
         else {
             return Ok(0);
         };
+        if saved.is_empty() {
+            return Ok(0);
+        }
+        let _lock = workspace.lock()?;
         for path in &saved {
             match workspace.existing(path)?.map(String::from_utf8) {
                 Some(Ok(text)) => project.add(path, &text)?,
@@ -174,6 +186,7 @@ impl Watcher {
                 written += usize::from(build::put(workspace, &output, &found)? == State::Outdated);
             }
         }
+        self.accept_own_writes();
         Ok(written)
     }
 }

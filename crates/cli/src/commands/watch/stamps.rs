@@ -1,6 +1,6 @@
 //! Tells which files have changed. A notification only says that it is worth looking.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -80,6 +80,20 @@ impl Stamps {
             now.len() != self.0.len() || now.keys().any(|file| !self.0.contains_key(file));
         self.0 = now;
         Changes { modified, is_structural }
+    }
+
+    /// What has become of some files. A temporary one that has come and gone is no change.
+    pub fn among(&self, files: BTreeSet<PathBuf>) -> Changes {
+        let mut changes = Changes::default();
+        for file in files {
+            match (self.0.get(file.as_os_str()), Stamp::of(&file)) {
+                (Some(earlier), Some(now)) if !earlier.is_same(now, &file) => {
+                    changes.modified.push(file)
+                }
+                (earlier, now) => changes.is_structural |= earlier.is_some() != now.is_some(),
+            }
+        }
+        changes
     }
 
     /// Takes the present state of a file that was written for the known one. If it has gone
