@@ -35,10 +35,7 @@ macro_rules! walks {
         pub fn written_types(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? Type)) {
             struct Walk<Visit>(Visit);
             impl<Visit: FnMut(&$($mutable)? Type)> Visitor for Walk<Visit> {
-                fn written_type(&mut self, written: &$($mutable)? Type) {
-                    visitors::walk_type(self, written);
-                    self.0(written);
-                }
+                after_parts!(written_type walk_type Type $($mutable)?);
             }
             tree.accept(&mut Walk(visit));
         }
@@ -61,12 +58,12 @@ macro_rules! walks {
                     self.0(Node::Statement(statement));
                     visitors::walk_statement(self, statement);
                 }
-                after_parts!(block walk_block Block $($mutable)?);
-                after_parts!(expression walk_expression Expression $($mutable)?);
-                after_parts!(function walk_function Function $($mutable)?);
-                after_parts!(pattern walk_pattern Pattern $($mutable)?);
-                after_parts!(written_type walk_type Type $($mutable)?);
-                after_parts!(variable walk_variable Variable $($mutable)?);
+                after_parts!(block walk_block Block $($mutable)? => Node::Block);
+                after_parts!(expression walk_expression Expression $($mutable)? => Node::Expression);
+                after_parts!(function walk_function Function $($mutable)? => Node::Function);
+                after_parts!(pattern walk_pattern Pattern $($mutable)? => Node::Pattern);
+                after_parts!(written_type walk_type Type $($mutable)? => Node::Type);
+                after_parts!(variable walk_variable Variable $($mutable)? => Node::Variable);
             }
             tree.accept(&mut Walk(visit));
         }
@@ -97,11 +94,11 @@ macro_rules! start {
 }
 
 macro_rules! after_parts {
-    ($method:ident $walk:ident $node:ident $($mutable:ident)?) => {
+    ($method:ident $walk:ident $node:ident $($mutable:ident)? $(=> $wrap:path)?) => {
         #[inline]
         fn $method(&mut self, node: &$($mutable)? $node) {
             visitors::$walk(self, node);
-            self.0(Node::$node(node));
+            self.0($($wrap)?(node));
         }
     };
 }
@@ -111,11 +108,7 @@ macro_rules! one_kind {
         pub fn $name(tree: &$($mutable)? impl Tree, visit: impl FnMut(&$($mutable)? $node)) {
             struct Walk<Visit>(Visit);
             impl<Visit: FnMut(&$($mutable)? $node)> Visitor for Walk<Visit> {
-                #[inline]
-                fn $method(&mut self, node: &$($mutable)? $node) {
-                    visitors::$walk(self, node);
-                    self.0(node);
-                }
+                after_parts!($method $walk $node $($mutable)?);
                 // A type holds nothing but types.
                 fn written_type(&mut self, _: &$($mutable)? Type) {}
             }

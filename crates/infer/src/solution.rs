@@ -85,9 +85,8 @@ impl Solution {
     }
 
     fn solve(&mut self, world: &World) {
-        let (mut growth, mut readers) = (Growth::default(), Readers::default());
-        write(&mut self.table, &mut growth, None, &self.seeds);
-        self.wake(&mut growth, &readers);
+        let mut readers = Readers::default();
+        give(&mut self.table, &self.seeds, &readers);
         let (mut waiting, mut unseen): (Vec<_>, _) = ((0..world.units.len()).collect(), Vec::new());
         let (mut fed, mut postponed) = (FxHashSet::<Position>::default(), Vec::new());
         let (mut evaluations, mut latest) = (vec![0; waiting.len()], vec![0; waiting.len()]);
@@ -96,6 +95,7 @@ impl Solution {
             waiting.iter().for_each(|unit| evaluations[*unit] += 1);
             let is_last = |unit: usize| evaluations[unit] == MOST_EVALUATIONS;
             self.take_turns(world, &waiting, is_last, &mut latest);
+            let mut growth = Growth::default();
             for unit in waiting {
                 let turn = &self.turns[unit][latest[unit]];
                 for (cell, _) in &turn.seen[..turn.read_count] {
@@ -104,7 +104,7 @@ impl Solution {
                 write(&mut self.table, &mut growth, (!turn.is_stale).then_some(unit), &turn.writes);
                 fed.extend(&turn.fed);
             }
-            waiting = self.wake(&mut growth, &readers);
+            waiting = wake(&mut self.table, growth, &readers);
             // What no code is seen to fill gets its values from somewhere else. That may fill the cells that it feeds.
             if waiting.is_empty() {
                 let (later, now): (Vec<_>, _) =
@@ -190,24 +190,7 @@ impl Solution {
         };
         let opened: Vec<_> =
             cells.into_iter().filter(is_unfilled).map(|cell| (cell, Value::open())).collect();
-        let mut growth = Growth::default();
-        write(&mut self.table, &mut growth, None, &opened);
-        self.wake(&mut growth, readers)
-    }
-
-    /// Ends a round, and returns the units that must be evaluated again.
-    fn wake(&mut self, growth: &mut Growth, readers: &Readers) -> Vec<usize> {
-        let mut woken = Vec::new();
-        for (cell, (only, _)) in
-            std::mem::take(growth).into_iter().filter(|(_, (_, is_new))| *is_new)
-        {
-            self.table.settle(cell);
-            let all = readers.by_cell.get(&cell).into_iter().flatten();
-            woken.extend(all.filter(|reader| Some(**reader) != only));
-        }
-        woken.sort_unstable();
-        woken.dedup();
-        woken
+        give(&mut self.table, &opened, readers)
     }
 
     pub fn value(&self, cell: &Cell) -> &Value {
@@ -246,6 +229,26 @@ fn write(
         let (only, is_new) = growth.entry(*cell).or_insert((writer, false));
         (*only, *is_new) = (writer.filter(|_| *only == writer), *is_new || has_grown);
     }
+}
+
+/// Ends a round, and returns the units that must be evaluated again.
+fn wake(table: &mut Table, growth: Growth, readers: &Readers) -> Vec<usize> {
+    let mut woken = Vec::new();
+    for (cell, (only, _)) in growth.into_iter().filter(|(_, (_, is_new))| *is_new) {
+        table.settle(cell);
+        let all = readers.by_cell.get(&cell).into_iter().flatten();
+        woken.extend(all.filter(|reader| Some(**reader) != only));
+    }
+    woken.sort_unstable();
+    woken.dedup();
+    woken
+}
+
+/// A whole round of values that no unit has written.
+fn give(table: &mut Table, values: &[(Position, Value)], readers: &Readers) -> Vec<usize> {
+    let mut growth = Growth::default();
+    write(table, &mut growth, None, values);
+    wake(table, growth, readers)
 }
 
 /// The other cells only add to what is known from elsewhere.

@@ -93,7 +93,7 @@ pub fn constructor(
     facts: &Facts,
     call: &Expression,
 ) -> Option<gdts_sema::MemberId> {
-    program.lineage(constructed(facts, call)?).find_map(|owner| program.own_member(owner, "_init"))
+    program.nearest_member(constructed(facts, call)?, "_init")
 }
 
 /// The script's function that a call is known to go to.
@@ -106,7 +106,7 @@ pub fn called(program: &Program, facts: &Facts, call: &Expression) -> Option<gdt
         ExpressionKind::Super { method, .. } => {
             let place = facts.place(call);
             let name = method.as_ref().unwrap_or(&program.member(place.member?).name);
-            program.lineage(place.class).skip(1).find_map(|owner| program.own_member(owner, name))
+            program.member_above(place.class, name)
         }
         _ => None,
     }

@@ -101,10 +101,7 @@ fn callback_signature(
         own => holds(&result, own),
     });
     // Godot compares with the nearest script's method, if there is one.
-    let is_direct = program
-        .lineage(class)
-        .skip(1)
-        .all(|owner| program.own_member(owner, callback.name).is_none());
+    let is_direct = program.member_above(class, callback.name).is_none();
     if is_direct && (function.is_static || !takes_all || !takes_each || !gives) {
         let parameters: Vec<_> =
             given.iter().map(|given| format!("{}: {}", given.name, given.declared)).collect();

@@ -198,7 +198,7 @@ fn could_be_static(checker: &mut Checker, class: ClassId, function: &Function) {
     let (program, facts) = (checker.program, checker.facts);
     let (Some(name), Some(body)) = (&function.name, &function.body) else { return };
     let is_overridden = !program.overrides(class, name).is_empty()
-        || program.lineage(class).skip(1).any(|owner| program.own_member(owner, name).is_some())
+        || program.member_above(class, name).is_some()
         || program
             .engine_base(class)
             .is_none_or(|base| program.engine_member(base, name, true).is_some());
@@ -291,8 +291,7 @@ fn drawing_methods(checker: &Checker) -> FxHashSet<MemberId> {
         let name = function.name.as_deref().unwrap_or_default();
         let Some(own) = program.own_member(class, name) else { continue };
         let is_callback = name == "_init" || program.callback(class, name).is_some();
-        let is_inherited =
-            program.lineage(class).skip(1).any(|owner| program.own_member(owner, name).is_some());
+        let is_inherited = program.member_above(class, name).is_some();
         // A subclass or a parent may call it from its own `_draw`.
         let is_open = !is_callback
             && (is_inherited

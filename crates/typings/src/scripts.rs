@@ -299,7 +299,7 @@ impl<'p, 'a> Scripts<'p, 'a> {
     fn base_stand_in(self, class: ClassId, base: &str) -> Option<String> {
         let program = self.program;
         let constructor = format!("new (...values: any[]) => {base}");
-        let parent = program.lineage(class).nth(1);
+        let parent = program.script_parent(class);
         if parent.is_some_and(|parent| program.nesting(parent).any(|outer| outer == class)) {
             return Some(constructor);
         }

@@ -8,11 +8,7 @@ use crate::{Context, walk};
 
 fn may_inherit_init(context: &Context, class: ClassId) -> bool {
     let program = context.program;
-    program.engine_base(class).is_none()
-        || program
-            .lineage(class)
-            .skip(1)
-            .any(|ancestor| program.own_member(ancestor, "_init").is_some())
+    program.engine_base(class).is_none() || program.member_above(class, "_init").is_some()
 }
 
 fn functions(class: &mut Class) -> impl Iterator<Item = &mut Function> {
@@ -43,11 +39,7 @@ pub fn raise(context: &Context, module: &mut Module) {
                 else {
                     return;
                 };
-                let inherited = context
-                    .program
-                    .lineage(id)
-                    .skip(1)
-                    .find_map(|owner| context.program.own_member(owner, called));
+                let inherited = context.program.member_above(id, called);
                 *method = Some(inherited.map_or(called.into(), |inherited| {
                     context.program.typescript_member_name(inherited)
                 }));

@@ -190,8 +190,7 @@ impl Visitor for Search<'_, '_, '_> {
 /// Godot gives every field its value first, and only then runs a constructor or a `static` block.
 fn initializers(context: &mut Context, class: ClassId) {
     let program = context.program;
-    let parents =
-        program.lineage(class).skip(1).filter_map(|owner| program.own_member(owner, "_init"));
+    let parents = program.namesakes_above(class, "_init");
     let constructors: Vec<_> =
         parents.map(|init| Footprint::of_method(program, class, init)).collect();
     let block = program.own_member(class, "_static_init");

@@ -2,9 +2,10 @@
 //! signal's handler is given, and what a family of overrides returns. None comes back as GDScript.
 
 use gdts_core_ir::*;
-use gdts_sema::{ClassId, Language, MemberId, Program, Symbol, Ty};
+use gdts_sema::{MemberId, Program, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::rules::overrides::families::{self, Families};
 use crate::spelling::spell;
 use crate::{Context, walk};
 
@@ -65,6 +66,7 @@ pub fn raise(context: &Context, module: &mut Module, assignments: &Assignments) 
         }
     });
     let connected = connections(context, module);
+    let mut families = Families::new(context.program);
     walk::classes(context, module, |class, node| {
         for member in &mut node.members.items {
             let MemberKind::Function(function) = &mut member.kind else { continue };
@@ -74,21 +76,22 @@ pub fn raise(context: &Context, module: &mut Module, assignments: &Assignments) 
                 continue;
             };
             if function.name.as_deref() != Some("_init") {
-                type_parameters(
-                    context,
-                    function,
-                    &given_parameters(context.program, id, &connected),
-                    assignments,
-                );
-                type_result(context, function, id);
+                let given = match families.above(id).root {
+                    Some(root) => parameters_of(context.program, root),
+                    None => given_parameters(context.program, id, &connected),
+                };
+                type_parameters(context, function, &given, assignments);
+                type_result(context, function, id, &mut families);
             }
         }
     });
 }
 
-/// The signals that this file connects to each method.
-fn connections(context: &Context, module: &mut Module) -> Vec<(MemberId, Ty)> {
-    let mut connected = Vec::new();
+/// The signals that a file connects to each method.
+type Connections = FxHashMap<MemberId, Vec<Ty>>;
+
+fn connections(context: &Context, module: &mut Module) -> Connections {
+    let mut connected = Connections::default();
     let mut used_otherwise = FxHashSet::default();
     walk::expressions(module, |expression| {
         let ExpressionKind::Call { callee, arguments } = &expression.kind else { return };
@@ -100,52 +103,29 @@ fn connections(context: &Context, module: &mut Module) -> Vec<(MemberId, Ty)> {
             && let Some(Symbol::Member(handler)) =
                 arguments.items.first().map(|first| context.facts.symbol(first))
         {
-            connected.push((handler, context.facts.ty(object).clone()));
+            connected.entry(handler).or_default().push(context.facts.ty(object).clone());
         }
     });
     // A direct call may pass anything.
-    connected.extend(used_otherwise.into_iter().map(|called| (called, Ty::Variant)));
+    for called in used_otherwise {
+        connected.entry(called).or_default().push(Ty::Variant);
+    }
     connected
 }
 
-/// The method that this one overrides.
-fn overridden(program: &Program, method: MemberId) -> Option<Symbol> {
-    let method = program.member(method);
-    let inherited = program
-        .lineage(method.class)
-        .skip(1)
-        .find_map(|owner| program.own_member(owner, &method.name));
-    inherited.map(Symbol::Member).or_else(|| {
-        let (symbol, _) =
-            program.access(&Ty::Engine(program.engine_base(method.class)?), &method.name, true);
-        Some(symbol).filter(|symbol| *symbol != Symbol::Unresolved)
-    })
+fn parameters_of(program: &Program, method: Symbol) -> Vec<Ty> {
+    program
+        .symbol_type(method)
+        .signature()
+        .map(|method| method.parameters.clone())
+        .unwrap_or_default()
 }
 
-fn ancestors(program: &Program, method: MemberId) -> Vec<Symbol> {
-    let above = |symbol: &Symbol| {
-        if let Symbol::Member(method) = symbol { overridden(program, *method) } else { None }
-    };
-    std::iter::successors(overridden(program, method), above).collect()
-}
-
-/// What the callers that are known pass to a method.
-fn given_parameters(program: &Program, method: MemberId, connected: &[(MemberId, Ty)]) -> Vec<Ty> {
-    if let Some(root) = ancestors(program, method).pop() {
-        return program
-            .symbol_type(root)
-            .signature()
-            .map(|root| root.parameters.clone())
-            .unwrap_or_default();
-    }
+/// What the signals that are connected to a method pass to it.
+fn given_parameters(program: &Program, method: MemberId, connected: &Connections) -> Vec<Ty> {
     let info = program.member(method);
     let mut signals = program.scene_signals(info.class, &info.name);
-    signals.extend(
-        connected
-            .iter()
-            .filter(|(handler, _)| *handler == method)
-            .map(|(_, signal)| signal.clone()),
-    );
+    signals.extend(connected.get(&method).into_iter().flatten().cloned());
     signals.dedup();
     match signals.as_slice() {
         [Ty::Signal(parameters)] => parameters.to_vec(),
@@ -171,82 +151,27 @@ fn type_parameters(
     }
 }
 
-fn function_of<'a>(program: &Program<'a>, symbol: Symbol) -> Option<(ClassId, &'a Function)> {
-    let Symbol::Member(member) = symbol else { return None };
-    match &program.member(member).node?.kind {
-        MemberKind::Function(function) => Some((program.member(member).class, function)),
-        _ => None,
-    }
-}
-
-fn returns_null(function: &Function) -> bool {
-    fn can_be_null(value: &Expression) -> bool {
-        match &value.kind {
-            ExpressionKind::Conditional { then, otherwise, .. } => {
-                can_be_null(then) || can_be_null(otherwise)
-            }
-            kind => matches!(kind, ExpressionKind::Null),
-        }
-    }
-    let gives_null = |statement: &Statement| matches!(&statement.kind, StatementKind::Return(Some(value)) if can_be_null(value));
-    function.body.as_ref().is_some_and(|body| body.any_statement(true, &gives_null))
-}
-
 /// An override's result must fit that of the method above it, so a family of them decides together.
-fn type_result(context: &Context, function: &mut Function, method: MemberId) {
-    let program = context.program;
-    let above = ancestors(program, method);
-    let top = above
-        .iter()
-        .rev()
-        .find_map(|symbol| if let Symbol::Member(top) = symbol { Some(*top) } else { None })
-        .unwrap_or(method);
-    let with_overrides = |method: MemberId| {
-        let below = program.overrides(program.member(method).class, &program.member(method).name);
-        below
-            .into_iter()
-            .chain([method])
-            .filter_map(|one| Some(function_of(program, Symbol::Member(one))?.1))
-            .collect::<Vec<_>>()
-    };
-    let (family, own_and_below) = (with_overrides(top), with_overrides(method));
-    let awaits = |function: &&Function| {
-        function.is_async || function.body.as_ref().is_some_and(Block::awaits)
-    };
-    let result = |symbol: &Symbol| {
-        program
-            .symbol_type(*symbol)
-            .signature()
-            .map(|signature| signature.returns.clone())
-            .unwrap_or_default()
-    };
-    let is_value = |ty: &Ty| !ty.is_dynamic() && *ty != Ty::Void;
-    // A method that is already TypeScript keeps the result that it has.
-    let is_open = |symbol: &Symbol| {
-        let file = function_of(program, *symbol).map(|(class, _)| program.file_of(class));
-        file.is_some_and(|file| file.language == Language::GdScript)
-    };
-    let is_free = above.iter().all(|symbol| is_open(symbol) || !is_value(&result(symbol)));
-
+fn type_result(
+    context: &Context,
+    function: &mut Function,
+    method: MemberId,
+    families: &mut Families,
+) {
+    let (above, family) = (families.above(method), families.of(method));
+    let is_free = !above.fixes_result;
     let states_value =
-        above.iter().chain(&[Symbol::Member(method)]).any(|symbol| is_value(&result(symbol)));
-    let is_promise = |symbol: &Symbol| {
-        matches!(result(symbol), Ty::Promise(_))
-            || function_of(program, *symbol).is_some_and(|(_, function)| awaits(&function))
-    };
-    function.is_async =
-        above.iter().any(is_promise) || is_free && states_value && family.iter().any(awaits);
+        above.states_value || families::states_value(context.program, Symbol::Member(method));
+    function.is_async = above.is_promise || is_free && states_value && family.awaits();
     match &mut function.returns {
         Some(written)
             if is_free
                 && context.facts.get(written.id).ty.is_class()
-                && own_and_below.iter().any(|one| returns_null(one)) =>
+                && family.gives_null_from(context.program, method) =>
         {
             or_null(context, written)
         }
-        None if states_value
-            || family.iter().any(|one| one.body.as_ref().is_none_or(Block::returns_value)) =>
-        {
+        None if states_value || family.gives_value() => {
             function.returns = Some(Type::new(TypeKind::Any, function.span));
         }
         _ => {}

@@ -43,15 +43,14 @@ impl Evaluation<'_, '_> {
         if has_positions {
             self.note(key, Use::Into(Ty::INT));
         }
-        let program = self.program;
-        let takes = |ty: &Ty| match ty {
+        let takes = |program, ty: &Ty| match ty {
             Ty::Dictionary(_) => !ty.has_element_type(),
             _ => {
                 Use::Indexed(false).allows(program, std::slice::from_ref(ty))
                     && keys.iter().all(Ty::is_integer)
             }
         };
-        self.suspect_unless(|_| owners.iter().all(takes));
+        self.suspect_unless(|this| owners.iter().all(|ty| takes(this.program, ty)));
     }
 
     /// `owner[key] = seen`, where `name` is the key if it is written out.

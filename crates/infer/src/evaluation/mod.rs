@@ -224,19 +224,16 @@ impl<'p> Evaluation<'p, '_> {
         if !seen.origins.is_empty() {
             self.note(seen, Use::Into(wanted.clone()));
         }
-        if self.world.is_proving {
-            let program = self.program;
-            let is_taken = |ty: &Ty| {
-                wanted.parts().iter().any(|part| {
-                    ty == part && !ty.has_element_type()
-                        || ty.is_class() && program.inherits(ty, part)
-                        || *ty == Ty::INT && *part == Ty::FLOAT
-                        || ty.is_text() && part.is_text()
-                        || *ty == Ty::Value("Callable") && matches!(part, Ty::Function(_))
-                })
-            };
-            self.suspect_unless(|_| seen.value.types().iter().all(is_taken));
-        }
+        let is_taken = |program: &Program, ty: &Ty| {
+            wanted.parts().iter().any(|part| {
+                ty == part && !ty.has_element_type()
+                    || ty.is_class() && program.inherits(ty, part)
+                    || *ty == Ty::INT && *part == Ty::FLOAT
+                    || ty.is_text() && part.is_text()
+                    || *ty == Ty::Value("Callable") && matches!(part, Ty::Function(_))
+            })
+        };
+        self.suspect_unless(|this| seen.value.types().iter().all(|ty| is_taken(this.program, ty)));
     }
 
     fn note(&mut self, seen: &Seen, used: Use) {

@@ -64,11 +64,16 @@ impl Program<'_> {
 
     /// Each member of this name in a class's lineage, nearest first.
     pub fn namesakes(&self, class: ClassId, name: &str) -> impl Iterator<Item = MemberId> {
-        let next = |member: &MemberId| self.member_above(self.member(*member).class, name);
-        std::iter::successors(self.nearest_member(class, name), next)
+        self.own_member(class, name).into_iter().chain(self.namesakes_above(class, name))
     }
 
-    /// The last of those.
+    /// The same, without the class's own.
+    pub fn namesakes_above(&self, class: ClassId, name: &str) -> impl Iterator<Item = MemberId> {
+        let next = |member: &MemberId| self.member_above(self.member(*member).class, name);
+        std::iter::successors(self.member_above(class, name), next)
+    }
+
+    /// The last of [`Self::namesakes`].
     pub fn topmost_member(&self, class: ClassId, name: &str) -> Option<MemberId> {
         let above = self.script_parent(class).and_then(|parent| match self.descent() {
             Some(descent) => Some(descent.declared(parent, name)?.topmost),

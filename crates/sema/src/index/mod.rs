@@ -20,6 +20,7 @@ use gdts_project::Settings;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use self::descent::Descent;
 use crate::members::states_its_type;
@@ -42,8 +43,10 @@ pub struct Program<'a> {
     imported_names: Vec<FxHashMap<&'a str, (FileId, Name)>>,
     /// For each file, what it declares beside its class.
     file_level_members: Vec<FxHashMap<Name, MemberId>>,
+    /// For each file, what it exports under its own names.
+    plain_exports: Vec<OnceLock<FxHashSet<Name>>>,
     /// The members with tagged names, by the names that they want.
-    tagged_members: FxHashMap<Name, Vec<MemberId>>,
+    tagged_members: FxHashMap<Name, SmallVec<[MemberId; 4]>>,
     /// The classes that declare a member of each name.
     declarers: OnceLock<FxHashMap<Name, Declarers>>,
     has_all_parents: bool,
@@ -57,9 +60,9 @@ pub struct Program<'a> {
 
 #[derive(Default)]
 struct Declarers {
-    all: Vec<ClassId>,
+    all: SmallVec<[ClassId; 4]>,
     /// Those that override nothing.
-    first: OnceLock<Vec<ClassId>>,
+    first: OnceLock<Box<[ClassId]>>,
 }
 
 impl<'a> Program<'a> {
@@ -78,6 +81,7 @@ impl<'a> Program<'a> {
             has_aliases: files.iter().any(|file| !file.module.aliases.is_empty()),
             settings,
             by_path: paths.collect(),
+            plain_exports: vec![OnceLock::new(); files.len()],
             members: Vec::with_capacity(
                 files.iter().map(|file| file.module.class.members.items.len()).sum(),
             ),
@@ -228,8 +232,9 @@ impl<'a> Program<'a> {
         class
     }
 
-    fn add_member(&mut self, class: ClassId, name: &str, role: Role, node: Option<&'a Member>) {
-        let name = Name::from(names::unescape(name));
+    fn add_member(&mut self, class: ClassId, name: &Name, role: Role, node: Option<&'a Member>) {
+        let plain = names::unescape(name);
+        let name = if plain.len() == name.len() { name.clone() } else { plain.into() };
 
         self.classes[class.position()]
             .members
@@ -319,6 +324,7 @@ impl<'a> Program<'a> {
     fn declarers(&self, name: &str) -> Option<&Declarers> {
         let index = || {
             let mut declarers: FxHashMap<_, Declarers> = FxHashMap::default();
+            declarers.reserve(self.members.len());
             for class in self.classes() {
                 self.class(class)
                     .members

@@ -46,9 +46,17 @@ impl Program<'_> {
 
     /// The same, if the typings can give the class a member for it: the file exports both by name.
     pub fn name_in_class(&self, member: MemberId) -> Option<&str> {
-        let module = self.file_of(self.member(member).class).module;
-        let is_exported =
-            |name: &str| module.exports.iter().any(|(alias, own)| alias == name && own == name);
+        let file = self.class(self.member(member).class).file;
+        let module = self.file(file).module;
+        let exports = self.plain_exports[file].get_or_init(|| {
+            module
+                .exports
+                .iter()
+                .filter(|(alias, own)| alias == own)
+                .map(|(_, own)| own.clone())
+                .collect()
+        });
+        let is_exported = |name: &str| exports.contains(name);
         self.plain_name(member).filter(|name| {
             is_exported(name) && module.class.name.as_deref().is_some_and(is_exported)
         })

@@ -88,8 +88,7 @@ pub fn rename(pass: &Pass, module: &mut Module) {
         body.items.push(Statement::new(give_self(), span));
 
         // `new()` would otherwise run an ancestor's `_init`, which this one hid.
-        let inherited =
-            program.lineage(id).skip(1).filter_map(|owner| program.own_member(owner, "_init"));
+        let inherited = program.namesakes_above(id, "_init");
         if inherited.into_iter().any(|init| compilation.initializer(init).is_none()) {
             let empty = Function {
                 name: Some("_init".into()),

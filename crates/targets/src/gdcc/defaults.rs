@@ -45,11 +45,7 @@ impl Compilation<'_, '_> {
         if info.name == "_init" {
             return true;
         }
-        let top = program
-            .lineage(info.class)
-            .filter_map(|owner| program.own_member(owner, &info.name))
-            .last()
-            .unwrap_or(method);
+        let top = program.namesakes(info.class, &info.name).last().unwrap_or(method);
         let is_literal = |value: &Expression| !each::any(value, |part| part.as_name().is_some());
         let family =
             program.overrides(program.member(top).class, &info.name).into_iter().chain([top]);

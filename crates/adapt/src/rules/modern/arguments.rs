@@ -20,9 +20,9 @@ pub fn pick_defaults(context: &mut Context, call: &mut Expression) -> bool {
     };
     let written = match (facts.symbol(callee), result) {
         (Symbol::Member(method), _) => program.member(method).function(),
-        (Symbol::Unresolved, Ty::Script(class)) => program
-            .lineage(*class)
-            .find_map(|owner| program.member(program.own_member(owner, "_init")?).function()),
+        (Symbol::Unresolved, Ty::Script(class)) => {
+            program.namesakes(*class, "_init").find_map(|init| program.member(init).function())
+        }
         (Symbol::Local(_), _) => None,
         _ => return false,
     };

@@ -116,22 +116,29 @@ pub fn movable(program: &Program, file: FileId, module: &Module) -> Names {
             member.name().filter(|_| moves).cloned()
         })
         .collect();
-    let mut inner = program.classes_in(file).skip(1);
-    if !inner.any(|class| has_delicate_statics(program, class)) {
+    if !has_delicate_statics(program, file) {
         moved.extend(classes.into_iter().flatten());
     }
     moved
 }
 
-/// Whether `Own.name` may do something else in the class than the bare name. Only in a namespace can
-/// TypeScript say both.
-fn has_delicate_statics(program: &Program, class: ClassId) -> bool {
-    let mut members =
-        program.lineage(class).flat_map(|owner| program.class(owner).members.values());
-    members.any(|member| {
-        let (symbol, place) = (Symbol::Member(*member), Place::of(class));
-        let fact = Fact { symbol, place, ..Fact::default() };
-        qualifiers::reaches_other_code(program, &fact, &Expression::default())
+/// Whether `Own.name` may do something else in an inner class than the bare name. Only in a namespace
+/// can TypeScript say both.
+fn has_delicate_statics(program: &Program, file: FileId) -> bool {
+    let is_inner =
+        |class| program.class(class).file == file && program.class(class).outer.is_some();
+    let mut owners = FxHashSet::default();
+    for class in program.classes_in(file).skip(1) {
+        program.lineage(class).find(|owner| !owners.insert(*owner));
+    }
+    let members = owners.iter().flat_map(|owner| program.class(*owner).members.values());
+    members.filter(|member| !program.needs_instance(Symbol::Member(**member))).any(|member| {
+        let family = program.family(program.member(*member).class).iter().copied();
+        family.filter(|class| is_inner(*class)).any(|class| {
+            let (symbol, place) = (Symbol::Member(*member), Place::of(class));
+            let fact = Fact { symbol, place, ..Fact::default() };
+            qualifiers::reaches_other_code(program, &fact, &Expression::default())
+        })
     })
 }
 

@@ -194,9 +194,8 @@ fn constructor<'tree>(
 ) -> Option<&'tree mut Block> {
     let (program, span, members) = (context.program, class.span, &mut class.members.items);
     if program.own_member(id, "_init").is_none() {
-        let parent = program
-            .lineage(id)
-            .find_map(|owner| program.member(program.own_member(owner, "_init")?).function());
+        let parent =
+            program.namesakes(id, "_init").find_map(|init| program.member(init).function());
         let mut function = Function {
             name: Some("_init".into()),
             returns: Some(Type::new(TypeKind::Void, span)),

@@ -1,6 +1,7 @@
 //! A subclass's member with the name of an inherited one. TypeScript lets it differ in more ways
 //! than Godot.
 
+pub mod families;
 mod fields;
 pub mod methods;
 

@@ -35,7 +35,7 @@ pub fn self_differs(program: &Program, fact: &Fact) -> bool {
 
 /// Whether a script may give an instance of the class this function.
 fn may_have(program: &Program, class: ClassId, function: &str) -> bool {
-    program.lineage(class).any(|owner| program.own_member(owner, function).is_some())
+    program.nearest_member(class, function).is_some()
         || !program.overrides(class, function).is_empty()
 }
 

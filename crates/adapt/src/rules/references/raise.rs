@@ -159,7 +159,7 @@ impl Raising<'_, '_> {
                 let [own, parent] = [id, *parent].map(|class| program.class(class));
                 own.file == parent.file && own.node.span.start < parent.node.span.start
             };
-            let Some(parent) = program.lineage(id).nth(1).filter(declared_below) else {
+            let Some(parent) = program.script_parent(id).filter(declared_below) else {
                 return self.type_path(place, root, &mut base.names, base.span);
             };
             if program.nesting(parent).any(|outer| outer == id) {

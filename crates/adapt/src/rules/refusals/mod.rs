@@ -189,8 +189,7 @@ fn names(context: &mut Context, class: ClassId) {
 fn parent_call(context: &mut Context, call: &Expression, method: Option<&str>) {
     let (program, place) = (context.program, context.facts.place(call));
     let Some(name) = method.filter(|name| *name != "_init") else { return };
-    let is_in_script =
-        program.lineage(place.class).skip(1).any(|owner| program.own_member(owner, name).is_some());
+    let is_in_script = program.member_above(place.class, name).is_some();
     if !is_in_script && program.callback(place.class, name).is_some() {
         let message = format!("the engine has no `{name}` of its own to call");
         refuse(

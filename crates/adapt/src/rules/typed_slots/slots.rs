@@ -151,7 +151,7 @@ impl<Visit: FnMut(&mut Expression, &Slot)> Walk<'_, '_, '_, Visit> {
     fn constructor(&self, class: &Ty, skipped: usize) -> Option<MemberId> {
         let program = self.context.program;
         let Ty::Script(class) = class else { return None };
-        program.lineage(*class).skip(skipped).find_map(|owner| program.own_member(owner, "_init"))
+        program.nearest_member(program.lineage(*class).nth(skipped)?, "_init")
     }
 
     fn call(&mut self, call: &mut Expression) {
