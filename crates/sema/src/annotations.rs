@@ -153,7 +153,9 @@ impl<'a> Analyzer<'_, 'a> {
     pub fn alias(&self, first: &Name, last: &Name) -> Option<(FileId, &'a Alias)> {
         let program = self.program;
         let own = program.class(self.place.class).file;
-        if !program.has_aliases || program.file(own).module.externals.contains(first) {
+        if !program.alias_names.contains(last.as_str())
+            || program.file(own).module.externals.contains(first)
+        {
             return None;
         }
         let found = |file: FileId, name: &str| Some((file, program.file(file).module.alias(name)?));

@@ -7,6 +7,7 @@ use gdts_core_ir::{
     each, names,
 };
 use gdts_godot_api::ApiType;
+use rustc_hash::FxHashSet;
 
 use crate::body::Analyzer;
 use crate::{
@@ -316,20 +317,23 @@ fn checked_method(owner: &Ty, name: &str) -> Option<Ty> {
 }
 
 /// Whether a member's annotations and literals say all about its type, so that no other member's has a part in it.
-pub(crate) fn states_its_type(member: &Member) -> bool {
-    fn is_named(written: &Type) -> bool {
+pub(crate) fn states_its_type(member: &Member, aliases: &FxHashSet<&str>) -> bool {
+    fn is_plain(written: &Type, aliases: &FxHashSet<&str>) -> bool {
+        let are_plain = |parts: &[Type]| parts.iter().all(|part| is_plain(part, aliases));
         match &written.kind {
-            TypeKind::Named { arguments: parts, .. } | TypeKind::Union(parts) => {
-                parts.iter().all(is_named)
+            TypeKind::Named { path, arguments } => {
+                are_plain(arguments) && !path.iter().any(|name| aliases.contains(name.as_str()))
             }
+            TypeKind::Union(parts) => are_plain(parts),
             TypeKind::Promise(inner) | TypeKind::Nullable(inner) | TypeKind::Erased(inner) => {
-                is_named(inner)
+                is_plain(inner, aliases)
             }
             kind => {
                 matches!(kind, TypeKind::Void | TypeKind::Any | TypeKind::Null | TypeKind::Number)
             }
         }
     }
+    let is_named = |written: &Type| is_plain(written, aliases);
     let is_stated = |variable: &Variable| {
         use ExpressionKind::{
             Array, Assertion, Binary, Bool, Dictionary, Null, Number, Text, Unary,

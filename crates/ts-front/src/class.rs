@@ -1,10 +1,14 @@
 //! A class's header and the members in its body.
 
 use gdts_core_ir::*;
+use rustc_hash::FxHashMap;
 use swc_ecma_ast as ast;
 
 use crate::helpers::helper_call;
 use crate::{Reader, span};
+
+/// Where the fields that have only one accessor so far are among a class's members.
+type Halves = FxHashMap<Name, usize>;
 
 impl Reader<'_> {
     pub fn class(&mut self, declaration: &ast::ClassDecl, is_file: bool) -> Class {
@@ -22,10 +26,13 @@ impl Reader<'_> {
             self.only_in_classic();
         }
         let base = self.base(class.super_class.as_deref(), name);
-        let mut members = Vec::new();
+        let (mut members, mut halves) = (Vec::new(), Halves::default());
         self.generic(class.type_params.as_deref(), |reader| {
             reader.with_private_names(declaration, |reader| {
-                class.body.iter().for_each(|member| reader.member(member, &mut members))
+                class
+                    .body
+                    .iter()
+                    .for_each(|member| reader.member(member, &mut members, &mut halves))
             });
         });
         let members = self.lines(members, Span { start: base.span.end, ..span(class) });
@@ -160,7 +167,12 @@ impl Reader<'_> {
         }
     }
 
-    fn member(&mut self, member: &ast::ClassMember, members: &mut Vec<Member>) {
+    fn member(
+        &mut self,
+        member: &ast::ClassMember,
+        members: &mut Vec<Member>,
+        halves: &mut Halves,
+    ) {
         let whole = span(member);
         let (mut kind, decorators) = match member {
             ast::ClassMember::ClassProp(property) if property.declare || property.is_abstract => {
@@ -232,7 +244,7 @@ impl Reader<'_> {
             ast::ClassMember::Empty(_) | ast::ClassMember::TsIndexSignature(_) => return,
             _ => {
                 return match self.as_public(member) {
-                    Some(public) => self.member(&public, members),
+                    Some(public) => self.member(&public, members, halves),
                     None => self.unsupported(member, "`accessor` fields", "use a plain field"),
                 };
             }
@@ -241,18 +253,24 @@ impl Reader<'_> {
         let start =
             decorators.first().map_or(whole.start, |first| span(first).start.min(whole.start));
         let member = Member { annotations, ..Member::new(kind, Span { start, ..whole }) };
-        if let Some(member) = self.join_accessor(member, members) {
+        if let Some(member) = self.join_accessor(member, members, halves) {
             members.push(member);
         }
     }
 
     /// Adds the second accessor of a pair to the first one's field. Gives any other member back.
-    fn join_accessor(&mut self, second: Member, members: &mut [Member]) -> Option<Member> {
-        let is_accessor = |member: &Member| matches!(&member.kind, MemberKind::Field(field) if field.accessors.items.len() == 1);
-        let is_partner = |first: &Member| is_accessor(first) && first.name() == second.name();
-        let Some(position) =
-            is_accessor(&second).then(|| members.iter().rposition(is_partner)).flatten()
-        else {
+    fn join_accessor(
+        &mut self,
+        second: Member,
+        members: &mut [Member],
+        halves: &mut Halves,
+    ) -> Option<Member> {
+        let name = match &second.kind {
+            MemberKind::Field(field) if field.accessors.items.len() == 1 => &field.variable.name,
+            _ => return Some(second),
+        };
+        let Some(position) = halves.remove(name) else {
+            halves.insert(name.clone(), members.len());
             return Some(second);
         };
         let is_adjacent = position + 1 == members.len();

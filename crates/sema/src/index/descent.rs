@@ -107,6 +107,10 @@ impl Descent {
         self.ranges[class.position()].start
     }
 
+    pub fn numbers(&self, base: ClassId) -> Range<u32> {
+        self.ranges[base.position()].clone()
+    }
+
     pub fn extends(&self, heir: ClassId, base: ClassId) -> bool {
         self.ranges[base.position()].contains(&self.number(heir))
     }

@@ -1,5 +1,7 @@
 //! Which classes extend or hold which.
 
+use std::ops::Range;
+
 use gdts_godot_api as api;
 
 use super::descent::Descent;
@@ -9,6 +11,11 @@ impl Program<'_> {
     /// Absent while the bases are being found, when only a walk can answer.
     fn descent(&self) -> Option<&Descent> {
         self.has_all_parents.then(|| self.descent.get_or_init(|| Descent::of(self)))
+    }
+
+    /// The numbers of a class and all that extend it. Its own is the first.
+    pub(super) fn numbers(&self, class: ClassId) -> Range<u32> {
+        self.descent().map_or(0..0, |descent| descent.numbers(class))
     }
 
     pub fn script_parent(&self, class: ClassId) -> Option<ClassId> {

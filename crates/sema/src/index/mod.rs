@@ -4,6 +4,7 @@
 //! remembered. `Program::new` asks, in order, for all that could be part of a cycle; after that no
 //! answer depends on who asks first, and threads may share the program.
 
+mod claims;
 mod descent;
 mod entries;
 mod hierarchy;
@@ -22,6 +23,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use self::claims::Claims;
 use self::descent::Descent;
 use crate::members::states_its_type;
 use crate::memo::Memo;
@@ -45,16 +47,15 @@ pub struct Program<'a> {
     file_level_members: Vec<FxHashMap<Name, MemberId>>,
     /// For each file, what it exports under its own names.
     plain_exports: Vec<OnceLock<FxHashSet<Name>>>,
-    /// The members with tagged names, by the names that they want.
-    tagged_members: FxHashMap<Name, SmallVec<[MemberId; 4]>>,
+    claims: Claims,
     /// The classes that declare a member of each name.
     declarers: OnceLock<FxHashMap<Name, Declarers>>,
     has_all_parents: bool,
     descent: OnceLock<Descent>,
     /// The names of the fields that are `abstract` or `declare`.
     pub(crate) ambient_names: FxHashSet<&'a str>,
-    /// Some file has an interface or an alias, so a name of a type can stand for any type.
-    pub(crate) has_aliases: bool,
+    /// The names that some file has for an interface or an alias, which can stand for any type.
+    pub(crate) alias_names: FxHashSet<&'a str>,
     pub(crate) scenes: OnceLock<Scenes>,
 }
 
@@ -72,13 +73,14 @@ impl<'a> Program<'a> {
         });
         let class_types = files.iter().flat_map(|file| &file.module.class_types);
         let ambient = class_types.flat_map(|types| &types.properties);
+        let aliases = files.iter().flat_map(|file| &file.module.aliases);
         let mut program = Self {
             api,
             has_all_parents: false,
             descent: OnceLock::new(),
             ambient_names: ambient.map(|(name, _)| name.as_str()).collect(),
             scenes: OnceLock::new(),
-            has_aliases: files.iter().any(|file| !file.module.aliases.is_empty()),
+            alias_names: aliases.map(|alias| alias.name.as_str()).collect(),
             settings,
             by_path: paths.collect(),
             plain_exports: vec![OnceLock::new(); files.len()],
@@ -95,7 +97,7 @@ impl<'a> Program<'a> {
             imported_classes: Vec::new(),
             imported_names: Vec::new(),
             file_level_members: Vec::new(),
-            tagged_members: FxHashMap::default(),
+            claims: Claims::default(),
             declarers: OnceLock::new(),
         };
         let resolve = |(file, File { module, .. }): (FileId, &File)| {
@@ -105,20 +107,21 @@ impl<'a> Program<'a> {
         for (file, found) in imported.into_iter().enumerate() {
             program.add_file(file, found);
         }
-        if !program.has_aliases {
-            program
-                .members
-                .par_iter_mut()
-                .for_each(|member| member.is_stated = member.node.is_some_and(states_its_type));
-        }
-        program.assume_plain_names();
-        for class in (0..program.classes.len()).map(ClassId::at) {
-            if let Parent::Script(parent) = program.parent(class) {
+        let Self { members, alias_names, .. } = &mut program;
+        members.par_iter_mut().for_each(|member| {
+            member.is_stated = member.node.is_some_and(|node| states_its_type(node, alias_names));
+        });
+        let tagged = program.assume_plain_names();
+        let find_parents = || Vec::from_iter(program.classes().map(|class| program.parent(class)));
+        // Working out the members' types will most likely ask for the declarers.
+        let (parents, _) = rayon::join(find_parents, || program.all_declarers());
+        for (class, parent) in program.classes().zip(parents) {
+            if let Parent::Script(parent) = parent {
                 program.classes[parent.position()].children.push(class);
             }
         }
         program.has_all_parents = true;
-        program.settle_plain_names();
+        program.settle_plain_names(tagged);
         for member in (0..program.members.len()).map(MemberId::at) {
             if !program.member(member).is_stated {
                 program.member_type(member);
@@ -169,6 +172,12 @@ impl<'a> Program<'a> {
         let (mut imported, mut others) = (FxHashMap::default(), FxHashMap::default());
         for (import, found) in module.imports.iter().zip(found) {
             let local = import.local_name().as_str();
+            if found
+                .as_ref()
+                .is_some_and(|(source, own)| self.files[*source].module.alias(own).is_some())
+            {
+                self.alias_names.insert(local);
+            }
             let source = found.as_ref().and_then(|found| self.class_file(found));
             imported.entry(local).or_insert(source.map(|source| (import, source)));
             others.extend(found.filter(|_| source.is_none()).map(|found| (local, found)));
@@ -322,6 +331,10 @@ impl<'a> Program<'a> {
     }
 
     fn declarers(&self, name: &str) -> Option<&Declarers> {
+        self.all_declarers().get(names::unescape(name))
+    }
+
+    fn all_declarers(&self) -> &FxHashMap<Name, Declarers> {
         let index = || {
             let mut declarers: FxHashMap<_, Declarers> = FxHashMap::default();
             declarers.reserve(self.members.len());
@@ -333,7 +346,7 @@ impl<'a> Program<'a> {
             }
             declarers
         };
-        self.declarers.get_or_init(index).get(names::unescape(name))
+        self.declarers.get_or_init(index)
     }
 
     /// What TypeScript calls a file's class.

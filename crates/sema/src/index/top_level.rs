@@ -4,26 +4,30 @@
 use gdts_core_ir::{Name, names};
 use rayon::prelude::*;
 
-use super::{MemberId, Parent, Program};
+use super::{Claims, MemberId, MemberInfo, Parent, Program};
 use crate::{Language, Place, Symbol};
 
 impl Program<'_> {
     /// Until the bases are known, any name may be free. A base may be named through one.
-    pub(super) fn assume_plain_names(&mut self) {
-        for position in 0..self.members.len() {
-            let (info, member) = (&self.members[position], MemberId::at(position));
-            let Some(wanted) = names::untagged(&info.name) else { continue };
-            self.tagged_members.entry(wanted.into()).or_default().push(member);
+    /// Returns the members with tagged names, and the names that they want.
+    pub(super) fn assume_plain_names(&mut self) -> Vec<(Name, MemberId)> {
+        let wanted = |(position, info): (usize, &MemberInfo)| {
+            Some((Name::from(names::untagged(&info.name)?), MemberId::at(position)))
+        };
+        let tagged: Vec<_> = self.members.par_iter().enumerate().filter_map(wanted).collect();
+        for (wanted, member) in &tagged {
+            let info = &self.members[member.position()];
             if info.role.is_constant() {
-                self.classes[info.class.position()].top_level.insert(wanted.into(), member);
+                self.classes[info.class.position()].top_level.insert(wanted.clone(), *member);
             }
         }
+        tagged
     }
 
-    pub(super) fn settle_plain_names(&mut self) {
+    pub(super) fn settle_plain_names(&mut self, tagged: Vec<(Name, MemberId)>) {
         let classes = self.classes.iter_mut();
-        let assumed: Vec<_> =
-            classes.flat_map(|class| std::mem::take(&mut class.top_level)).collect();
+        let assumed: Vec<_> = classes.flat_map(|class| class.top_level.drain()).collect();
+        self.claims = Claims::new(self, tagged);
         let is_free = |(name, member): &(Name, MemberId)| {
             !self.class(self.member(*member).class).members.contains_key(name)
                 && self.is_free_at_top(*member, name)
@@ -74,10 +78,7 @@ impl Program<'_> {
             Parent::Engine(base) => self.engine_member(base, name, false).is_some(),
             Parent::Unknown => false,
         };
-        let is_rival = |other: &MemberId| {
-            let owner = self.member(*other).class;
-            *other != member && (self.extends(owner, class) || self.extends(class, owner))
-        };
+
         let is_ambient = |owner| {
             self.class_types(owner)
                 .is_some_and(|types| types.properties.iter().any(|(own, _)| own == name))
@@ -87,7 +88,7 @@ impl Program<'_> {
             && !self.is_reserved_in_scripts(name)
             && self.global(name).is_none()
             && self.overrides(class, name).is_empty()
-            && !self.tagged_members.get(name).into_iter().flatten().any(is_rival)
+            && !self.claims.has_rival(self, member, name)
             && !(self.ambient_names.contains(name) && self.lineage(class).any(is_ambient))
     }
 }

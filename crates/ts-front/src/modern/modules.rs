@@ -2,6 +2,7 @@
 //! the rest become its members, under names that tell them from its own.
 
 use gdts_core_ir::*;
+use rustc_hash::FxHashSet;
 use swc_ecma_ast as ast;
 
 use crate::{Reader, span};
@@ -26,8 +27,8 @@ fn class_of(item: &ast::ModuleItem) -> Option<(&ast::Ident, &ast::Class, [bool; 
 /// base, or the only exported class. It cannot extend a class that it would hold.
 pub fn script_class(items: &[ast::ModuleItem]) -> Option<Name> {
     let classes: Vec<_> = items.iter().filter_map(class_of).collect();
-    let is_local =
-        |base: &ast::Expr| classes.iter().any(|(name, ..)| base.is_ident_ref_to(&name.sym));
+    let local: FxHashSet<_> = classes.iter().map(|(name, ..)| &name.sym).collect();
+    let is_local = |base: &ast::Expr| base.as_ident().is_some_and(|base| local.contains(&base.sym));
     let candidates = || {
         classes.iter().filter(|(_, class, _)| !class.super_class.as_deref().is_some_and(is_local))
     };
