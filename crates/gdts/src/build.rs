@@ -21,7 +21,7 @@ pub fn outputs(analysis: &Analysis, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -
     let Store { project, sources, .. } = analysis.store;
     let is_built =
         |file: &FileId| sources[*file].is_built(project) && is_wanted(&sources[*file].twin);
-    let wanted: Vec<_> = (0..sources.len()).filter(is_built).collect();
+    let wanted: Vec<_> = (0..sources.len()).into_par_iter().filter(is_built).collect();
     if project.configuration.target == Some(Target::Gdcc) {
         let scripts = analysis.scripts();
         let compilation = scripts.compilation(None);

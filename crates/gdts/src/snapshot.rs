@@ -1,6 +1,7 @@
 //! A project at one moment, and the questions that share its analysis.
 
 use std::fmt;
+use std::sync::Mutex;
 
 use crate::analysis::{Analysis, Store};
 use crate::sources::{self, Source};
@@ -35,7 +36,11 @@ self_cell::self_cell! {
 /// assert_eq!(snapshot.build().len(), 0);
 /// # Ok::<(), gdts::Error>(())
 /// ```
-pub struct Snapshot(Option<Analyzed>);
+pub struct Snapshot {
+    analyzed: Option<Analyzed>,
+    /// Freeing a large analysis would delay the next answer, so it is kept until that is given.
+    outdated: Mutex<Option<Analyzed>>,
+}
 
 impl Snapshot {
     pub(crate) fn of(project: &Project) -> Self {
@@ -43,12 +48,21 @@ impl Snapshot {
     }
 
     fn new(project: Project, sources: Vec<Source>) -> Self {
-        Self(Some(Analyzed::new(Store::new(project, sources), |store| Analysis::new(store))))
+        let analyzed = Analyzed::new(Store::new(project, sources), |store| Analysis::new(store));
+        Self { analyzed: Some(analyzed), outdated: Mutex::default() }
     }
 
     pub(crate) fn ask<T: Default + Send>(&self, question: impl FnOnce(&Analysis) -> T + Send) -> T {
         let answer = |analyzed: &Analyzed| analyzed.with_dependent(|_, known| question(known));
-        threads::run(|| self.0.as_ref().map(answer).unwrap_or_default())
+        threads::run(|| {
+            let answer = self.analyzed.as_ref().map(answer).unwrap_or_default();
+            if let Some(outdated) =
+                self.outdated.lock().ok().and_then(|mut outdated| outdated.take())
+            {
+                rayon::spawn(|| drop(outdated));
+            }
+            answer
+        })
     }
 
     /// Moves on to the present state of a project.
@@ -58,15 +72,15 @@ impl Snapshot {
     pub fn update(&mut self, project: &Project) {
         let mut project = project.clone();
         threads::run(|| {
-            let Some(analyzed) = &mut self.0 else { return };
+            let Some(analyzed) = &mut self.analyzed else { return };
             project.reuse(&analyzed.borrow_owner().project);
             let sources = sources::read(&project, &|_| false);
             if analyzed.borrow_owner().is_of(&project, &sources) {
                 analyzed.with_dependent_mut(|_, analysis| analysis.progress = project.progress);
             } else {
-                // Freeing a large analysis would delay the next answer.
-                let outdated = std::mem::replace(self, Self::new(project, sources));
-                rayon::spawn(|| drop(outdated));
+                let outdated = Mutex::new(self.analyzed.take());
+                *self = Self::new(project, sources);
+                self.outdated = outdated;
             }
         })
     }
@@ -113,7 +127,7 @@ impl fmt::Debug for Snapshot {
 /// Dropping a deep tree recurses too, and the caller's stack may be small. Only this empties one.
 impl Drop for Snapshot {
     fn drop(&mut self) {
-        threads::run(|| self.0 = None);
+        threads::run(|| (self.analyzed, self.outdated) = Default::default());
     }
 }
 

@@ -103,22 +103,21 @@ pub fn parse(language: Language, body: &str) -> (Option<Module>, Problems) {
 /// In the order of the scripts' paths. A script with a twin is read if `prefers_script` says so.
 pub fn read(project: &Project, prefers_script: &(dyn Fn(&str) -> bool + Sync)) -> Vec<Source> {
     let configuration = &project.configuration;
-    let mut twins = BTreeMap::new();
     let is_excluded = |path: &str| configuration.excluded.is_match(path);
-    for path in project.files.keys() {
+    let pair = |(path, _): (&String, _)| {
         if path.ends_with(".gd") {
-            twins.insert(path.clone(), project.twin(path).unwrap_or_default());
-            continue;
+            return Some((path.clone(), project.twin(path).unwrap_or_default()));
         }
         match project.layout(path).script_path(path) {
             Some(script) if !is_excluded(path) || project.files.contains_key(&script) => {
-                twins.insert(script, path.clone())
+                Some((script, path.clone()))
             }
             _ if is_excluded(path) && path.ends_with(".d.ts") => None,
             // It has no script, but its types can be imported.
-            _ => twins.insert(path.clone(), path.clone()),
-        };
-    }
+            _ => Some((path.clone(), path.clone())),
+        }
+    };
+    let twins: BTreeMap<_, _> = project.files.par_iter().filter_map(pair).collect();
     let ignored = Arc::<[String]>::from(configuration.ignore.as_slice());
     let step = project.progress.stage("Reading", twins.len());
     let read_one = |(script, twin): (String, String)| {

@@ -7,6 +7,7 @@
 mod claims;
 mod descent;
 mod entries;
+mod filling;
 mod hierarchy;
 mod paths;
 mod top_level;
@@ -18,15 +19,13 @@ pub use entries::*;
 use gdts_core_ir::*;
 use gdts_godot_api::Api;
 use gdts_project::Settings;
-use indexmap::IndexMap;
-use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::claims::Claims;
 use self::descent::Descent;
-use crate::members::states_its_type;
-use crate::memo::Memo;
+use self::filling::Imports;
+
 use crate::scenes::Scenes;
 
 pub struct Program<'a> {
@@ -39,10 +38,8 @@ pub struct Program<'a> {
     members: Vec<MemberInfo<'a>>,
     by_path: FxHashMap<&'a str, FileId>,
     global_classes: FxHashMap<Name, ClassId>,
-    /// For each file, the files whose classes it imports, by the names that it gives them.
-    imported_classes: Vec<FxHashMap<&'a str, Option<(&'a Import, FileId)>>>,
-    /// For each file, where each of its other imports is declared, and under which name.
-    imported_names: Vec<FxHashMap<&'a str, (FileId, Name)>>,
+    /// By file.
+    imports: Vec<Imports<'a>>,
     /// For each file, what it declares beside its class.
     file_level_members: Vec<FxHashMap<Name, MemberId>>,
     /// For each file, what it exports under its own names.
@@ -84,9 +81,7 @@ impl<'a> Program<'a> {
             settings,
             by_path: paths.collect(),
             plain_exports: vec![OnceLock::new(); files.len()],
-            members: Vec::with_capacity(
-                files.iter().map(|file| file.module.class.members.items.len()).sum(),
-            ),
+            members: Vec::new(),
             declaration_files: (0..files.len())
                 .filter(|file| files[*file].script.ends_with(".d.ts"))
                 .collect(),
@@ -94,24 +89,12 @@ impl<'a> Program<'a> {
             file_classes: Vec::new(),
             classes: Vec::new(),
             global_classes: FxHashMap::default(),
-            imported_classes: Vec::new(),
-            imported_names: Vec::new(),
+            imports: Vec::new(),
             file_level_members: Vec::new(),
             claims: Claims::default(),
             declarers: OnceLock::new(),
         };
-        let resolve = |(file, File { module, .. }): (FileId, &File)| {
-            Vec::from_iter(module.imports.iter().map(|import| program.imported(file, import)))
-        };
-        let imported: Vec<_> = program.files.par_iter().enumerate().map(resolve).collect();
-        for (file, found) in imported.into_iter().enumerate() {
-            program.add_file(file, found);
-        }
-        let Self { members, alias_names, .. } = &mut program;
-        members.par_iter_mut().for_each(|member| {
-            member.is_stated = member.node.is_some_and(|node| states_its_type(node, alias_names));
-        });
-        let tagged = program.assume_plain_names();
+        let tagged = program.add_files();
         let find_parents = || Vec::from_iter(program.classes().map(|class| program.parent(class)));
         // Working out the members' types will most likely ask for the declarers.
         let (parents, _) = rayon::join(find_parents, || program.all_declarers());
@@ -153,113 +136,6 @@ impl<'a> Program<'a> {
             files[file] = File { language, module, ..files[file] };
         }
         Program::new(self.api, self.settings, files)
-    }
-
-    /// `found` has what each of its imports names.
-    fn add_file(&mut self, file: FileId, found: Vec<Option<(FileId, Name)>>) {
-        let File { module, language, .. } = self.files[file];
-        let name = match language {
-            Language::GdScript => module.class.name.clone(),
-            Language::TypeScript => {
-                module.class.name.as_deref().and_then(names::gdscript_class_name)
-            }
-        };
-        let class = self.add_class(file, None, name.clone(), &module.class);
-        self.file_classes.push(class);
-        if let Some(name) = name {
-            self.global_classes.entry(name).or_insert(class);
-        }
-        let (mut imported, mut others) = (FxHashMap::default(), FxHashMap::default());
-        for (import, found) in module.imports.iter().zip(found) {
-            let local = import.local_name().as_str();
-            if found
-                .as_ref()
-                .is_some_and(|(source, own)| self.files[*source].module.alias(own).is_some())
-            {
-                self.alias_names.insert(local);
-            }
-            let source = found.as_ref().and_then(|found| self.class_file(found));
-            imported.entry(local).or_insert(source.map(|source| (import, source)));
-            others.extend(found.filter(|_| source.is_none()).map(|found| (local, found)));
-            if let (Some(constant), Some(source)) = (import.constant(), source) {
-                self.add_member(class, constant, Role::Import(source), None);
-            }
-        }
-        self.imported_classes.push(imported);
-        self.imported_names.push(others);
-        let members = self.class(class).members.iter();
-        let beside =
-            members.filter_map(|(name, id)| Some((names::from_file_level(name)?.into(), *id)));
-        self.file_level_members.push(beside.collect());
-    }
-
-    fn add_class(
-        &mut self,
-        file: FileId,
-        outer: Option<ClassId>,
-        name: Option<Name>,
-        node: &'a Class,
-    ) -> ClassId {
-        let class = ClassId::at(self.classes.len());
-        let (top_level, children) = Default::default();
-        let members = IndexMap::with_capacity_and_hasher(node.members.items.len(), FxBuildHasher);
-        self.classes.push(ClassInfo {
-            file,
-            outer,
-            name,
-            node,
-            members,
-            top_level,
-            children,
-            parent: Memo::new(),
-            far_ancestor: OnceLock::new(),
-            cyclic_base: OnceLock::new(),
-        });
-        for member in &node.members.items {
-            let Some(name) = member.name() else { continue };
-            let role = match &member.kind {
-                MemberKind::Field(field) => Role::Field { is_static: field.is_static },
-                MemberKind::Function(function) => Role::Method { is_static: function.is_static },
-                MemberKind::Signal { .. } => Role::Signal,
-                MemberKind::Class(inner) => Role::Class(self.add_class(
-                    file,
-                    Some(class),
-                    Some(names::unescape(name).into()),
-                    inner,
-                )),
-                MemberKind::Enum { name: None, enumerators } => {
-                    for enumerator in &enumerators.items {
-                        self.add_member(class, &enumerator.name, Role::EnumValue, Some(member));
-                    }
-                    continue;
-                }
-                MemberKind::Enum { .. } => Role::Enum,
-                _ => Role::Constant,
-            };
-            self.add_member(class, name, role, Some(member));
-        }
-        class
-    }
-
-    fn add_member(&mut self, class: ClassId, name: &Name, role: Role, node: Option<&'a Member>) {
-        let plain = names::unescape(name);
-        let name = if plain.len() == name.len() { name.clone() } else { plain.into() };
-
-        self.classes[class.position()]
-            .members
-            .entry(name.clone())
-            .or_insert(MemberId::at(self.members.len()));
-        self.members.push(MemberInfo {
-            class,
-            name,
-            role,
-            node,
-            is_stated: false,
-            values: OnceLock::new(),
-            ty: Memo::new(),
-            static_ty: Memo::new(),
-            is_folded: Memo::new(),
-        });
     }
 
     pub fn file(&self, file: FileId) -> File<'a> {

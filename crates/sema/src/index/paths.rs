@@ -80,7 +80,7 @@ impl<'a> Program<'a> {
         let declared = |file: FileId, name: &str| {
             self.file_level_members[file].get(name).copied().map(Symbol::Member)
         };
-        match self.imported_names[file].get(name) {
+        match self.imports[file].others.get(name) {
             Some((source, own)) if own == "*" => Some(Symbol::Class(self.file_class(*source))),
             Some((source, own)) => declared(*source, own),
             None => declared(file, name),
@@ -111,6 +111,6 @@ impl<'a> Program<'a> {
 
     /// The import that gives a file this name for a class, and the class's file.
     pub(crate) fn class_import(&self, file: FileId, name: &str) -> Option<(&'a Import, FileId)> {
-        *self.imported_classes[file].get(name)?
+        *self.imports[file].classes.get(name)?
     }
 }

@@ -4,26 +4,11 @@
 use gdts_core_ir::{Name, names};
 use rayon::prelude::*;
 
-use super::{Claims, MemberId, MemberInfo, Parent, Program};
+use super::{Claims, MemberId, Parent, Program};
 use crate::{Language, Place, Symbol};
 
 impl Program<'_> {
-    /// Until the bases are known, any name may be free. A base may be named through one.
-    /// Returns the members with tagged names, and the names that they want.
-    pub(super) fn assume_plain_names(&mut self) -> Vec<(Name, MemberId)> {
-        let wanted = |(position, info): (usize, &MemberInfo)| {
-            Some((Name::from(names::untagged(&info.name)?), MemberId::at(position)))
-        };
-        let tagged: Vec<_> = self.members.par_iter().enumerate().filter_map(wanted).collect();
-        for (wanted, member) in &tagged {
-            let info = &self.members[member.position()];
-            if info.role.is_constant() {
-                self.classes[info.class.position()].top_level.insert(wanted.clone(), *member);
-            }
-        }
-        tagged
-    }
-
+    /// `tagged` has the members with tagged names, and the names that they want.
     pub(super) fn settle_plain_names(&mut self, tagged: Vec<(Name, MemberId)>) {
         let classes = self.classes.iter_mut();
         let assumed: Vec<_> = classes.flat_map(|class| class.top_level.drain()).collect();
