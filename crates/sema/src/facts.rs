@@ -59,10 +59,16 @@ impl Storage {
     }
 }
 
+/// The position of no fact.
+const ABSENT: u32 = u32::MAX;
+
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
-    /// By number, from `first` on. An analysis of one member starts in the middle of its file.
+    /// In the order in which they were found. Most views leave most nodes without one.
     nodes: Vec<Fact>,
+    /// Where each node's fact is, by number from `first` on. An analysis of one member starts in
+    /// the middle of its file.
+    positions: Vec<u32>,
     first: usize,
     /// Stands for every node that was made after the analysis.
     blank: Fact,
@@ -86,8 +92,12 @@ pub struct Facts {
 impl Facts {
     #[inline]
     pub fn get(&self, id: NodeId) -> &Fact {
-        self.nodes.get(id.number().wrapping_sub(self.first)).unwrap_or(&self.blank)
-    }
+        self.nodes.get(self.position(id)).unwrap_or(&self.blank) }
+
+ #[inline]
+ fn position(&self, id: NodeId) -> usize {
+   *self.positions.get(id.number().wrapping_sub(self.first)).unwrap_or(&ABSENT) as usize
+ }
 
     #[inline]
     pub fn ty(&self, expression: &Expression) -> &Ty {
@@ -96,7 +106,7 @@ impl Facts {
 
     /// Whether any node has such a fact. It takes a fraction of a walk's time.
     pub fn any(&self, test: impl Fn(&Fact) -> bool) -> bool {
-        self.nodes.iter().any(test)
+        self.nodes.iter().any(&test) || test(&self.blank)
     }
 
     pub fn has_tuples(&self) -> bool {
@@ -113,8 +123,11 @@ impl Facts {
     }
 
     pub(crate) fn mark_unchecked(&mut self, id: NodeId) {
-        let fact = self.nodes.get_mut(id.number().wrapping_sub(self.first));
-        fact.into_iter().filter(|_| id != NodeId::NONE).for_each(|fact| fact.is_unchecked = true);
+        let position = self.position(id);
+ match self.nodes.get_mut(position) {
+   Some(fact) => fact.is_unchecked = true,
+   None => self.record(id, Fact { is_unchecked: true, ..Fact::default() }),
+ }
     }
 
     #[inline]
@@ -184,7 +197,8 @@ impl Facts {
 
     /// Makes room for the nodes of a whole tree.
     pub(crate) fn cover(&mut self, last: NodeId) {
-        self.nodes.resize_with(last.number() + 1, Fact::default);
+        self.positions.resize(last.number() + 1, ABSENT);
+ self.nodes.reserve(last.number());
     }
 
     #[inline]
@@ -195,10 +209,12 @@ impl Facts {
         if !self.exact.is_empty() || fact.ty.is_exact() {
             self.keep_exact(id, &mut fact.ty);
         }
-        if id.number().wrapping_sub(self.first) >= self.nodes.len() {
-            self.extend_to(id.number());
-        }
-        self.nodes[id.number() - self.first] = fact;
+        if id.number().wrapping_sub(self.first) >= self.positions.len() { self.extend_to(id.number()); }
+ let position = &mut self.positions[id.number() - self.first];
+ match self.nodes.get_mut(*position as usize) {
+   Some(known) => *known = fact,
+   None => { *position = self.nodes.len() as u32; self.nodes.push(fact); }
+ }
     }
 
     fn keep_exact(&mut self, id: NodeId, ty: &mut Ty) {
@@ -211,16 +227,14 @@ impl Facts {
     }
 
     fn extend_to(&mut self, number: usize) {
-        if self.nodes.is_empty() {
-            self.first = number;
+        if self.positions.is_empty() { self.first = number;
         }
         if number < self.first {
             // Children are recorded before their parents, whose numbers are lower. Doubling keeps that linear.
-            let first = number.saturating_sub(self.nodes.len());
-            self.nodes.splice(..0, (first..self.first).map(|_| Fact::default()));
+            let first = number.saturating_sub(self.positions.len()); self.positions.splice(..0, (first..self.first).map(|_| ABSENT));
             self.first = first;
         } else {
-            self.nodes.resize_with(number - self.first + 1, Fact::default);
+            self.positions.resize(number - self.first + 1, ABSENT);
         }
     }
 
