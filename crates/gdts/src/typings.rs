@@ -9,16 +9,12 @@ use crate::{Diagnostic, Output};
 pub fn typings(analysis: &Analysis) -> Vec<Output> {
     let project = &analysis.store.project;
     let folder = &project.configuration.typings_dir;
-    let (engine, own) = rayon::join(
-        || gdts_typings::engine(project.api()),
-        || gdts_typings::project(analysis.program(), folder),
-    );
-    let classic = [gdts_typings::DIALECT.to_owned(), engine];
-    let [dialect, engine] = if analysis.program().settings.is_modern {
-        gdts_typings::modern(analysis.program(), classic)
-    } else {
-        classic
+    let program = analysis.program();
+    let fixed = || {
+        let classic = [gdts_typings::DIALECT.to_owned(), gdts_typings::engine(project.api())];
+        if program.settings.is_modern { gdts_typings::modern(program, classic) } else { classic }
     };
+    let ([dialect, engine], own) = rayon::join(fixed, || gdts_typings::project(program, folder));
     let output = |name: &str, text: String| Output {
         path: format!("{folder}/{name}.d.ts"),
         text: Some(text),

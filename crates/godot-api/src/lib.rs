@@ -37,7 +37,11 @@ pub fn compress(text: &str) -> std::io::Result<Vec<u8>> {
 
 pub fn decompress(bytes: &[u8]) -> Option<String> {
     let size = zstd::zstd_safe::get_frame_content_size(bytes).ok()??;
-    String::from_utf8(zstd::bulk::decompress(bytes, size.try_into().ok()?).ok()?).ok()
+    let (size, mut text) = (usize::try_from(size).ok()?, Vec::new());
+    // Adding a little to megabytes must not move them.
+    text.try_reserve(size.checked_add(size / 8)?).ok()?;
+    zstd::bulk::Decompressor::new().ok()?.decompress_to_buffer(bytes, &mut text).ok()?;
+    String::from_utf8(text).ok()
 }
 
 /// One version or one build of the engine.

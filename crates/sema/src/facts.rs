@@ -92,12 +92,13 @@ pub struct Facts {
 impl Facts {
     #[inline]
     pub fn get(&self, id: NodeId) -> &Fact {
-        self.nodes.get(self.position(id)).unwrap_or(&self.blank) }
+        self.nodes.get(self.position(id)).unwrap_or(&self.blank)
+    }
 
- #[inline]
- fn position(&self, id: NodeId) -> usize {
-   *self.positions.get(id.number().wrapping_sub(self.first)).unwrap_or(&ABSENT) as usize
- }
+    #[inline]
+    fn position(&self, id: NodeId) -> usize {
+        *self.positions.get(id.number().wrapping_sub(self.first)).unwrap_or(&ABSENT) as usize
+    }
 
     #[inline]
     pub fn ty(&self, expression: &Expression) -> &Ty {
@@ -124,10 +125,10 @@ impl Facts {
 
     pub(crate) fn mark_unchecked(&mut self, id: NodeId) {
         let position = self.position(id);
- match self.nodes.get_mut(position) {
-   Some(fact) => fact.is_unchecked = true,
-   None => self.record(id, Fact { is_unchecked: true, ..Fact::default() }),
- }
+        match self.nodes.get_mut(position) {
+            Some(fact) => fact.is_unchecked = true,
+            None => self.record(id, Fact { is_unchecked: true, ..Fact::default() }),
+        }
     }
 
     #[inline]
@@ -198,7 +199,7 @@ impl Facts {
     /// Makes room for the nodes of a whole tree.
     pub(crate) fn cover(&mut self, last: NodeId) {
         self.positions.resize(last.number() + 1, ABSENT);
- self.nodes.reserve(last.number());
+        self.nodes.reserve(last.number());
     }
 
     #[inline]
@@ -209,12 +210,17 @@ impl Facts {
         if !self.exact.is_empty() || fact.ty.is_exact() {
             self.keep_exact(id, &mut fact.ty);
         }
-        if id.number().wrapping_sub(self.first) >= self.positions.len() { self.extend_to(id.number()); }
- let position = &mut self.positions[id.number() - self.first];
- match self.nodes.get_mut(*position as usize) {
-   Some(known) => *known = fact,
-   None => { *position = self.nodes.len() as u32; self.nodes.push(fact); }
- }
+        if id.number().wrapping_sub(self.first) >= self.positions.len() {
+            self.extend_to(id.number());
+        }
+        let position = &mut self.positions[id.number() - self.first];
+        match self.nodes.get_mut(*position as usize) {
+            Some(known) => *known = fact,
+            None => {
+                *position = self.nodes.len() as u32;
+                self.nodes.push(fact);
+            }
+        }
     }
 
     fn keep_exact(&mut self, id: NodeId, ty: &mut Ty) {
@@ -227,11 +233,13 @@ impl Facts {
     }
 
     fn extend_to(&mut self, number: usize) {
-        if self.positions.is_empty() { self.first = number;
+        if self.positions.is_empty() {
+            self.first = number;
         }
         if number < self.first {
             // Children are recorded before their parents, whose numbers are lower. Doubling keeps that linear.
-            let first = number.saturating_sub(self.positions.len()); self.positions.splice(..0, (first..self.first).map(|_| ABSENT));
+            let first = number.saturating_sub(self.positions.len());
+            self.positions.splice(..0, (first..self.first).map(|_| ABSENT));
             self.first = first;
         } else {
             self.positions.resize(number - self.first + 1, ABSENT);

@@ -2,6 +2,7 @@
 
 use gdts_godot_api::ApiType;
 use gdts_sema::Program;
+use memchr::memmem;
 
 use crate::engine::type_text;
 
@@ -42,7 +43,7 @@ const IN_ENGINE: Changes = &[
 
 fn changed(mut text: String, changes: Changes) -> String {
     for (old, new) in changes {
-        if let Some(start) = text.find(old) {
+        if let Some(start) = memmem::find(text.as_bytes(), old.as_bytes()) {
             text.replace_range(start..start + old.len(), new);
         }
     }
@@ -85,7 +86,7 @@ pub fn modern(program: &Program, [dialect, engine]: [String; 2]) -> [String; 2] 
     }
     library += &crate::operator_methods::declarations(program.api);
     let mut engine = changed(engine, IN_ENGINE);
-    if let Some(last) = engine.rfind("  function add(left: Packed") {
+    if let Some(last) = memmem::rfind(engine.as_bytes(), b"  function add(left: Packed") {
         let end = engine[last..].find('\n').map_or(last, |length| last + length + 1);
         engine.insert_str(end, SUM_OF_ARRAYS);
     }

@@ -4,9 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gdts_core_ir::read::{self, Visitor};
-use gdts_core_ir::{Class, Expression, Name, TypeKind, each, names};
+use gdts_core_ir::{Class, Expression, ExpressionKind, Name, TypeKind, each, names};
 use gdts_project::paths;
-use gdts_sema::{FileId, Program, Ty};
+use gdts_sema::{File, FileId, Program, Ty};
+use rayon::prelude::*;
 
 use crate::scripts::{Scripts, namespace};
 use crate::{engine::HEADER, quoted};
@@ -19,63 +20,12 @@ pub fn project(program: &Program, folder: &str) -> String {
         type_holders: &crate::scripts::type_holders(program),
     };
     let files = || (0..program.file_count()).filter(|file| !program.file(*file).module.types_only);
-    let (mut imports, mut declarations, mut globals) =
-        (String::new(), String::new(), String::new());
     let resources = resources(program, files());
-    let is_any_ambiguous = resources.values().any(Ty::is_dynamic);
-    for id in files() {
-        let (file, class) = (program.file(id), program.file_class(id));
-        if program.is_module(id) {
-            continue;
-        }
-        let local = scripts.class_path(class);
-        if let Some(path) = file.typescript {
-            let (name, specifier) = (
-                program.typescript_name(id),
-                quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
-            );
-            let exports = file.module.exports.iter().filter(|(_, own)| *own == name);
-            let exported = exports
-                .map(|(alias, _)| alias)
-                .min_by_key(|alias| **alias != name)
-                .unwrap_or(&name);
-            imports += &format!("import {{ {exported} as {local} }} from {specifier};\n");
-            if let Some(module) = scripts.module_name(class) {
-                imports += &format!("import * as {module} from {specifier};\n");
-            }
-            let mut additions = scripts.additions(class, &name);
-            if is_any_ambiguous {
-                additions += &own_preload(scripts, id, &resources);
-            }
-            // Only its instances can be added to under another name.
-            if *exported != name {
-                let instance =
-                    scripts.instance_additions(class, &name).filter(|_| exported == "default");
-                additions = instance
-                    .map(|interface| format!("export default {interface}"))
-                    .unwrap_or_default();
-            }
-            if !additions.is_empty() {
-                declarations += &format!("declare module {specifier} {{\n{additions}}}\n");
-            }
-        } else {
-            declarations += &scripts.declaration(class, &local, "declare ");
-            // At the top of a declaration file, a namespace needs the keyword too.
-            declarations += &scripts.additions(class, &local).replacen(
-                &format!("namespace {local} "),
-                &format!("declare namespace {local} "),
-                1,
-            );
-        }
-        if let Some(name) = program
-            .class(class)
-            .name
-            .as_ref()
-            .filter(|name| program.global_class(name) == Some(class))
-        {
-            globals += &global(scripts, name, &format!("typeof {local}"), &Ty::Script(class));
-        }
-    }
+    let ambiguous = resources.values().any(Ty::is_dynamic).then_some(&resources);
+    let classes: Vec<_> = files().filter(|file| !program.is_module(*file)).collect();
+    let parts: Vec<_> =
+        classes.par_iter().map(|file| Part::of(scripts, *file, folder, ambiguous)).collect();
+    let mut globals = String::new();
     for name in
         program.settings.autoloads.keys().filter(|name| program.global_class(name).is_none())
     {
@@ -104,10 +54,83 @@ pub fn project(program: &Program, folder: &str) -> String {
     );
     let tables = tables + &crate::scenes::lookups(scripts);
     globals += &crate::scenes::path_types(scripts);
-    indented(&format!(
-        "{HEADER}{imports}{declarations}declare global {{\n{globals}{}}}\nexport {{}};\n",
-        namespace("gd", &tables)
-    ))
+    let tables = namespace("gd", &tables);
+    let section = |text: fn(&Part) -> &str| parts.iter().map(text);
+    let all = [HEADER]
+        .into_iter()
+        .chain(section(|part| &part.imports))
+        .chain(section(|part| &part.declarations))
+        .chain(["declare global {\n"])
+        .chain(section(|part| &part.globals))
+        .chain([globals.as_str(), &tables, "}\nexport {};\n"]);
+    indented(&Vec::from_iter(all))
+}
+
+/// What one script adds to each section of the file.
+struct Part {
+    imports: String,
+    declarations: String,
+    globals: String,
+}
+
+impl Part {
+    /// `ambiguous` has the resources, if some path means different ones in different files.
+    fn of(
+        scripts: Scripts,
+        id: FileId,
+        folder: &str,
+        ambiguous: Option<&BTreeMap<String, Ty>>,
+    ) -> Self {
+        let program = scripts.program;
+        let (file, class) = (program.file(id), program.file_class(id));
+        let (mut imports, mut declarations, mut globals) = <(String, String, String)>::default();
+        let local = scripts.class_path(class);
+        if let Some(path) = file.typescript {
+            let (name, specifier) = (
+                program.typescript_name(id),
+                quoted(&paths::relative(&format!("{folder}/project.d.ts"), path)),
+            );
+            let exports = file.module.exports.iter().filter(|(_, own)| *own == name);
+            let exported = exports
+                .map(|(alias, _)| alias)
+                .min_by_key(|alias| **alias != name)
+                .unwrap_or(&name);
+            imports += &format!("import {{ {exported} as {local} }} from {specifier};\n");
+            if let Some(module) = scripts.module_name(class) {
+                imports += &format!("import * as {module} from {specifier};\n");
+            }
+            let mut additions = scripts.additions(class, &name);
+            additions.extend(ambiguous.map(|resources| own_preload(scripts, id, resources)));
+            // Only its instances can be added to under another name.
+            if *exported != name {
+                let instance =
+                    scripts.instance_additions(class, &name).filter(|_| exported == "default");
+                additions = instance
+                    .map(|interface| format!("export default {interface}"))
+                    .unwrap_or_default();
+            }
+            if !additions.is_empty() {
+                declarations += &format!("declare module {specifier} {{\n{additions}}}\n");
+            }
+        } else {
+            declarations += &scripts.declaration(class, &local, "declare ");
+            // At the top of a declaration file, a namespace needs the keyword too.
+            declarations += &scripts.additions(class, &local).replacen(
+                &format!("namespace {local} "),
+                &format!("declare namespace {local} "),
+                1,
+            );
+        }
+        if let Some(name) = program
+            .class(class)
+            .name
+            .as_ref()
+            .filter(|name| program.global_class(name) == Some(class))
+        {
+            globals += &global(scripts, name, &format!("typeof {local}"), &Ty::Script(class));
+        }
+        Self { imports, declarations, globals }
+    }
 }
 
 /// A `preload` for one file alone, where its relative paths mean something else in another folder.
@@ -131,19 +154,24 @@ fn own_preload(scripts: Scripts, file: FileId, resources: &BTreeMap<String, Ty>)
 
 /// The names after a dot in the types of the TypeScript, where they are also those of engine enums.
 fn inner_types(program: &Program) -> BTreeSet<Name> {
-    let mut found = BTreeSet::new();
-    let files = (0..program.file_count()).map(|file| program.file(file));
-    for file in files.filter(|file| file.typescript.is_some()) {
-        each::written_types(file.module, |written| {
+    let in_file = |file: FileId| {
+        let mut found = Vec::new();
+        each::written_types(program.file(file).module, |written| {
             if let TypeKind::Named { path, .. } = &written.kind
                 && let [.., owner, last] = path.as_slice()
                 && program.api.class(owner).is_none()
-                && program.api.classes_declaring(last).next().is_some()
             {
-                found.insert(last.clone());
+                found.push(last.clone());
             }
         });
-    }
+        found
+    };
+    let files = (0..program.file_count()).into_par_iter();
+    let mut found: BTreeSet<_> = files
+        .filter(|file| program.file(*file).typescript.is_some())
+        .flat_map_iter(in_file)
+        .collect();
+    found.retain(|name| program.api.classes_declaring(name).next().is_some());
     found
 }
 
@@ -187,10 +215,15 @@ fn resources(
         .chain(by_uid)
         .filter_map(|(written, path)| Some((written, program.resource_type(path)?)))
         .collect();
-    for file in files.map(|file| program.file(file)).filter(|file| file.typescript.is_some()) {
+    let sources: Vec<_> =
+        files.map(|file| program.file(file)).filter(|file| file.typescript.is_some()).collect();
+    let search = |file: &File| {
         let mut loaded = Loaded::default();
         loaded.class(&file.module.class);
-        let Loaded { early, late } = loaded;
+        loaded
+    };
+    let loaded: Vec<_> = sources.par_iter().map(search).collect();
+    for (file, Loaded { early, late }) in sources.iter().zip(loaded) {
         let early = early.into_iter().map(|path| (settings.resolve(file.script, &path), path));
         let late = late.into_iter().map(|path| (settings.resolve_loaded(&path), path));
         for (path, written) in early.chain(late) {
@@ -219,21 +252,23 @@ impl Visitor for Loaded {
     }
 
     fn expression(&mut self, expression: &Expression) {
-        let path = |function| Some(expression.argument_of(function)?.as_string()?.to_owned());
-        self.early.extend(path("preload"));
-        self.late.extend(path("load"));
+        if matches!(expression.kind, ExpressionKind::Call { .. }) {
+            let path = |function| Some(expression.argument_of(function)?.as_string()?.to_owned());
+            self.early.extend(path("preload"));
+            self.late.extend(path("load"));
+        }
         read::walk_expression(self, expression);
     }
 }
 
 /// Every brace that opens a block ends its line, and no string can end one.
-fn indented(text: &str) -> String {
-    let mut depth = 0;
-    let indent = |line: &str| {
+fn indented(pieces: &[&str]) -> String {
+    let length: usize = pieces.iter().map(|piece| piece.len()).sum();
+    let (mut text, mut depth) = (String::with_capacity(2 * length), 0);
+    for line in pieces.iter().flat_map(|piece| piece.lines()) {
         depth -= usize::from(line.starts_with('}') && depth > 0);
-        let indented = format!("{}{line}\n", "  ".repeat(depth));
+        text.extend(std::iter::repeat_n("  ", depth).chain([line, "\n"]));
         depth += usize::from(line.ends_with('{'));
-        indented
-    };
-    text.lines().map(indent).collect()
+    }
+    text
 }

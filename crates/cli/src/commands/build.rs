@@ -74,10 +74,17 @@ pub fn publish(
             *state = State::Outdated;
         }
     }
-    // Writing mostly waits for the system, and the typings mostly need one core.
+    // Writing mostly waits for the system, so the typings are made meanwhile.
     let put_one = |(output, found)| put(workspace, output, found);
     let put_all = || outputs.par_iter().zip(&found).map(put_one).collect::<Result<Vec<_>>>();
-    let (states, typings) = rayon::join(put_all, || snapshot.typings());
+    let is_empty = outputs.is_empty() && failed == 0;
+    let is_set_up = workspace.folder.is_configured() || !is_empty;
+    let declare = || {
+        is_set_up
+            .then(|| snapshot.typings())
+            .map(|typings| (super::typings::write(workspace, &typings), typings))
+    };
+    let (declared, states) = rayon::join(declare, put_all);
     let states = states?;
     for (output, state) in outputs.iter().zip(&states) {
         if let Some((reason, hint)) = state.refusal() {
@@ -92,10 +99,10 @@ pub fn publish(
         number(&[State::Current]),
     );
     failed += outputs.len() - written - unchanged;
-    let is_empty = written + unchanged + failed == 0;
-    if workspace.folder.is_configured() || !is_empty {
+    if let Some((updated, typings)) = declared {
         forget_replaced(workspace, contents, &mut originals, outputs, &states)?;
-        super::typings::update(workspace, &typings)?;
+        typings.iter().for_each(|output| workspace.report(&output.diagnostics));
+        updated?;
     }
     if is_empty {
         let folder = workspace.shown(workspace.layout().ts_dir());

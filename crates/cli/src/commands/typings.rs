@@ -26,6 +26,11 @@ pub fn refresh(workspace: &Workspace) -> Result<Outcome> {
 /// Returns how many files changed.
 pub fn update(workspace: &Workspace, typings: &[Output]) -> Result<usize> {
     typings.iter().for_each(|output| workspace.report(&output.diagnostics));
+    write(workspace, typings)
+}
+
+/// The same, without their diagnostics.
+pub fn write(workspace: &Workspace, typings: &[Output]) -> Result<usize> {
     let update = |output: &Output| {
         workspace.update(&output.path, output.text.as_deref().unwrap_or_default().as_bytes())
     };
