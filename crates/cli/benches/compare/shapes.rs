@@ -27,6 +27,9 @@ pub const SHAPES: &[Shape] = &[
     shape("deep inheritance in one file", 200, deep_inner_classes),
     shape("overrides of one method", 200, overrides),
     shape("namesakes of one method", 200, namesakes),
+    shape("namesakes of one constant", 300, namesake_constants),
+    shape("inner classes", 1000, inner_classes),
+    shape("fields with setters", 2000, setters),
     shape("a chain of calls in one file", 500, chain_in_one_file),
     shape("a chain of calls over files", 200, chain_over_files),
     shape("a chain of calls from one function", 300, pipeline),
@@ -73,6 +76,20 @@ fn deep_inner_classes(size: usize) -> Texts {
         let head = format!("class C{number} extends {}:\n", base(number));
         format!("{head}\tvar v{number} = 1\n\tfunc f(a):\n\t\tprint(name, v0, a)\n")
     }))]
+}
+
+fn inner_classes(size: usize) -> Texts {
+    vec![main_script(&repeated(size, |number| format!("class C{number}:\n\tvar v = {number}\n")))]
+}
+
+fn setters(size: usize) -> Texts {
+    vec![main_script(&repeated(size, |number| {
+        format!("var v{number} = 1:\n\tset(value):\n\t\tv{number} = value\n")
+    }))]
+}
+
+fn namesake_constants(size: usize) -> Texts {
+    scripts(size, |number| format!("extends Node\nconst SPEED = {number}\nconst SIZE = 2\n"))
 }
 
 fn overrides(size: usize) -> Texts {

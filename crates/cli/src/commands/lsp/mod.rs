@@ -3,6 +3,7 @@
 mod answers;
 mod connection;
 mod documents;
+mod priority;
 mod project;
 mod protocol;
 mod scenes;

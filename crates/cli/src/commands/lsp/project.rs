@@ -8,8 +8,9 @@ use gdts::{Diagnostic, Mismatch, Project, Snapshot};
 use notify::RecommendedWatcher;
 
 use super::documents::Document;
+use super::priority::ahead_of_checks;
 use super::protocol;
-use super::scenes::{SceneCheck, ahead_of_checks};
+use super::scenes::SceneCheck;
 use crate::commands::watch::alarm;
 use crate::failure::Result;
 use crate::workspace::{Contents, Purpose, Workspace};

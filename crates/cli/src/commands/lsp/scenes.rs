@@ -1,18 +1,10 @@
 //! Checks a project against its scenes on another thread, so that no key waits for that.
 
-use std::sync::{PoisonError, RwLock};
 use std::thread::JoinHandle;
 
 use gdts::{Mismatch, Project, Snapshot};
 
-/// A check takes every core, so it halts after each file while the server holds this.
-static RIGHT_OF_WAY: RwLock<()> = RwLock::new(());
-
-/// Does work that the user waits for, which must not wait for a check.
-pub fn ahead_of_checks<T>(work: impl FnOnce() -> T) -> T {
-    let _held = RIGHT_OF_WAY.write().unwrap_or_else(PoisonError::into_inner);
-    work()
-}
+use super::priority;
 
 #[derive(Default)]
 pub struct SceneCheck {
@@ -29,7 +21,7 @@ impl SceneCheck {
         }
         let (mut snapshot, mut project) =
             (self.snapshot.take().unwrap_or_default(), project.clone());
-        project.on_progress(|_, _, _| drop(RIGHT_OF_WAY.read()));
+        project.on_progress(|_, _, _| priority::give_way());
         self.running = Some(std::thread::spawn(move || {
             snapshot.update(&project);
             let mismatches = snapshot.mismatches();

@@ -104,3 +104,30 @@ impl Stamps {
         self.0.insert(file.into(), stamp);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn named_files_are_told_apart_without_a_look_at_the_rest() -> std::io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let [saved, same, unnamed, temporary, new] =
+            ["saved.ts", "same.ts", "unnamed.ts", "saved.ts~", "new.ts"]
+                .map(|name| folder.path().join(name));
+        let known = vec![saved.clone(), same.clone(), unnamed.clone()];
+        known.iter().try_for_each(|file| fs::write(file, "old"))?;
+        let mut stamps = Stamps::default();
+        stamps.update(known.clone());
+        [&saved, &unnamed, &new].into_iter().try_for_each(|file| fs::write(file, "new"))?;
+
+        let changes = stamps.among([saved.clone(), same.clone(), temporary].into());
+        assert_eq!((changes.modified, changes.is_structural), (vec![saved.clone()], false));
+        assert!(stamps.among([new].into()).is_structural);
+        // The whole look that follows still finds everything.
+        assert_eq!(stamps.update(known).modified, [saved, unnamed]);
+        fs::remove_file(&same)?;
+        assert!(stamps.among([same].into()).is_structural);
+        Ok(())
+    }
+}
