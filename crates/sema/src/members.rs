@@ -44,6 +44,8 @@ impl Program<'_> {
     pub fn inherited(&self, member: MemberId) -> Option<Symbol> {
         let info = self.member(member);
         match self.parent(info.class) {
+            // What stands at the top of a base's file is another declaration, and gets another name.
+            _ if names::from_file_level(&info.name).is_some() => None,
             Parent::Script(parent) => self.class_member(parent, &info.name, false),
             Parent::Engine(base) => self.engine_member(base, &info.name, false),
             Parent::Unknown => None,

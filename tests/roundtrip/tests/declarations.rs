@@ -86,3 +86,80 @@ fn tsc_checks_the_decorators_of_a_property() {
     let files = Files::new(&[("ts/case.ts", source)]).in_modern();
     assert_eq!(tsc::errors("7", &files).iter().filter(|line| line.contains("error TS")).count(), 2);
 }
+
+/// Each TypeScript file above its script.
+fn build_all(sources: &[(&str, &str)]) -> String {
+    let files = Files::new(sources).in_modern();
+    let show = |output: gdts::Output| {
+        let text = gdts::header::strip(output.text.as_deref().unwrap_or_default());
+        let built = text.to_owned() + &describe(&output.diagnostics);
+        stacked(&[(&output.source, &files.0[&output.source]), (&output.path, &built)])
+    };
+    files.project().build().into_iter().map(show).collect()
+}
+
+#[test]
+fn a_constant_keeps_its_name_unless_an_ancestor_or_an_heir_wants_it() {
+    let script = |class: &str, base: &str, constants: &[&str]| {
+        let constants = constants.iter().map(|name| format!("const {name} = 1;\n"));
+        format!("{}export class {class} extends {base} {{}}\n", String::from_iter(constants))
+    };
+    insta::assert_snapshot!(build_all(&[
+        ("ts/a_base.ts", &script("Base", "Node", &["SPEED"])),
+        ("ts/b_left.ts", &script("Left", "Base", &["SIZE"])),
+        ("ts/c_right.ts", &script("Right", "Base", &["SIZE"])),
+        ("ts/d_heir.ts", &script("Heir", "Right", &["SPEED"])),
+        ("ts/e_other.ts", &script("Other", "Node", &["SPEED", "SIZE"])),
+    ]));
+}
+
+#[test]
+fn an_alias_is_followed_under_every_name_that_leads_to_it() {
+    insta::assert_snapshot!(build_all(&[
+        ("ts/units.ts", "export type Count = int;\n"),
+        ("ts/index.ts", "export type { Count as Amount } from \"./units\";\n"),
+        (
+            "ts/bag.ts",
+            r#"import type { Amount as Coins } from "./index";
+import type * as units from "./units";
+export class Bag extends Node {
+  coins: Coins = 1;
+  keys: units.Count = 2;
+  share() {
+    return this.coins / this.keys;
+  }
+}
+"#
+        ),
+    ]));
+}
+
+#[test]
+fn the_top_of_a_file_does_not_clash_with_that_of_its_base() {
+    let base = r#"export const SPEED = 1;
+let count = 10;
+export enum State { Idle, Done }
+export function next(step: int): int { count += step; return count + SPEED; }
+class Part { size = 1; }
+export class Base extends RefCounted {
+  first() { return [SPEED, next(1), State.Done, new Part().size]; }
+}
+"#;
+    let heir = r#"import { SPEED as ABOVE, next as above, Base } from "./base";
+const SPEED = 2;
+let count = 20;
+enum State { Idle, Busy, Done }
+function next(): string { count += 1; return `${count} ${SPEED}`; }
+class Part { size = 2; }
+export class Heir extends Base {
+  test() {
+    print(this.first(), [SPEED, next(), State.Done, new Part().size], [ABOVE, above(5)]);
+  }
+}
+"#;
+    let files = Files::new(&[("ts/base.ts", base), ("ts/heir.ts", heir)]).in_modern();
+    for style in [Style::Idiomatic, Style::Explicit] {
+        let printed = godot::test_output(&files.built(style));
+        assert_eq!(printed["heir.gd"].trim(), r#"[1, 12, 1, 1][2, "21 2", 2, 2][1, 17]"#);
+    }
+}

@@ -177,6 +177,7 @@ fn names(context: &mut Context, class: ClassId) {
             }
             _ => continue,
         };
+        let name = names::untagged(name).unwrap_or(name);
         refuse(
             context,
             member.name_span(),
