@@ -15,6 +15,7 @@ mod engine;
 mod engine_view;
 mod evolving;
 mod facts;
+mod families;
 mod flow;
 mod generics;
 mod index;
@@ -38,6 +39,7 @@ mod unfolding;
 mod unions;
 
 pub use facts::{Fact, Facts, Place};
+pub use families::Overridden;
 pub use index::{
     ClassId, ClassInfo, File, FileId, Language, MemberId, MemberInfo, Parent, Program, Role,
 };

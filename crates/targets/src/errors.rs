@@ -21,14 +21,13 @@ pub fn check(checker: &mut Checker) {
 }
 
 fn abstract_methods(checker: &mut Checker, class: ClassId) {
-    let (program, mut seen) = (checker.program, FxHashSet::default());
+    let program = checker.program;
     let node = program.class(class).node;
-    let members = program.lineage(class).flat_map(|owner| program.class(owner).members.values());
-    for member in members.map(|member| program.member(*member)).filter(|_| !node.is_abstract) {
-        if let Some(function) = member
-            .function()
-            .filter(|function| seen.insert(&member.name) && function.body.is_none())
-        {
+    if node.is_abstract {
+        return;
+    }
+    for member in program.abstract_methods(class).map(|method| program.member(method)) {
+        if let Some(function) = member.function() {
             let span = if member.class == class { function.span } else { node.span };
             let message =
                 format!("this class is not abstract, and does not implement `{}`", member.name);

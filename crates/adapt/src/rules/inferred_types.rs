@@ -5,7 +5,6 @@ use gdts_core_ir::*;
 use gdts_sema::{MemberId, Program, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::rules::overrides::families::{self, Families};
 use crate::spelling::spell;
 use crate::{Context, walk};
 
@@ -66,7 +65,7 @@ pub fn raise(context: &Context, module: &mut Module, assignments: &Assignments) 
         }
     });
     let connected = connections(context, module);
-    let mut families = Families::new(context.program);
+
     walk::classes(context, module, |class, node| {
         for member in &mut node.members.items {
             let MemberKind::Function(function) = &mut member.kind else { continue };
@@ -76,12 +75,12 @@ pub fn raise(context: &Context, module: &mut Module, assignments: &Assignments) 
                 continue;
             };
             if function.name.as_deref() != Some("_init") {
-                let given = match families.above(id).root {
+                let given = match context.program.overridden(id).root {
                     Some(root) => parameters_of(context.program, root),
                     None => given_parameters(context.program, id, &connected),
                 };
                 type_parameters(context, function, &given, assignments);
-                type_result(context, function, id, &mut families);
+                type_result(context, function, id);
             }
         }
     });
@@ -152,26 +151,22 @@ fn type_parameters(
 }
 
 /// An override's result must fit that of the method above it, so a family of them decides together.
-fn type_result(
-    context: &Context,
-    function: &mut Function,
-    method: MemberId,
-    families: &mut Families,
-) {
-    let (above, family) = (families.above(method), families.of(method));
+fn type_result(context: &Context, function: &mut Function, method: MemberId) {
+    let program = context.program;
+    let above = program.overridden(method);
     let is_free = !above.fixes_result;
-    let states_value =
-        above.states_value || families::states_value(context.program, Symbol::Member(method));
-    function.is_async = above.is_promise || is_free && states_value && family.awaits();
+    let states_value = above.states_value || program.states_value(Symbol::Member(method));
+    function.is_async =
+        above.is_promise || is_free && states_value && program.family_awaits(method);
     match &mut function.returns {
         Some(written)
             if is_free
                 && context.facts.get(written.id).ty.is_class()
-                && family.gives_null_from(context.program, method) =>
+                && program.may_give_null(method) =>
         {
             or_null(context, written)
         }
-        None if states_value || family.gives_value() => {
+        None if states_value || program.family_gives_value(method) => {
             function.returns = Some(Type::new(TypeKind::Any, function.span));
         }
         _ => {}

@@ -51,7 +51,7 @@ impl MemberId {
         Self(position as u32)
     }
 
-    pub(super) fn position(self) -> usize {
+    pub(crate) fn position(self) -> usize {
         self.0 as usize
     }
 }

@@ -14,7 +14,7 @@ impl Program<'_> {
     }
 
     /// The numbers of a class and all that extend it. Its own is the first.
-    pub(super) fn numbers(&self, class: ClassId) -> Range<u32> {
+    pub(crate) fn numbers(&self, class: ClassId) -> Range<u32> {
         self.descent().map_or(0..0, |descent| descent.numbers(class))
     }
 

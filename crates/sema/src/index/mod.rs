@@ -26,6 +26,7 @@ use self::claims::Claims;
 use self::descent::Descent;
 use self::filling::Imports;
 
+use crate::families::Families;
 use crate::scenes::Scenes;
 
 pub struct Program<'a> {
@@ -54,6 +55,7 @@ pub struct Program<'a> {
     /// The names that some file has for an interface or an alias, which can stand for any type.
     pub(crate) alias_names: FxHashSet<&'a str>,
     pub(crate) scenes: OnceLock<Scenes>,
+    pub(crate) families: Families,
 }
 
 #[derive(Default)]
@@ -77,6 +79,7 @@ impl<'a> Program<'a> {
             descent: OnceLock::new(),
             ambient_names: ambient.map(|(name, _)| name.as_str()).collect(),
             scenes: OnceLock::new(),
+            families: Families::default(),
             alias_names: aliases.map(|alias| alias.name.as_str()).collect(),
             settings,
             by_path: paths.collect(),
@@ -105,7 +108,7 @@ impl<'a> Program<'a> {
         }
         program.has_all_parents = true;
         program.settle_plain_names(tagged);
-        for member in (0..program.members.len()).map(MemberId::at) {
+        for member in program.members() {
             if !program.member(member).is_stated {
                 program.member_type(member);
                 program.static_member_type(member);
@@ -153,6 +156,10 @@ impl<'a> Program<'a> {
 
     pub fn class(&self, class: ClassId) -> &ClassInfo<'a> {
         &self.classes[class.position()]
+    }
+
+    pub(crate) fn members(&self) -> impl Iterator<Item = MemberId> + use<> {
+        (0..self.members.len()).map(MemberId::at)
     }
 
     pub fn member(&self, member: MemberId) -> &MemberInfo<'a> {

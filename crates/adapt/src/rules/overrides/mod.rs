@@ -1,7 +1,6 @@
 //! A subclass's member with the name of an inherited one. TypeScript lets it differ in more ways
 //! than Godot.
 
-pub mod families;
 mod fields;
 pub mod methods;
 

@@ -166,7 +166,8 @@ impl Escapes<'_, '_, '_> {
         {
             return None;
         }
-        let subclasses = program.subclasses_with(&base, name);
+        // Only whether there are more than two counts.
+        let subclasses: Vec<_> = program.each_subclass_with(base, name).take(3).collect();
         let found: Vec<_> =
             subclasses.iter().map(|class| program.access(class, name, member.is_callee)).collect();
         let is_plain = |(symbol, ty): &(Symbol, Ty)| {
