@@ -129,6 +129,7 @@ fn has_delicate_statics(program: &Program, file: FileId) -> bool {
         |class| program.class(class).file == file && program.class(class).outer.is_some();
     let mut owners = FxHashSet::default();
     for class in program.classes_in(file).skip(1) {
+        // It stops at the first that is known, since all above that are too.
         program.lineage(class).find(|owner| !owners.insert(*owner));
     }
     let members = owners.iter().flat_map(|owner| program.class(*owner).members.values());
