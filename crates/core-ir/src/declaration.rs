@@ -178,6 +178,15 @@ pub enum MemberKind {
 }
 
 impl Member {
+    /// Its name, or those of the values of an enum that has none.
+    pub fn declared_names(&self) -> impl Iterator<Item = &Name> {
+        let (own, values) = match &self.kind {
+            MemberKind::Enum { name: None, enumerators } => (None, enumerators.items.as_slice()),
+            _ => (self.name(), [].as_slice()),
+        };
+        own.into_iter().chain(values.iter().map(|value| &value.name))
+    }
+
     pub fn new(kind: MemberKind, span: Span) -> Self {
         Self { kind, annotations: Vec::new(), span, trivia: Trivia::default() }
     }

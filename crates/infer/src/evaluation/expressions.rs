@@ -14,7 +14,7 @@ const MOST_SUBCLASSES: usize = 8;
 impl Evaluation<'_, '_> {
     pub fn expression(&mut self, expression: &Expression) -> Seen {
         let seen = self.effect(expression);
-        // Godot refuses to take a valuefrom a call that it knows to give none yet.
+        // Godot refuses to take a value from a call that it knows to give none yet.
         self.suspect_unless(|_| {
             !seen.value.types().iter().any(|ty| matches!(ty, Ty::Void | Ty::Promise(_)))
         });

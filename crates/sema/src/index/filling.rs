@@ -62,16 +62,12 @@ impl Count {
     }
 }
 
-/// An enum without a name declares each of its values.
 fn declared(class: &Class) -> impl Iterator<Item = (&Name, &Member)> {
-    class.members.items.iter().flat_map(|member| {
-        let (own, values) = match &member.kind {
-            MemberKind::Enum { name: None, enumerators } => (None, enumerators.items.as_slice()),
-            _ => (member.name(), [].as_slice()),
-        };
-        let all = own.into_iter().chain(values.iter().map(|value| &value.name));
-        all.map(move |name| (name, member))
-    })
+    class
+        .members
+        .items
+        .iter()
+        .flat_map(|member| member.declared_names().map(move |name| (name, member)))
 }
 
 /// One file's part of the index.

@@ -45,7 +45,7 @@ impl Compilation<'_, '_> {
         if info.name == "_init" {
             return true;
         }
-        let top = program.namesakes(info.class, &info.name).last().unwrap_or(method);
+        let top = program.topmost_member(info.class, &info.name).unwrap_or(method);
         let is_literal = |value: &Expression| !each::any(value, |part| part.as_name().is_some());
         let family =
             program.overrides(program.member(top).class, &info.name).into_iter().chain([top]);

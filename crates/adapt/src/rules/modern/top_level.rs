@@ -52,15 +52,6 @@ fn has_value(member: &Member, name: &Name) -> bool {
     matches!(&member.kind, MemberKind::Enum { enumerators, .. } if enumerators.items.iter().any(|value| value.name == *name))
 }
 
-fn declared_names(member: &Member) -> Vec<&Name> {
-    match &member.kind {
-        MemberKind::Enum { name: None, enumerators } => {
-            enumerators.items.iter().map(|value| &value.name).collect()
-        }
-        _ => member.name().into_iter().collect(),
-    }
-}
-
 /// The members that mean at the top of the file what they mean in the namespace.
 pub fn movable(program: &Program, file: FileId, module: &Module) -> Names {
     let Some(own) = &module.class.name else { return Names::default() };
@@ -82,7 +73,7 @@ pub fn movable(program: &Program, file: FileId, module: &Module) -> Names {
             && id.is_some_and(|id| program.is_free_at_top(id, name))
     };
     let can_move = |member: &Member| {
-        declared_names(member).into_iter().all(is_free)
+        member.declared_names().all(is_free)
             && member.annotations.iter().all(|one| one.form == AnnotationForm::Native)
     };
 
@@ -91,7 +82,7 @@ pub fn movable(program: &Program, file: FileId, module: &Module) -> Names {
         return moved;
     }
     for member in members().filter(|member| !is_class(member)) {
-        let declared = declared_names(member);
+        let declared: Vec<_> = member.declared_names().collect();
         let is_declared_above = |path: &[Name]| match path {
             // `tsc` infers the types of its values' names, which another script could lead back to.
             [_, _, ..] if matches!(member.kind, MemberKind::Enum { name: None, .. }) => false,
